@@ -1,0 +1,61 @@
+package tables
+
+// Figure is a chart as a value.
+type Figure struct {
+	Name   string // for its file
+	Title  string
+	Note   string // in the legend, after the series
+	X, Y   Axis
+	Series []Series
+}
+
+// Axis is one axis of a figure.
+type Axis struct {
+	Label    string  // with the unit
+	Min, Max float64 // if equal, they are taken from the data
+	Log      bool    // values that are not positive are left out
+	Percent  bool    // ticks show fractions as percentages
+}
+
+// Series is one thing drawn in a figure. It enters the legend if it has a label.
+type Series struct {
+	Label  string
+	Shape  Shape
+	Look   Look
+	Points []Point
+}
+
+// Point is a place in a figure. One with a NaN is left out, and breaks a line.
+type Point struct {
+	X, Y float64
+	Size float64 // of its marker, relative to the usual radius; 0 means 1
+}
+
+// Shape says how points are drawn.
+type Shape int
+
+// The shapes.
+const (
+	Line Shape = iota
+	Markers
+	MarkedLine
+	Area // the polygon through the points, tinted
+	Rule // a vertical line at the X of its one point
+)
+
+// Look pairs a colour with a dash pattern and a marker, so that colour is
+// never the only cue.
+type Look int
+
+// The looks, in Okabe and Ito's colours for colour-blind readers. Four more
+// after Black pair the same colours with other dashes and markers.
+const (
+	Blue Look = iota
+	Vermilion
+	Green
+	Purple
+	Orange
+	Sky
+	Grey
+	Black
+)
