@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// command is one command, with the settings that its flags write to.
+type command struct {
+	*cobra.Command
+	*app
+	settings study.Settings
+	used     []study.Setting // those that bear on the result
+	given    []study.Setting // those that the user set
+	output   output
+}
+
+// braking are the settings of the braking problem and its proposal.
+var braking = slices.Concat(study.CarSettings, study.PriorSettings, study.ProposalSettings)
+
+func (a *app) newCommand(use, short, long, example string) *command {
+	c := &command{app: a, settings: study.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
+	c.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return words.New("{1} takes no argument; got {2}", c.Name(), strconv.Quote(args[0]))
+		}
+		return nil
+	}
+	c.Flags().SortFlags = false
+	return c
+}
+
+// offer makes flags of settings that bear on the result.
+func (c *command) offer(settings ...study.Setting) {
+	c.used = append(c.used, settings...)
+	c.offerAside(settings...)
+}
+
+// offerAside makes flags that never change a number.
+func (c *command) offerAside(settings ...study.Setting) {
+	for _, s := range settings {
+		help, short := s.Help, ""
+		if s.Unit != "" {
+			help += ", " + s.Unit
+		}
+		if s.Name == study.Samples.Name {
+			short = "n"
+		}
+		if s.Choices != nil {
+			help += ": " + strings.Join(s.Choices, ", ")
+		}
+		flag := c.Flags().VarPF(settingFlag{s, c}, s.Name, short, help)
+		if s.Replaces != "" || s.Name == study.Jobs.Name {
+			flag.DefValue = ""
+		}
+		c.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+// settingFlag lets the flag parser write a setting.
+type settingFlag struct {
+	setting study.Setting
+	*command
+}
+
+func (f settingFlag) String() string { return f.setting.Get(f.settings) }
+
+func (f settingFlag) Set(text string) error {
+	f.given = append(f.given, f.setting)
+	return f.setting.Set(&f.settings, text)
+}
+
+func (f settingFlag) Type() string {
+	if f.setting.Choices != nil {
+		return "NAME"
+	}
+	return "N"
+}
+
+func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }
+
+// withdraw takes back settings that this run's problem has no use for, and
+// refuses one that was given.
+func (c *command) withdraw(settings ...study.Setting) error {
+	for _, s := range settings {
+		if c.has(s.Name) {
+			return words.New("--{1} does not apply to this problem; leave it out", s.Name)
+		}
+		c.used = slices.DeleteFunc(c.used, func(u study.Setting) bool { return u.Name == s.Name })
+	}
+	return nil
+}
+
+// noteIdle tells of given settings that none of the chosen methods reads.
+func (c *command) noteIdle(reads func(study.Method) bool, settings ...study.Setting) {
+	for _, s := range settings {
+		if c.has(s.Name) && !slices.ContainsFunc(c.settings.Methods, reads) {
+			fmt.Fprintln(c.stderr, "brakerisk:", c.language.T("--{1} has no effect on the chosen methods", s.Name))
+		}
+	}
+}
+
+func (c *command) presenter() present.Presenter {
+	return present.Presenter{Language: c.language, Settings: c.settings}
+}
+
+// does completes a command with its work. The settings are resolved before it,
+// and it has a progress bar to report to.
+func (c *command) does(work func(ctx context.Context, args []string) error) *cobra.Command {
+	c.offerAside(c.languageSetting())
+	c.RunE = func(cmd *cobra.Command, args []string) error {
+		c.started = true
+		if err := c.settings.Resolve(c.given); err != nil {
+			return err
+		}
+		if err := c.prepareOutput(); err != nil {
+			return err
+		}
+		if isTerminal(c.stderr) {
+			c.output.bar = &progressBar{out: c.stderr, language: c.language}
+			c.settings.Progress = c.output.bar.show
+			defer c.output.bar.clear()
+		}
+		return work(cmd.Context(), args)
+	}
+	return c.Command
+}

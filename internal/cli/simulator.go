@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/brakerisk/brakerisk/internal/dataset"
+	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
+)
+
+// simulatorFlags are those of a study whose outcomes the user supplies.
+type simulatorFlags struct {
+	*command
+	program       []string
+	journal, next string
+	results       []string
+	timeout       time.Duration
+	moved         bool
+}
+
+func (c *command) offerSimulator() *simulatorFlags {
+	s, flags := &simulatorFlags{command: c}, c.Flags()
+	flags.StringVar(&s.journal, "journal", "", "keep the study in `FILE` (default: beside the table)")
+	flags.DurationVar(&s.timeout, "timeout", 0, "the longest `TIME` for one simulation, as in 10m")
+	flags.BoolVar(&s.moved, "command-moved", false, "the simulator is the same, under another command")
+	flags.StringVar(&s.next, "next", "", "write the rows to simulate next to `FILE`, and exit 3")
+	flags.StringArrayVar(&s.results, "results", nil, "take in the outcomes in `FILE`; may be repeated")
+	return s
+}
+
+func (s *simulatorFlags) wanted() bool { return s.program != nil || s.next != "" || s.results != nil }
+
+// split takes the simulator off the arguments, and checks the flags against it.
+func (s *simulatorFlags) split(args []string) (paths []string, err error) {
+	if dash := s.ArgsLenAtDash(); dash == len(args) {
+		return nil, words.New("the simulator's command is missing after --")
+	} else if dash >= 0 {
+		args, s.program = args[:dash], args[dash:]
+	}
+	for _, name := range []string{"timeout", "command-moved"} {
+		if s.has(name) && s.program == nil {
+			return nil, words.New("--{1} needs a simulator after --", name)
+		}
+	}
+	switch {
+	case s.has("timeout") && s.timeout <= 0:
+		return nil, words.New("--timeout must be above 0, such as 30s or 10m")
+	case s.has("journal") && !s.wanted():
+		return nil, words.New("--journal needs a simulator after --, or --next or --results")
+	case s.wanted() && len(args) == 0:
+		return nil, words.New("a simulator, --next and --results need a table of scenarios")
+	case s.program != nil && s.next != "":
+		return nil, words.New("--next hands the rows to you, so it takes no simulator; give one of the two")
+	}
+	return args, nil
+}
+
+// checkFiles keeps one of the study's files from being written over another.
+func (s *simulatorFlags) checkFiles(table string) error {
+	for _, clash := range []struct {
+		flag, path string
+		others     []string
+	}{
+		{"journal", s.journal, append([]string{table, s.next}, s.results...)},
+		{"next", s.next, []string{table}},
+		{"output", s.output.path, append([]string{s.journal, s.next}, s.results...)},
+	} {
+		for _, other := range clash.others {
+			if sameFile(clash.path, other) {
+				return words.New("--{1} would overwrite {2}; choose another file", clash.flag, other)
+			}
+		}
+	}
+	if s.next != "" {
+		return checkWritable("next", s.next)
+	}
+	return nil
+}
+
+// open readies the journal, with the user's results in it, and the simulator if there is one.
+func (s *simulatorFlags) open(journal *dataset.Journal) (simulator *dataset.Simulator, err error) {
+	if s.program != nil {
+		simulator = &dataset.Simulator{Command: s.program, Timeout: s.timeout, Jobs: 1}
+		if s.has(study.Jobs.Name) {
+			simulator.Jobs = s.settings.Jobs
+		}
+		if err := journal.UseCommand(s.program, s.moved); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range s.results {
+		if err := journal.TakeResults(path); err != nil {
+			return nil, err
+		}
+	}
+	if s.next != "" {
+		err = journal.CheckReplaceable(s.next)
+	}
+	return simulator, err
+}
+
+func (s *simulatorFlags) run(ctx context.Context, problem study.Problem) error {
+	s.journal = cmp.Or(s.journal, dataset.JournalBeside(problem.Table.Name))
+	if len(problem.Table.Question.Simulated()) == 0 {
+		return words.New("the target reads only --inputs, so there is nothing to simulate")
+	}
+	if err := s.checkFiles(problem.Table.Name); err != nil {
+		return err
+	}
+	if s.program != nil {
+		if err := (dataset.Simulator{Command: s.program}).Check(); err != nil {
+			return err
+		}
+	}
+	journal, err := study.OpenJournal(s.journal, problem, s.settings)
+	if err != nil {
+		return err
+	}
+	defer journal.Close()
+	simulator, err := s.open(journal)
+	if err != nil {
+		return err
+	}
+
+	// Elsewhere a signal simply ends the program. Here it must end the simulators too.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	result, err := study.RunJournaled(ctx, problem, s.settings, journal, simulator)
+	if s.output.bar.clear(); ctx.Err() != nil {
+		s.PrintErrln("brakerisk:", s.language.T("stopped; {1} keeps all {2} finished simulations, and the same command goes on", s.journal, words.Count(journal.Finished())))
+		return interrupted
+	}
+	if err != nil {
+		return err
+	}
+	if result.Stop == study.Waiting && s.next != "" {
+		// The user may have saved results into it while the models were fitted.
+		if err := journal.CheckReplaceable(s.next); err != nil {
+			return err
+		}
+		if err := writeWhole(s.next, tables.CSV(journal.Batch())); err != nil {
+			return err
+		}
+		result.Batch = s.next
+	}
+	if err := emit(s.command, result, s.presenter().JournaledRun); err != nil {
+		return err
+	}
+	s.PrintErr(tables.Text(s.presenter().Pending(result), colourful(s.stderr)))
+	switch result.Stop {
+	case study.Faulted:
+		return failed
+	case study.Waiting:
+		return waiting
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package study
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"golang.org/x/exp/stats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// Verification holds the published figures against the model.
+type Verification struct {
+	Checks []Check `json:"checks"`
+	Passed bool    `json:"passed"`
+}
+
+// Check is one figure or claim.
+type Check struct {
+	Name words.Message `json:"name"`
+	Kind CheckKind     `json:"kind"`
+	// Published is the published figure or, for a sampler, the exact value.
+	Published Number `json:"published"`
+	// Model is the median under the model, what it predicts, or a sampler's mean.
+	Model      Number         `json:"model"`
+	Low        Number         `json:"low"`
+	High       Number         `json:"high"`
+	Percentile Number         `json:"percentile"`
+	Verdict    Verdict        `json:"verdict"`
+	Why        *words.Message `json:"why,omitempty"`
+	IsRate     bool           `json:"-"`
+}
+
+// CheckKind says what a check looks at.
+type CheckKind string
+
+// The kinds of check. A prediction that does not hold fails nothing.
+const (
+	Measurement CheckKind = "measurement"
+	Prediction  CheckKind = "prediction"
+	Sampler     CheckKind = "sampler"
+)
+
+// Verdict is the outcome of a check.
+type Verdict string
+
+// The verdicts.
+const (
+	Agrees      Verdict = "agrees"
+	Disagrees   Verdict = "disagrees"
+	CannotTell  Verdict = "cannot tell"
+	Holds       Verdict = "holds"
+	DoesNotHold Verdict = "does not hold"
+)
+
+// The sizes of the published run, and how often Verify repeats it.
+const (
+	publishedDraws, publishedRounds, publishedRoundSize = 40000, 20, 200
+	Replications                                        = 1000
+)
+
+// Verify checks the published figures under the given scenario and proposal.
+func Verify(ctx context.Context, s Settings) (Verification, error) {
+	s.Samples, s.Pictures = publishedDraws, false
+	replicas, err := s.repeated(ctx, Replications, WeightedSelf)
+	if err != nil {
+		return Verification{}, err
+	}
+	s.Progress = nil
+	predictions, err := checkPredictions(ctx, s, float64(replicas[0].ESS.Median))
+	if err != nil {
+		return Verification{}, err
+	}
+	samplers, err := checkSamplers(ctx, s)
+	checks := slices.Concat(checkMeasurements(s, replicas[0].Runs), predictions, samplers)
+	return Verification{checks, !slices.ContainsFunc(checks, func(c Check) bool { return c.Verdict == Disagrees })}, err
+}
+
+// repeated runs methods on the braking problem over several seeds.
+func (s Settings) repeated(ctx context.Context, repeats int, methods ...Method) ([]Summary, error) {
+	s.Repeats, s.Methods = repeats, methods
+	risk := s.Risk()
+	return repeat(ctx, brakingRunner(s), s, risk, risk*(1-risk))
+}
+
+func checkMeasurements(s Settings, replicas []Estimate) []Check {
+	const all = publishedRounds * publishedRoundSize
+	risk, hitRate := s.Risk(), s.ExactHitRate()
+	// The least and the most of 20 counts with distribution function F.
+	least := func(p float64) counts {
+		one := binomial(publishedRoundSize, p)
+		return counts{one.most, func(k int) float64 { return 1 - math.Pow(1-one.cdf(k), publishedRounds) }}
+	}
+	most := func(p float64) counts {
+		one := binomial(publishedRoundSize, p)
+		return counts{one.most, func(k int) float64 { return math.Pow(one.cdf(k), publishedRounds) }}
+	}
+	var estimates, ess []float64
+	for _, e := range replicas {
+		estimates, ess = append(estimates, float64(e.Value)), append(ess, float64(e.ESS))
+	}
+	return []Check{
+		binomial(publishedDraws, risk).check(words.New("risk from 40,000 random draws"), 0.03365, publishedDraws).asRate(),
+		binomial(all, risk).check(words.New("random: mean hits in 200"), 6.5, publishedRounds),
+		least(risk).check(words.New("random: fewest hits"), 4, 1),
+		most(risk).check(words.New("random: most hits"), 12, 1),
+		binomial(all, risk).check(words.New("random: hit rate"), 0.033, all).asRate(),
+		binomial(all, hitRate).check(words.New("biased: mean hits in 200"), 70.6, publishedRounds),
+		least(hitRate).check(words.New("biased: fewest hits"), 58, 1),
+		most(hitRate).check(words.New("biased: most hits"), 81, 1),
+		binomial(all, hitRate).check(words.New("biased: hit rate"), 0.353, all).asRate(),
+		binomial(publishedDraws, hitRate).check(words.New("hit rate of 40,000 biased draws"), 0.342, publishedDraws).asRate(),
+		checkAgainst(estimates, words.New("Σwy/Σw on those draws"), 0.02561).asRate(),
+		checkAgainst(ess, words.New("ESS of those draws"), 9),
+	}
+}
+
+// counts is the distribution of a count from 0 to most.
+type counts struct {
+	most int
+	cdf  func(k int) float64
+}
+
+func binomial(n int, p float64) counts {
+	return counts{n, func(k int) float64 { return distuv.Binomial{N: float64(n), P: p}.CDF(float64(k)) }}
+}
+
+func (c counts) quantile(p float64) float64 {
+	return float64(sort.Search(c.most, func(k int) bool { return c.cdf(k) >= p }))
+}
+
+// check places a published figure, which is a count over per, in the central 99%.
+func (c counts) check(name words.Message, published, per float64) Check {
+	k := int(math.Round(published * per))
+	return banded(name, Measurement, published, c.quantile(0.5)/per, c.quantile(0.005)/per, c.quantile(0.995)/per, (c.cdf(k-1)+c.cdf(k))/2)
+}
+
+func checkAgainst(replicas []float64, name words.Message, published float64) Check {
+	slices.Sort(replicas)
+	below, _ := slices.BinarySearch(replicas, published)
+	q := stats.Quantiles(replicas, 0.5, 0.005, 0.995)
+	return banded(name, Measurement, published, q[0], q[1], q[2], float64(below)/float64(len(replicas)))
+}
+
+func banded(name words.Message, kind CheckKind, published, model, low, high, below float64) Check {
+	c := Check{Name: name, Kind: kind, Published: Number(published), Model: Number(model), Low: Number(low), High: Number(high), Percentile: Number(100 * below), Verdict: Disagrees}
+	if low <= published && published <= high {
+		c.Verdict = Agrees
+	}
+	return c
+}
+
+func (c Check) asRate() Check {
+	c.IsRate = true
+	return c
+}
+
+// checkSamplers asks whether the exact value lies in a 99.99% interval around
+// each unbiased sampler's mean over many seeds.
+func checkSamplers(ctx context.Context, s Settings) (checks []Check, err error) {
+	const runs = 30
+	s.Active.Budget = 200
+	summaries, err := s.repeated(ctx, runs, Random, Biased, WeightedPlain, Stratified, Control, Tuned, Active)
+	for _, summary := range summaries {
+		exact, unfit := s.Risk(), false
+		if summary.Method == Biased {
+			exact = s.ExactHitRate()
+		}
+		var values []float64
+		for _, e := range summary.Runs {
+			values, unfit = append(values, float64(e.Value)), unfit || e.Blind || e.Untrusted
+		}
+		mean, deviation := stats.MeanAndStdDev(values)
+		reach := deviation / math.Sqrt(runs) * distuv.StudentsT{Sigma: 1, Nu: runs - 1}.Quantile(0.99995)
+		c := banded(words.New("{1}", string(summary.Method)), Sampler, exact, mean, max(mean-reach, 0), min(mean+reach, 1), math.NaN()).asRate()
+		if unfit {
+			c.Verdict = CannotTell
+		}
+		checks = append(checks, c)
+	}
+	return checks, err
+}
