@@ -20,32 +20,6 @@ type Estimate struct {
 	Census bool
 }
 
-// Evidence counts what the simulations have shown.
-type Evidence struct {
-	Simulations int
-	InSubset    int  // those that add to the denominator; all, if there is none
-	NonZero     int  // those of them whose first quantity is not 0: a rate's hits
-	Varies      bool // their quantities are not all alike
-}
-
-func (s *Sampler) evidence(simulations int) Evidence {
-	e := Evidence{Simulations: simulations}
-	var first []float64
-	for _, y := range s.outcomes[:simulations] {
-		if !s.target.linear() && y[len(y)-1] == 0 {
-			continue
-		}
-		if e.InSubset++; first == nil {
-			first = y
-		}
-		if y[0] != 0 {
-			e.NonZero++
-		}
-		e.Varies = e.Varies || !floats.Equal(y, first)
-	}
-	return e
-}
-
 // shares are the rounds' weights aₖ, which sum to 1. The assisted method drops
 // its pilot, which had no model, once the later rounds hold as many draws.
 func (s *Sampler) shares(rounds []Round) []float64 {

@@ -1,16 +1,13 @@
 package active
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
-
-// fewestNonZero is how many non-zero draws a denominator, or each side of a
-// rate, needs before it is relied on.
-const fewestNonZero = 10
 
 // Plan learns from the rounds so far, and draws the next one.
 func (s *Sampler) Plan(ctx context.Context) (Plan, error) {
@@ -92,7 +89,7 @@ func (s *Sampler) gradient() ([]float64, bool) {
 		return s.target.gradient(nil), true
 	}
 	gradient := s.target.gradient(s.totals(s.rounds))
-	return gradient, s.evidence(len(s.outputs)).InSubset >= fewestNonZero && finite(floats.Sum(gradient))
+	return gradient, s.evidence(len(s.outputs)).InSubset >= Enough && finite(floats.Sum(gradient))
 }
 
 func (m *models) describe() (names []string, fit float64, fallback Fallback) {
@@ -100,7 +97,7 @@ func (m *models) describe() (names []string, fit float64, fallback Fallback) {
 	for _, q := range m.of {
 		switch {
 		case q.Useful():
-			names, fit, fallback = append(names, q.Learner.Name()), max(fit, q.R2), ""
+			names, fit, fallback = append(names, q.Learner.Name()), min(cmp.Or(fit, 1), q.R2), ""
 		case q.Learner != nil && fallback != "":
 			names, fallback = append(names, "constant"), NoSignal
 		default:

@@ -34,7 +34,7 @@ type Plan struct {
 	Forecast float64   // the variance that the model expects of the round's estimate
 	Reach    float64   // the least Chance/Mass of any unit: what the round is worth in random draws
 	Models   []string  // the learner of each quantity of the target; "constant" for none
-	Fit      float64   // the best out-of-sample R² among them
+	Fit      float64   // the least out-of-sample R² among those that beat a constant
 	Fallback Fallback
 }
 

@@ -31,7 +31,7 @@ func (s *Sampler) precise() bool {
 		return false
 	}
 	e := s.Estimate()
-	if e.NonZero < fewestNonZero || s.target.rate && e.InSubset-e.NonZero < fewestNonZero {
+	if e.Unusual < Enough {
 		return false
 	}
 	// The interval, with its t quantile, must be as narrow as a normal one at the goal.

@@ -60,13 +60,13 @@ type Target struct {
 	gradient   func(t []float64) []float64
 	among      bool
 	total      bool // θ is multiplied by the sum of the weights
-	rate       bool
+	mean, rate bool
 }
 
 // Mean is the weighted mean of a quantity. The mean of a condition is a rate.
 func Mean(q Quantity) Target {
 	return Target{
-		quantities: []Quantity{q}, size: 1, rate: q.Comparison != "",
+		quantities: []Quantity{q}, size: 1, mean: true, rate: q.Comparison != "",
 		outcome:  func(values, y []float64) { y[0] = values[0] },
 		h:        func(t []float64) float64 { return t[0] },
 		gradient: func([]float64) []float64 { return []float64{1} },
@@ -76,7 +76,7 @@ func Mean(q Quantity) Target {
 // Total is the weighted sum of a quantity.
 func Total(q Quantity) Target {
 	t := Mean(q)
-	t.total, t.rate = true, false
+	t.total, t.mean, t.rate = true, false, false
 	return t
 }
 
@@ -115,7 +115,7 @@ func Slope(y, x Quantity) Target {
 // most once.
 func (t Target) Among(condition Quantity) Target {
 	outcome := t.outcome
-	if t.size == 1 && !t.total { // a mean becomes the ratio of the totals of y and of 1
+	if t.mean { // a mean becomes the ratio of the totals of y and of 1
 		ratio := Ratio(Quantity{}, Quantity{})
 		t.size, t.h, t.gradient = 2, ratio.h, ratio.gradient
 		outcome = func(values, y []float64) { y[0], y[1] = values[0], 1 }

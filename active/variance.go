@@ -66,7 +66,37 @@ func (s *Sampler) stdError(rounds []Round, t []float64, estimator Variance) (std
 	for k, round := range rounds {
 		foreseen += shares[k] * shares[k] * round.Forecast
 	}
-	return math.Hypot(observed, math.Sqrt(foreseen/(count+1))), max(1, min(2*count, float64(len(deviations)-1)))
+	hindsight := 0.0
+	if estimator != Martingale {
+		hindsight = s.fallbackVariance(rounds, shares, t)
+	}
+	return math.Hypot(observed, math.Sqrt(foreseen/(count+1)+hindsight)), max(1, min(2*count, float64(len(deviations)-1)))
+}
+
+// inHindsight reports whether round k's variance is judged by the draws of all
+// rounds. The classic methods keep their pilot at full weight, and a pilot with
+// no hit shows no spread of its own although it holds most of the error.
+func (s *Sampler) inHindsight(rounds []Round, k int) bool {
+	return s.settings.Method != Assisted && rounds[k].Fallback != "" && rounds[len(rounds)-1].Fallback == ""
+}
+
+// fallbackVariance is Σ aₖ²·V/nₖ over those rounds. One draw from the fall-back
+// design f has the variance V = Σ (pᵢ·gᵀyᵢ)²/fᵢ − (gᵀt)².
+func (s *Sampler) fallbackVariance(rounds []Round, shares, t []float64) float64 {
+	gradient := s.target.gradient(t)
+	one, factor := -math.Pow(floats.Dot(gradient, t), 2), 0.0
+	for k, round := range rounds {
+		if s.inHindsight(rounds, k) {
+			factor += shares[k] * shares[k] / float64(len(round.Draws))
+		}
+		for i, d := range round.Draws {
+			one += shares[k] * math.Pow(d.Mass*floats.Dot(gradient, round.y[i]), 2) / s.population.fallback[d.Unit] / d.Chance
+		}
+	}
+	if factor == 0 {
+		return 0
+	}
+	return factor * max(one, 0)
 }
 
 // withinRounds returns vectors d with Σ d·dᵀ = Σ aₖ²·Sₖ/nₖ: each draw's term,
@@ -80,7 +110,7 @@ func (s *Sampler) withinRounds(rounds []Round, shares, t []float64) (deviations 
 				total, count = total+left, count+1
 			}
 		}
-		if shares[k] == 0 || count == 0 {
+		if shares[k] == 0 || count == 0 || s.inHindsight(rounds, k) {
 			continue
 		}
 		if count == 1 { // a lone draw can only be compared with other rounds

@@ -40,6 +40,9 @@ func Share(weights []float64, member []bool) (share, low, high float64) {
 		return min(share, 1), math.NaN(), math.NaN()
 	}
 	low = distuv.Beta{Alpha: n * share, Beta: n*(1-share) + 1}.Quantile(0.025)
+	if low < 1e-4 {
+		low = 0
+	}
 	high = distuv.Beta{Alpha: n*share + 1, Beta: n * (1 - share)}.Quantile(0.975)
 	return share, low, high
 }

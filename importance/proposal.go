@@ -31,7 +31,8 @@ func (b Biased) Draw(rng *rand.Rand) scenario.Scenario { return b.Traffic().Draw
 // Weight is the likelihood ratio of a scenario.
 func (b Biased) Weight(s scenario.Scenario) float64 {
 	ratio := b.ratio()
-	return ratio.of(s).in(0)
+	exponent, fold := ratio.of(s)
+	return math.Exp(exponent) / (1 + math.Exp(fold))
 }
 
 // Scaled moves along the path from the prior (strength 0) to b (strength 1)
@@ -62,24 +63,12 @@ func (b Biased) ratio() likelihoodRatio {
 	}
 }
 
-func (r *likelihoodRatio) of(s scenario.Scenario) splitWeight {
+// of gives w = exp(exponent)/(1 + exp(fold)) in parts, so that it can be
+// rescaled before anything overflows. The exponent is log w as if the proposal's
+// speed density were φ(v − m) alone. The fold, log φ(v + m)/φ(v − m), adds its
+// second term, and is at most 0.
+func (r *likelihoodRatio) of(s scenario.Scenario) (exponent, fold float64) {
 	off := s.Speed - r.speedMean
-	return splitWeight{
-		exponent: r.constant + r.perGap*(s.Gap-r.gapMin) + (r.biasedCurve*off*off - r.priorCurve*s.Speed*s.Speed),
-		fold:     -4 * r.biasedCurve * r.speedMean * s.Speed,
-	}
+	exponent = r.constant + r.perGap*(s.Gap-r.gapMin) + (r.biasedCurve*off*off - r.priorCurve*s.Speed*s.Speed)
+	return exponent, -4 * r.biasedCurve * r.speedMean * s.Speed
 }
-
-// splitWeight is w = exp(exponent)/(1 + exp(fold)), kept in parts so that it
-// can be rescaled before anything overflows.
-type splitWeight struct {
-	exponent float64 // log w, if the proposal's speed density were φ(v − m) alone
-	fold     float64 // log φ(v + m)/φ(v − m), for its second term; at most 0
-}
-
-// in is w in units of exp(logUnit).
-func (w splitWeight) in(logUnit float64) float64 {
-	return math.Exp(w.exponent-logUnit) / (1 + math.Exp(w.fold))
-}
-
-func (w splitWeight) log() float64 { return w.exponent - math.Log1p(math.Exp(w.fold)) }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // weightSum holds Σw and Σw² in units of exp(logUnit), which follows the
@@ -13,19 +15,36 @@ type weightSum struct {
 	logUnit, sum, squares float64
 }
 
-func sumWeights(weights []splitWeight) weightSum {
-	s := weightSum{count: len(weights), logUnit: math.Inf(-1)}
-	for _, w := range weights {
-		if w.exponent > s.logUnit {
-			s.logUnit = w.exponent
+// batch holds the weights of a few draws, as w = exp(exponent)/(1 + exp(fold)).
+type batch struct {
+	count            int
+	exponents, folds [batchSize]float64
+}
+
+const batchSize = 1024
+
+// drain sums the batch, offers its weights to the tails, and empties it.
+func (b *batch) drain(tails ...*largest) weightSum {
+	exponents, folds := b.exponents[:b.count], b.folds[:b.count]
+	b.count = 0
+	logUnit := math.Inf(-1)
+	for _, exponent := range exponents {
+		if exponent > logUnit {
+			logUnit = exponent
 		}
 	}
-	for _, split := range weights {
-		w := split.in(s.logUnit)
-		s.sum += w
-		s.squares += w * w
+	expEach(folds)
+	for _, tail := range tails {
+		tail.offer(exponents, folds, logUnit)
 	}
-	return s
+	floats.AddConst(-logUnit, exponents)
+	expEach(exponents)
+	var sum, squares float64
+	for i, numerator := range exponents {
+		w := numerator / (1 + folds[i])
+		sum, squares = sum+w, squares+w*w
+	}
+	return weightSum{len(exponents), logUnit, sum, squares}
 }
 
 // in restates the sums in a unit at least as large.
@@ -58,12 +77,16 @@ type largest struct {
 
 func newLargest(keep int) *largest { return &largest{keep: keep, floor: math.Inf(-1)} }
 
-func (l *largest) offer(weights []splitWeight) {
+// offer takes the weights exp(exponents[i])/(1 + seconds[i]), none above exp(top).
+func (l *largest) offer(exponents, seconds []float64, top float64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, w := range weights {
-		if w.exponent > l.floor { // log w is less still
-			l.logs = append(l.logs, w.log())
+	if top <= l.floor {
+		return
+	}
+	for i, exponent := range exponents {
+		if exponent > l.floor {
+			l.logs = append(l.logs, exponent-math.Log1p(seconds[i]))
 		}
 	}
 	if len(l.logs) >= 2*l.keep {

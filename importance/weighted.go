@@ -32,33 +32,30 @@ func Weigh(ctx context.Context, e Experiment, proposal Biased) (Weighted, error)
 // weighBlock is the hot loop. It takes a short batch through one step at a
 // time, so that the processor can overlap the work on several draws.
 func weighBlock(e Experiment, proposal Biased, rng *rand.Rand, tail, hitTail *largest) (w Weighted) {
-	const batch = 512
 	traffic, ratio := proposal.Traffic(), proposal.ratio()
-	var drawn [batch]scenario.Scenario
-	var weights [2][batch]splitWeight // [0] safe, [1] dangerous
-	for left := e.Simulations; left > 0; left -= batch {
-		scenarios := drawn[:min(left, batch)]
-		for i := range scenarios {
-			scenarios[i] = traffic.Draw(rng)
+	var drawn [batchSize]scenario.Scenario
+	var margins [batchSize]float64
+	var batches [2]batch // safe, dangerous
+	for left := e.Simulations; left > 0; left -= batchSize {
+		scenarios := drawn[:min(left, batchSize)]
+		traffic.Fill(scenarios, rng)
+		for i, s := range scenarios {
+			margins[i] = e.Margin(s)
 		}
-		var count [2]int
-		for _, s := range scenarios {
+		for i, s := range scenarios {
 			y := 0
-			if e.Margin(s) < 0 {
+			if margins[i] < 0 {
 				y = 1
 			}
-			weights[y][count[y]] = ratio.of(s)
-			count[y]++
-			if e.Watch != nil {
-				e.Watch(Draw{s, proposal.Weight(s), y == 1})
-			}
+			b := &batches[y]
+			b.exponents[b.count], b.folds[b.count] = ratio.of(s)
+			b.count++
 		}
-		safe, dangerous := weights[0][:count[0]], weights[1][:count[1]]
-		w.safe.merge(sumWeights(safe))
-		w.dangerous.merge(sumWeights(dangerous))
-		tail.offer(safe)
-		tail.offer(dangerous)
-		hitTail.offer(dangerous)
+		w.safe.merge(batches[0].drain(tail))
+		w.dangerous.merge(batches[1].drain(tail, hitTail))
+		for i := 0; e.Watch != nil && i < len(scenarios); i++ {
+			e.Watch(Draw{scenarios[i], proposal.Weight(scenarios[i]), margins[i] < 0})
+		}
 	}
 	return w
 }

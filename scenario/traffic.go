@@ -17,9 +17,16 @@ type Traffic struct {
 
 // Draw returns one random scenario.
 func (t Traffic) Draw(rng *rand.Rand) Scenario {
-	return Scenario{
-		Gap:   t.GapMin + t.GapScale*rng.ExpFloat64(),
-		Speed: math.Abs(t.SpeedMean + t.SpeedSD*rng.NormFloat64()),
+	var one [1]Scenario
+	t.Fill(one[:], rng)
+	return one[0]
+}
+
+// Fill draws many scenarios, faster than one by one.
+func (t Traffic) Fill(scenarios []Scenario, rng *rand.Rand) {
+	for i := range scenarios {
+		scenarios[i].Gap = t.GapMin + t.GapScale*rng.ExpFloat64()
+		scenarios[i].Speed = math.Abs(t.SpeedMean + t.SpeedSD*rng.NormFloat64())
 	}
 }
 

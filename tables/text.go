@@ -47,11 +47,7 @@ func Text(blocks []Block, colour bool) string {
 		case Verbatim:
 			paint("", printable(b))
 		case Table:
-			lines := b.layout("  ")
-			if !fit(lines) {
-				lines = b.layout(" ")
-			}
-			paint("", lines)
+			paint("", b.lines())
 		}
 		previous = block
 	}
@@ -63,7 +59,7 @@ func fit(lines []string) bool {
 }
 
 // Fits reports whether the table is at most Width columns wide as text.
-func (t Table) Fits() bool { return fit(t.layout(" ")) }
+func (t Table) Fits() bool { return fit(t.lines()) }
 
 func printable(texts []string) []string {
 	clean := make([]string, len(texts))
@@ -76,7 +72,17 @@ func printable(texts []string) []string {
 // columns is how wide a text is in a terminal.
 func columns(text string) int { return twwidth.WidthWithOptions(text, twwidth.Options{}) }
 
-func (t Table) layout(gap string) []string {
+// lines narrows a table that is too wide: first its gaps, then its titles.
+func (t Table) lines() []string {
+	for _, gap := range []string{"  ", " "} {
+		if lines := t.layout(gap, "-"); fit(lines) {
+			return lines
+		}
+	}
+	return t.layout(" ", "-\n")
+}
+
+func (t Table) layout(gap, hyphen string) []string {
 	var titles []string
 	var alignment tw.Alignment
 	for _, c := range t.Columns {
@@ -84,7 +90,7 @@ func (t Table) layout(gap string) []string {
 		if c.Text {
 			align = tw.AlignLeft
 		}
-		titles, alignment = append(titles, c.Title), append(alignment, align)
+		titles, alignment = append(titles, strings.Replace(Printable(c.Title), "-", hyphen, 1)), append(alignment, align)
 	}
 	var out strings.Builder
 	writer := tablewriter.NewTable(&out,
@@ -99,7 +105,7 @@ func (t Table) layout(gap string) []string {
 		tablewriter.WithRowAutoWrap(tw.WrapNone),
 	)
 	// Writing to memory cannot fail.
-	writer.Header(printable(titles))
+	writer.Header(titles)
 	for _, row := range t.Rows {
 		writer.Append(printable(row))
 	}

@@ -84,9 +84,9 @@ func (p Presenter) findings(c study.Comparison) (sentences []string) {
 	for _, e := range c.Estimates {
 		switch {
 		case e.Method == study.Biased && e.RelativeError.Exists() && e.RelativeError > 0.5:
-			sentences = append(sentences, p.T("Taking their hit rate for the risk is wrong on purpose: it is {1} times too high.", words.Digits(float64(e.RelativeError)+1, 3)))
+			sentences = append(sentences, p.T("Taking the biased hit rate for the risk is wrong on purpose: it is {1} times too high.", words.Digits(float64(e.RelativeError)+1, 3)))
 		case e.Method == study.Biased:
-			sentences = append(sentences, p.T("Taking their hit rate for the risk is wrong on purpose: it measures the proposal."))
+			sentences = append(sentences, p.T("Taking the biased hit rate for the risk is wrong on purpose: it measures the proposal."))
 		case e.WrongOnPurpose:
 			sentences = append(sentences, p.naive())
 		case c.Exact > 0 && e.Low.Exists() && !e.Covers(c.Exact):

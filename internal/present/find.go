@@ -40,7 +40,7 @@ func (p Presenter) Hunt(h study.Hunt) tables.Report {
 	}
 	r.Add(p.paragraph(cost, caution, weighted))
 
-	kinds := table(p.T("Impact"), p.T("Speed (m/s)"), p.T("Found"), p.T("Share of the risk"), p.T("95% interval"))
+	kinds := table(p.T("Crash"), p.T("Speed (m/s)"), p.T("Found"), p.T("Share of the risk"), p.T("95% interval"))
 	for _, k := range h.Kinds {
 		band := exact(k.ImpactFrom) + "–" + exact(k.ImpactTo)
 		if !k.ImpactTo.Exists() {

@@ -63,7 +63,7 @@ func (p Presenter) theCar(l study.Lesson) step {
 		p.T("what share of all scenarios is dangerous?"),
 		[]tables.Block{
 			p.sketch(nil),
-			p.paragraph(p.T("{1}. The region is large, but traffic seldom goes there. Here an integral gives the answer; a real simulator has no formula, so we must sample.", risk(l.Exact))),
+			p.paragraph(p.T("The risk is {1}: what counts is not the size of the region, but how often traffic goes there. Here an integral gives the answer; a real simulator has no formula, so we must sample.", risk(l.Exact))),
 			plane,
 		},
 	}
@@ -110,7 +110,7 @@ func (p Presenter) randomDraws(l study.Lesson) step {
 		p.T("how many are dangerous?"),
 		[]tables.Block{
 			p.sketch(e.Draws),
-			p.paragraph(p.T("{1}. That only puts the risk within {2} (95% interval).", hits(e), chances.interval(e.Low, e.High)),
+			p.paragraph(p.T("{1} of them. That only puts the risk within {2} (95% interval).", hits(e), chances.interval(e.Low, e.High)),
 				p.T("Miles prove little: even with no crash in {1} draws, the risk could be {2}. A risk 1,000 times rarer takes 1,000 times the miles.", words.Count(study.LessonDraws), words.Chance(importance.Binomial(0, study.LessonDraws).High, 2))),
 			p.methodPlane(e),
 		},
@@ -202,7 +202,7 @@ func (p Presenter) thePrice(l study.Lesson) step {
 		p.T("Uneven weights waste draws. ESS = (Σw)²/Σw² says how many equal draws they are worth."),
 		p.T("what are our {1} weighted draws worth?", words.Count(self.Simulations)),
 		[]tables.Block{
-			p.paragraph(p.T("{1}. One single draw holds {2} of all the weight.", about(self.ESS), percent(self.Weights.LargestShare))),
+			p.paragraph(p.T("About {1} equal draws. One single draw holds {2} of all the weight.", about(self.ESS), percent(self.Weights.LargestShare))),
 			p.paragraph(p.T("A published run found “40,000 draws worth 9”. Over {1} seeds at our settings, the median ESS is {2}, the central 95% run from {3} to {4}, and {5} seeds are at 9 or below. The 95% interval held the exact risk in {6} of them.",
 				words.Count(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), words.Count(low), percent(seeds.Coverage))),
 			p.paragraph(verdict),
@@ -235,11 +235,11 @@ func (p Presenter) learning(l study.Lesson) step {
 	return step{
 		p.T("Active sampling"),
 		p.T("Let a model learn the outcome from the simulations so far, and draw where it is unsure: along the boundary. Weights keep the estimate unbiased. active-naive trusts its model fully, and draws only where it predicts danger."),
-		p.T("what goes wrong for active-naive?"),
+		p.T("what goes wrong if the model is a little off?"),
 		[]tables.Block{
-			p.paragraph(p.T("Danger that its model misses is never drawn, so never counted, and its interval cannot know. Over {1} seeds:", words.Count(len(l.Seeds[0].Runs)))),
+			p.paragraph(p.T("Give both a straight line for the curved boundary. Danger that the line misses is never drawn by active-naive, so never counted. Over {1} seeds:", words.Count(len(l.Seeds[0].Runs)))),
 			t,
-			p.lessonTable(l, study.Active),
+			p.paragraph(p.T("Left to choose its own model, active gives {1} (95% interval {2}) from {3} simulations. The exact risk is {4}.", chance(e.Value), chances.interval(e.Low, e.High), words.Count(e.Simulations), risk(l.Exact))),
 			p.methodPlane(e),
 		},
 	}

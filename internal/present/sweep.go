@@ -13,7 +13,7 @@ import (
 // Sweep is the report of sweep.
 func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
 	r := p.report(p.T("A sweep of --{1}", sweep.Setting.Name))
-	r.Add(p.paragraph(p.T("The other settings stay as below."), string(p.world(true))))
+	r.Add(p.paragraph(p.T("The other settings stay as they are."), string(p.world(true))))
 	var notes footnotes
 	switch {
 	case tradeOff && p.Settings.Repeats > 1:

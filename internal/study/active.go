@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"slices"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
@@ -98,21 +97,13 @@ func (p Problem) explain(result active.Estimate) Estimate {
 		e.warn(words.New("All {1} simulations gave the same outcome, so there is no standard error. Scenarios that differ hold less than {2} of the weight. Raise --budget to look for them.", words.Count(result.InSubset), unseen))
 	case !e.StdError.Exists():
 		e.warn(words.New("The {1} simulations show no spread that can be measured, so there is no standard error. Raise --budget.", count))
-	case result.NonZero < 10 || rate && result.InSubset-result.NonZero < 10:
-		e.warn(words.New("Only {1} of {2} simulations carry the estimate, so its interval is rough. Raise --budget.", words.Count(fewer(result, rate)), count))
+	case result.Unusual < active.Enough:
+		e.warn(words.New("Only {1} of {2} simulations differ from the usual outcome, so the interval is rough. Raise --budget.", words.Count(result.Unusual), count))
 	}
-	if rate {
+	if result.Probability {
 		e.clip()
 	}
 	return e
-}
-
-// fewer counts the non-zero outcomes or, for a rate, the rarer of the two.
-func fewer(result active.Estimate, rate bool) int {
-	if rate {
-		return min(result.NonZero, result.InSubset-result.NonZero)
-	}
-	return result.NonZero
 }
 
 func brakingDraws(round active.Round) []importance.Draw {
@@ -124,5 +115,5 @@ func brakingDraws(round active.Round) []importance.Draw {
 			Dangerous: round.Outputs[i][0] < 0,
 		}
 	}
-	return slices.Clip(draws)
+	return draws
 }

@@ -104,13 +104,17 @@ func (h *Hunt) weighKinds(s Settings, origin Origin) {
 	for i, f := range counted {
 		weights[i] = float64(f.Weight)
 	}
-	h.Risk = fromDraws(importance.PlainEstimate(weights, draws), nil)
-	if h.Risk.Simulations = h.Simulations; len(counted) == 0 && !h.GaveUp {
-		h.Risk = newEstimate(h.Simulations, math.NaN(), math.NaN(), math.NaN(), math.NaN())
-		h.Risk.warn(words.New("One scenario gives no estimate of the risk, since the find that ends a hunt is left out. Use a larger --count."))
+	plain := importance.PlainEstimate(weights, draws)
+	h.Risk = newEstimate(h.Simulations, plain.Value, plain.StdError, plain.Low, plain.High)
+	h.Risk.clip()
+	if len(counted) < 10 && len(h.Failures) > 0 {
+		h.Risk.warn(words.New("The risk and its shares rest on only {1} finds, too few to trust. Use a larger --count.", words.Count(len(counted))))
 	}
 	if h.Method == Biased && origin.Biased.InfiniteHitVariance(s.Car) {
 		h.Risk.warn(words.New("Do not trust these intervals: w·y has infinite variance, since scenarios that the proposal seldom draws are dangerous too. Use --methods tuned."))
+	}
+	if len(counted) == 0 {
+		h.Risk.Value = none
 	}
 	h.Risk.judge(h.Method, s.Risk(), math.NaN())
 	h.Risk.WrongOnPurpose, h.Warnings = false, append(h.Warnings, h.Risk.Warnings...)

@@ -1,6 +1,10 @@
 package study
 
-import "context"
+import (
+	"context"
+
+	"github.com/brakerisk/brakerisk/active/learn"
+)
 
 // LessonSteps is the number of screens in the lesson.
 const LessonSteps = 9
@@ -15,16 +19,13 @@ type Lesson struct {
 	TradeOffSeeds int        `json:"-"`
 }
 
-// Sizes in the lesson.
-const (
-	LessonDraws  = 200
-	LessonBudget = 200
-)
+// LessonDraws is the size of the first, small samples.
+const LessonDraws = 200
 
 // RunLesson computes one step, from 1 to LessonSteps.
 func RunLesson(ctx context.Context, s Settings, step int) (l Lesson, err error) {
 	one := s
-	one.Methods, one.Pictures, one.Active.Budget = []Method{Random, Biased, WeightedSelf, WeightedPlain}, true, LessonBudget
+	one.Methods, one.Pictures = []Method{Random, Biased, WeightedSelf, WeightedPlain}, true
 	// Fewer seeds keep a step quick when there are many draws.
 	seeds := min(max(8_000_000/s.Samples, 10), 200)
 	switch step {
@@ -43,8 +44,9 @@ func RunLesson(ctx context.Context, s Settings, step int) (l Lesson, err error) 
 		l.TradeOff, l.TradeOffSeeds = new(Sweep), s.Repeats
 		*l.TradeOff, err = RunSweep(ctx, s, bias, nil)
 	case 8:
-		one.Methods, s.Active.Budget = []Method{Active}, LessonBudget
-		l.Seeds, err = s.repeated(ctx, 20, ActiveNaive, Active)
+		one.Methods, s.Active.Batch = []Method{Active}, 200
+		s.Active.Learners = []learn.Learner{learn.Linear{}} // a model that is a little wrong
+		l.Seeds, err = s.repeated(ctx, 10, ActiveNaive, Active)
 	}
 	if err != nil {
 		return l, err

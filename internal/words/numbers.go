@@ -23,7 +23,7 @@ func Digits(x float64, digits int) string {
 		return "0"
 	case size < 1e-3 || size >= 1e9:
 		return shortExponent.Replace(strconv.FormatFloat(x, 'e', digits-1, 64))
-	case size >= 9999.5 && size >= math.Pow10(digits-1):
+	case size >= 999.5 && size >= math.Pow10(digits-1):
 		return Count(int(math.Round(x)))
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'e', digits-1, 64), 64)
@@ -103,6 +103,9 @@ func Range(low, high float64, write func(float64, int) string) string {
 	}
 	digits := Precision(low, high)
 	from, to := write(low, digits), write(high, digits)
+	if strings.HasSuffix(to, "%") && !strings.HasSuffix(from, "%") {
+		from = Digits(100*low, digits) // one unit for both ends
+	}
 	if strings.HasSuffix(to, "%") || low == 0 {
 		from = strings.TrimSuffix(from, "%")
 	}

@@ -1,0 +1,39 @@
+VERSION ?= 0.1.0
+STATICCHECK ?= go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
+PYTHON ?= python3
+# For make bench: the folder with the paper's populations, and the studies to run.
+DATA ?=
+ONLY ?=
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/brakerisk/brakerisk/internal/cli.Version=$(VERSION)'
+
+.PHONY: build test lint verify bench fuzz dist
+
+build:
+	$(BUILD) .
+
+test:
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "No Chromium on the PATH: the browser test is skipped."
+	go test ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
+	go vet ./...
+	GOOS=windows go vet .
+	$(STATICCHECK) ./...
+
+verify:
+	go run . verify
+
+bench: build
+	go run ./internal/bench -data '$(DATA)' -python '$(PYTHON)' $(ONLY)
+
+fuzz:
+	for name in Table Question Outputs Journal; do go test ./internal/dataset -run NONE -fuzz "Fuzz$$name" -fuzztime 15s || exit 1; done
+	for name in ID Variation; do go test ./internal/study -run NONE -fuzz "Fuzz$$name" -fuzztime 15s || exit 1; done
+
+dist:
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/brakerisk-$$os-$$arch$$(GOOS=$$os go env GOEXE) . || exit 1; \
+	done

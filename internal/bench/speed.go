@@ -1,0 +1,103 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+type cost struct{ wall, cpu, megabytes float64 }
+
+func measure(command ...string) cost {
+	cmd, start := exec.Command(command[0], command[1:]...), time.Now()
+	cmd.Stderr = os.Stderr
+	must(0, cmd.Run())
+	megabytes := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts in bytes
+		megabytes /= 1024
+	}
+	return cost{time.Since(start).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), megabytes}
+}
+
+func brakerisk(line string, more ...string) cost {
+	return measure(append(append([]string{*binary}, strings.Fields(line)...), more...)...)
+}
+
+func (c cost) show(name string, most cost) {
+	cell := func(value, limit float64) string {
+		return checked(words.Digits(value, 2), limit == 0 || value <= limit)
+	}
+	row(name, cell(c.wall, most.wall), cell(c.cpu, most.cpu), cell(c.megabytes, most.megabytes))
+}
+
+func speed() {
+	header("Run", "Wall, s", "CPU, s", "Peak memory, MB")
+	brakerisk("").show("`brakerisk`", cost{wall: 1})
+	for _, line := range []string{"verify", "sweep --vary reaction=0.5:2.5:0.25"} {
+		brakerisk(line).show("`"+line+"`", cost{})
+	}
+	numpy := cost{wall: math.Inf(1)}
+	if exec.Command(*python, "-c", "import numpy").Run() == nil {
+		numpy = measure(*python, "testdata/bench/weighted.py", "1e8")
+		numpy.show("NumPy, 1e8 weighted draws", cost{})
+	} else {
+		row("NumPy is skipped: set PYTHON", "", "", "")
+	}
+	brakerisk("-n 1e8 --methods weighted-plain").show("`-n 1e8 --methods weighted-plain`", cost{wall: numpy.wall / 1.5, megabytes: 100})
+	if *data != "" {
+		brakerisk("active --inputs eoff,acc,impact_speed_max0 --weight eoff_acc_prob --mean impact_speed_reduction --among impact_speed0>0", filepath.Join(*data, "aeb.csv")).
+			show("`active` on the paper's aeb.csv, 2,000 simulations", cost{cpu: 5})
+	}
+
+	folder := must(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(folder)
+	simulate := func(name string, budget, jobs int, script string) {
+		line := fmt.Sprintf("active testdata/example/scenarios.csv --inputs gap,speed --mean y --budget %d --batch 20 --pilot 20 --jobs %d --journal", budget, jobs)
+		brakerisk(line, filepath.Join(folder, name), "--", "sh", "-c", script+`echo '{"y":'$$'}'`).show(name, cost{})
+	}
+	simulate("400 runs of a simulator that answers at once", 400, 1, "")
+	simulate("40 runs that sleep 0.25 s, 1 job", 40, 1, "sleep 0.25; ")
+	simulate("40 runs that sleep 0.25 s, 4 jobs", 40, 4, "sleep 0.25; ")
+}
+
+func scale() {
+	header("2,000 simulations on a table of 20 inputs", "Wall, s", "CPU, s", "Peak memory, MB")
+	folder := must(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "table.csv")
+	for _, rows := range []int{100_000, 1_000_000} {
+		inputs := writeTable(path, shape{inputs: 20, y: sparse}, rows)
+		for _, model := range []string{"auto", "forest"} {
+			brakerisk("active --mean y --model "+model+" --inputs "+inputs, path).show(words.Count(rows)+" rows, `--model "+model+"`", cost{wall: 75, megabytes: 1000})
+		}
+	}
+}
+
+// writeTable returns the names of the inputs.
+func writeTable(path string, s shape, rows int) string {
+	columns, inputs := s.columns(rows)
+	file := must(os.Create(path))
+	defer file.Close()
+	out := bufio.NewWriter(file)
+	out.WriteString(strings.Join(inputs, ",") + ",y,weight\n")
+	cells := make([]string, len(columns))
+	for i := range rows {
+		for j, c := range columns {
+			cells[j] = strconv.FormatFloat(c.Values[i], 'g', 6, 64)
+		}
+		out.WriteString(strings.Join(cells, ",") + "\n")
+	}
+	return must(strings.Join(inputs, ","), out.Flush())
+}
