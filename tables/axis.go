@@ -15,7 +15,7 @@ func (a Axis) shows(value float64) bool {
 
 // apply sets up one of the library's axes.
 func (a Axis) apply(to *plot.Axis, series []Series, coordinate func(Point) float64) {
-	to.Label.Text, to.Label.Padding, to.Padding, to.Tick.Marker = Printable(a.Label), 4, 0, ticker(a)
+	to.Padding, to.Tick.Marker = 0, ticker(a)
 	if a.Log {
 		to.Scale = plot.LogScale{}
 	}

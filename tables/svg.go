@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	figureWidth, plotHeight = 520, 340
+	figureWidth, plotHeight = 520, 360
 	fontSize, legendLine    = 17, 22
 )
 
@@ -47,14 +47,13 @@ func (f Figure) SVG() string {
 		Handler: wideText{text.Plain{Fonts: font.DefaultCache}},
 	}
 	p := plot.New()
-	for _, s := range []*text.Style{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
+	for _, s := range []*text.Style{&p.Title.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
 		s.Font, s.Handler = style.Font, style.Handler
 	}
 	p.Title.Text, p.Title.Padding = Printable(f.Title), 8
 	p.Title.TextStyle.Font.Size = min(fontSize+3, fontSize*(figureWidth-30)/style.Width(p.Title.Text))
 	f.X.apply(&p.X, f.Series, func(p Point) float64 { return p.X })
 	f.Y.apply(&p.Y, f.Series, func(p Point) float64 { return p.Y })
-	p.Y.Label.TextStyle.Font.Size = min(fontSize, fontSize*(plotHeight-80)/style.Width(p.Y.Label.Text))
 	p.Add(painter(f))
 
 	f.Series = append(slices.Clip(f.Series), Series{Label: f.Note})
@@ -63,8 +62,16 @@ func (f Figure) SVG() string {
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
 	whole.Fill(whole.Rectangle.Path())
-	p.Draw(draw.Crop(whole, 6, -14, height+6, -6))
+	p.Draw(draw.Crop(whole, 32, -14, height+32, -6))
+	// The library would make room for these labels as if a log axis were linear.
 	style.YAlign = text.YCenter
+	label := func(words string, rotation float64, room vg.Length, at vg.Point) {
+		centred := style
+		centred.XAlign, centred.Rotation, centred.Font.Size = text.XCenter, rotation, min(fontSize, fontSize*room/style.Width(words))
+		whole.FillText(centred, at, Printable(words))
+	}
+	label(f.X.Label, 0, figureWidth-80, vg.Point{X: figureWidth/2 + 24, Y: height + 16})
+	label(f.Y.Label, math.Pi/2, plotHeight-40, vg.Point{X: 14, Y: height + plotHeight/2 + 10})
 	for i, s := range f.Series {
 		if s.Label != "" {
 			at := vg.Point{X: places[i].X, Y: height - places[i].Y}

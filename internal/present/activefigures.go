@@ -48,7 +48,7 @@ func (p Presenter) whereItLooks(run study.ActiveRun, number int) tables.Figure {
 	earlier := tables.Series{Label: p.T("earlier rounds"), Shape: tables.Markers, Look: tables.Grey, Points: points(run.Rounds[:number-1], 0.7)}
 	if run.Problem.Table == nil {
 		f := p.plane(name, title)
-		f.Series = slices.Concat(f.Series, []tables.Series{earlier}, p.drawSeries(spaced(round.Scenarios, mostMarkers), false))
+		f.Series = slices.Concat(f.Series, []tables.Series{earlier}, p.drawSeries(spaced(round.Scenarios, mostMarkers), 0))
 		return f
 	}
 	labels := append(slices.Clip(run.Problem.Table.Question.Inputs), p.T("Round"))
@@ -80,6 +80,9 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 		if f.Y.Percent {
 			f.Y.Min, f.Y.Max = max(f.Y.Min, 0), min(f.Y.Max, 1)
 		}
+	}
+	if table := run.Problem.Table; table != nil {
+		f.Y.Label = p.target(table.Question)
 	}
 	if run.Exact.Exists() {
 		f.Series = append(f.Series, p.exactLine(float64(run.Exact), f.X.Min, f.X.Max))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -73,7 +74,7 @@ func (p Presenter) theCar(l study.Lesson) step {
 func (p Presenter) sketch(draws []importance.Draw) tables.Verbatim {
 	const rows, columns = 8, 60
 	plane := p.plane("", "")
-	near, width, height := p.Settings.Prior.GapMin, (plane.X.Max-p.Settings.Prior.GapMin)*2/3, plane.Y.Max
+	near, width, height := p.Settings.Prior.GapMin, plane.X.Max-p.Settings.Prior.GapMin, plane.Y.Max
 	var grid [rows][columns]rune
 	for row := range rows {
 		for column := range columns {
@@ -97,7 +98,7 @@ func (p Presenter) sketch(draws []importance.Draw) tables.Verbatim {
 		lines[0] += "   o " + p.T("safe") + "   X " + p.T("dangerous")
 	}
 	for row := rows - 1; row >= 0; row-- {
-		lines = append(lines, fmt.Sprintf("%7s │%s", about(height*(float64(row)+0.5)/rows), string(grid[row][:])))
+		lines = append(lines, fmt.Sprintf("%7s │%s", about(height*(float64(row)+0.5)/rows), strings.TrimRight(string(grid[row][:]), " ")))
 	}
 	return append(lines, fmt.Sprintf("%9s%-30s%30s %s", "└", short(near), short(near+width), p.T("Gap (m)")))
 }

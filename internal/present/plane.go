@@ -21,7 +21,7 @@ const mostMarkers = 400
 func (p Presenter) plane(name, title string) tables.Figure {
 	s := p.Settings
 	proposal := s.Proposal()
-	near, far := s.Prior.GapMin, s.Prior.GapMin+6*s.Prior.GapScale
+	near, far := s.Prior.GapMin, s.Prior.GapMin+4.4*s.Prior.GapScale
 	fastest := max(5*s.Prior.SpeedSD, proposal.SpeedMean+3.5*proposal.SpeedSD, 1.4*s.Car.SafeSpeed(near))
 	var boundary []tables.Point
 	for i := range 61 {
@@ -52,9 +52,10 @@ func spaced[T any](items []T, count int) []T {
 	return picked
 }
 
-// drawSeries shows draws as safe and dangerous. If they are sized, the radius
-// follows the fourth root of the weight, since weights span many powers of ten.
-func (p Presenter) drawSeries(draws []importance.Draw, sized bool) []tables.Series {
+// drawSeries shows draws as safe and dangerous. Up to the largest size, if that
+// is set, the radius follows the fourth root of the weight, since weights span
+// many powers of ten.
+func (p Presenter) drawSeries(draws []importance.Draw, largest float64) []tables.Series {
 	safe := tables.Series{Label: p.T("safe"), Shape: tables.Markers, Look: tables.Blue}
 	dangerous := tables.Series{Label: p.T("dangerous"), Shape: tables.Markers, Look: tables.Vermilion}
 	weights := []float64{1}
@@ -64,8 +65,8 @@ func (p Presenter) drawSeries(draws []importance.Draw, sized bool) []tables.Seri
 	usual := max(stats.Median(weights), 1e-300)
 	for _, d := range draws {
 		point := tables.Point{X: d.Gap, Y: d.Speed}
-		if sized {
-			point.Size = min(max(0.9*math.Pow(d.Weight/usual, 0.25), 0.4), 6)
+		if largest > 0 {
+			point.Size = min(max(0.9*math.Pow(d.Weight/usual, 0.25), 0.5), largest)
 		}
 		if d.Dangerous {
 			dangerous.Points = append(dangerous.Points, point)
@@ -81,15 +82,17 @@ func byWeight(a, b importance.Draw) int { return cmp.Compare(a.Weight, b.Weight)
 // methodPlane shows where a method drew.
 func (p Presenter) methodPlane(e study.Estimate) tables.Figure {
 	shown, title := spaced(e.Draws, mostMarkers), p.methodTitle(e.Method)
-	sized := !slices.Contains([]study.Method{study.Random, study.Biased, study.Control}, e.Method)
-	if e.Weights != nil { // the heaviest draw is the story, so it is always shown
-		shown = append(slices.Clip(shown[1:]), slices.MaxFunc(e.Draws, byWeight))
-	}
-	if sized {
+	largest := 1.7
+	if slices.Contains([]study.Method{study.Random, study.Biased, study.Control}, e.Method) {
+		largest = 0
+	} else {
 		title = p.T("{1}: larger weighs more", title)
 	}
+	if e.Weights != nil { // the heaviest draw is the story, so it is always shown
+		shown, largest = append(slices.Clip(shown[1:]), slices.MaxFunc(e.Draws, byWeight)), 6
+	}
 	f := p.plane("plane-"+string(e.Method), title)
-	f.Series = append(f.Series, p.drawSeries(shown, sized)...)
+	f.Series = append(f.Series, p.drawSeries(shown, largest)...)
 	f.Note = p.T("{1} of {2} draws", words.Count(len(shown)), words.Count(e.Simulations))
 	return f
 }

@@ -116,7 +116,7 @@ func (p Presenter) intervals(m study.Summary, truth float64, rate bool) tables.F
 		if e.Covers(truth) {
 			miss = 0
 		}
-		series[miss].Points = append(series[miss].Points, tables.Point{X: x, Y: float64(e.Low)}, tables.Point{X: x, Y: float64(e.High)}, tables.Point{X: math.NaN()})
+		series[miss].Points = append(series[miss].Points, tables.Point{X: x, Y: float64(e.Low)}, tables.Point{X: x, Y: float64(e.High)}, tables.Point{X: x, Y: math.NaN()})
 		series[2+miss].Points = append(series[2+miss].Points, tables.Point{X: x, Y: float64(e.Value), Size: 0.8 + 0.6*float64(miss)})
 	}
 	return tables.Figure{

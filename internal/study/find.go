@@ -49,6 +49,12 @@ func Find(ctx context.Context, s Settings) (Hunt, error) {
 	hunt := Hunt{Method: s.Methods[0], Failures: []Failure{}, Warnings: []words.Message{}}
 	origin := Origin{Car: s.Car, Method: hunt.Method, Seed: s.Seed, Biased: s.Proposal()}
 	switch hunt.Method {
+	case Biased:
+		if s.Bias != 1 { // any proposal will do, and a round one keeps the IDs short
+			for _, x := range []*float64{&origin.Biased.GapScale, &origin.Biased.SpeedMean, &origin.Biased.SpeedSD} {
+				*x = round(*x, decimalPlaces(max(*x, tiny)))
+			}
+		}
 	case Random:
 		origin.Biased = origin.Biased.Scaled(0)
 	case Tuned:

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the README's output and picture")
+
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	t.Parallel()
+	readme, _ := os.ReadFile("README.md")
+	shown := regexp.MustCompile("(?s)```text\n(.*?)```").FindSubmatch(readme)[1]
+	got := run(t, ".", "").stdout
+	if *update {
+		dir := t.TempDir()
+		run(t, dir, "--figures .")
+		picture, _ := os.ReadFile(filepath.Join(dir, "plane-active.svg"))
+		os.WriteFile("docs/active.svg", picture, 0o666)
+		os.WriteFile("README.md", []byte(strings.Replace(string(readme), "```text\n"+string(shown), "```text\n"+got, 1)), 0o666)
+		return
+	}
+	// Elsewhere a last bit may differ, and active sampling may amplify it.
+	exact := len(got)
+	if runtime.GOARCH != "amd64" {
+		exact = strings.Index(got, "\nactive")
+	}
+	if len(shown) < exact || got[:exact] != string(shown[:exact]) {
+		t.Errorf("run go test -run Readme -update; the output is now:\n%s", got)
+	}
+	if lines := strings.Count(got, "\n"); lines > 42 || regexp.MustCompile(`(?m)^.{82}`).MatchString(got) { // k̂ is two runes
+		t.Errorf("%d lines, or too wide", lines)
+	}
+}
+
+// Blocks marked sh run, page by page. Those marked bash take long, or need a person.
+func TestTheExamplesInTheDocsRun(t *testing.T) {
+	t.Parallel()
+	need(t, "sh", "python3", "parallel")
+	pages, _ := filepath.Glob("docs/*.md")
+	for _, page := range pages {
+		text, _ := os.ReadFile(page)
+		script := ""
+		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(text, -1) {
+			script += string(block[1])
+		}
+		if script == "" {
+			continue
+		}
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			cmd := exec.Command("sh", "-ec", script)
+			cmd.Dir = t.TempDir()
+			os.CopyFS(filepath.Join(cmd.Dir, "testdata/example"), os.DirFS("testdata/example"))
+			if output, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%v:\n%s", err, output[max(0, len(output)-1000):])
+			}
+		})
+	}
+}
+
+func TestEveryFlagIsInTheReference(t *testing.T) {
+	t.Parallel()
+	reference, _ := os.ReadFile("docs/commands.md")
+	for _, name := range []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "serve"} {
+		for _, flag := range regexp.MustCompile(`(?m)^  (?:-\w,|   ) (--[a-z-]+)`).FindAllStringSubmatch(run(t, ".", name+" --help").stdout, -1) {
+			if !strings.Contains(string(reference), "`"+flag[1]+"`") {
+				t.Errorf("%s %s is not in docs/commands.md", name, flag[1])
+			}
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package words
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Messages about the contents of users' files, in package dataset, are English only.
+func TestEveryMessageIsTranslated(t *testing.T) {
+	call := regexp.MustCompile(`(?:words\.New\(|\.T[( ])("(?:[^"\\]|\\.)*"|.)`)
+	places := func(template string) []string {
+		found := regexp.MustCompile(`\{\d\}`).FindAllString(template, -1)
+		return slices.Compact(slices.Sorted(slices.Values(found)))
+	}
+	used := map[string]bool{}
+	for _, folder := range []string{"cli", "present", "study", "web"} {
+		files, _ := filepath.Glob(filepath.Join("..", folder, "*.*"))
+		for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+			source, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, match := range call.FindAllStringSubmatch(string(source), -1) {
+				template, err := strconv.Unquote(match[1])
+				used[template] = true
+				if translated, ok := chinese()[template]; err != nil || !ok || !slices.Equal(places(template), places(translated)) {
+					t.Errorf("%s: %s is no literal, or has no translation with the same values", file, match[0])
+				}
+			}
+		}
+	}
+	for template := range chinese() {
+		if !used[template] {
+			t.Errorf("zh.txt translates what nothing says: %q", template)
+		}
+	}
+}
+
+func TestValuesAreNotTemplates(t *testing.T) {
+	if got := English.T("{1} and {2}", "{2}", "b"); got != "{2} and b" {
+		t.Error(got)
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	for _, c := range [][2]string{
+		{Chance(0.033619, 4), "3.362%"}, {Chance(9.141e-8, 4), "9.141e-8"}, {Chance(0.99999, 3), "100%"}, {Chance(math.NaN(), 3), "–"},
+		{Count(-1234567), "-1,234,567"}, {Digits(9.996, 3), "10.0"}, {Digits(1325.2, 2), "1,325"}, {About(3.14), "3.1"}, {Exact(40000), "40000"},
+		{Range(0.033391, 0.033682, Chance), "3.339–3.368%"}, {Range(6e-5, 2e-4, Chance), "0.00600–0.0200%"}, {Range(-2, -1, Digits), "-2.00 … -1.00"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestMain puts brakerisk and a simulator, sim, on the PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(inEnglish{m}, map[string]func(){"brakerisk": main, "sim": simulator})
+}
+
+type inEnglish struct{ *testing.M }
+
+func (m inEnglish) Run() int {
+	os.Setenv("LC_ALL", "C")
+	return m.M.Run()
+}
+
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, testscript.Params{Dir: "testdata/scripts", Setup: func(env *testscript.Env) error {
+		return os.CopyFS(env.WorkDir, os.DirFS("testdata/example"))
+	}})
+}
+
+type scenario struct{ Gap, Speed, Glance float64 }
+
+func (s scenario) margin() float64 { return s.Gap - s.Speed*(1.1+s.Glance) - s.Speed*s.Speed/13.734 }
+
+// simulator logs its input to calls.log. For dangerous scenarios, it misbehaves
+// as the variable FAULT says.
+func simulator() {
+	input, _ := io.ReadAll(os.Stdin)
+	log, _ := os.OpenFile("calls.log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	log.Write(input)
+	var s scenario
+	json.Unmarshal(input, &s)
+	fmt.Println("chatter")
+	if s.margin() < 0 {
+		switch os.Getenv("FAULT") {
+		case "crash":
+			fmt.Fprintln(os.Stderr, "the solver diverged")
+			os.Exit(7)
+		case "nan":
+			fmt.Println(`{"margin": NaN}`)
+			return
+		case "missing":
+			fmt.Println(`{"other": 1}`)
+			return
+		case "endless":
+			for {
+				os.Stdout.Write(make([]byte, 1<<20))
+			}
+		case "hang":
+			time.Sleep(time.Minute)
+		}
+	}
+	fmt.Printf("{\"margin\": %v, \"ttc\": Infinity}\n", s.margin())
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+func command(dir, line string) *exec.Cmd {
+	cmd := exec.Command("brakerisk", strings.Fields(line)...)
+	cmd.Dir = dir
+	return cmd
+}
+
+func run(t *testing.T, dir, line string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := command(dir, line)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+			t.Fatal(err)
+		}
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// need skips a test that lacks a program, except in CI.
+func need(t *testing.T, programs ...string) {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
+			t.Fatal(err)
+		} else if err != nil {
+			t.Skip(err)
+		}
+	}
+}
+
+func TestBadInputGetsOneLine(t *testing.T) {
+	t.Parallel()
+	const table = "active testdata/example/aeb.csv --inputs speed "
+	for line, want := range map[string]string{
+		"--mu 0": "--mu must be", "--reaction -1": "--reaction must be", "--mu NaN": "--mu", "--gravity Inf": "--gravity", "--mu 0,7": "such as 0.7",
+		"-n 0": "--samples must be", "-n 1e30": "10,000,000,000", "-n 2.5": "whole", "--methods best": "weighted-plain", "--road ice --mu 0.2": "--road sets --mu",
+		"--format pdf": "markdown", "--lang fr": "zh", "--nope": "--nope", "verfy": "did you mean verify", "verify x": "no argument", "--hit-rate 1%": "cannot be reached",
+		"--hit-rate 20% --bias 1": "only one", "--methods tuned -n 5": "at least 40", "--budget 1e9": "at most", "-o no/such/x.txt": "--output",
+		"sweep": "--vary", "sweep --vary mu=0.1:1:0": "step above 0", "sweep --vary mu=1:0.1:0.1": "rises", "sweep --vary mu=1:1e9:1": "more than 200",
+		"sweep --vary colour=1,2": "reaction", "sweep --vary mu=0,1": "--mu must be", "sweep --vary mu=1,2 --road ice": "--road sets", "sweep --vary hit-rate=1%": "cannot be reached",
+		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 10": "--step", "serve --listen 80": "HOST:PORT",
+		"active --mean x": "needs a table", "active --batch 1 --variance design": "--batch 2", "active --problem aeb --gap-min 3": "does not apply", "active --precision 0": "above 0",
+		"active nothing.csv --inputs a --mean b": "cannot read nothing.csv", "repeat --methods ratio": "does not apply", table: "name a target",
+		table + "--mean crash": "it has: speed, distance", table + "--mean impact --total impact": "two targets", table + "--rate impact": "--rate takes",
+		table + "--mean y -- no-such-program": "cannot start", table + "--mean impact --timeout 1s": "needs a simulator", table + "--mean impact -o testdata/example/aeb.csv": "would overwrite",
+	} {
+		if got := run(t, ".", line); got.status != 2 || got.stdout != "" || strings.Count(got.stderr, "\n") != 1 || !strings.Contains(got.stderr, want) {
+			t.Errorf("%s: %+v, want %q", line, got, want)
+		}
+	}
+}
+
+func TestJSONIgnoresLanguageAndJobs(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"--budget 100", "repeat --repeats 4 --budget 60", "sweep --vary mu=0.1,0.5 --budget 50", "active --problem aeb --scenarios 1e4 --budget 150"} {
+		english, chinese := run(t, ".", line+" --format json --jobs 1"), run(t, ".", line+" --format json --jobs 4 --lang zh")
+		if english != chinese || !json.Valid([]byte(english.stdout)) || !strings.Contains(english.stdout, `"schema": 1`) {
+			t.Errorf("%s:\n%+v\n%+v", line, english, chinese)
+		}
+	}
+}

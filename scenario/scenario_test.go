@@ -1,0 +1,139 @@
+package scenario
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/gonum/integrate/quad"
+)
+
+// The expected values come from quadrature in 25 or more digits.
+func TestRisk(t *testing.T) {
+	for _, c := range []struct{ reaction, mu, gapMin, gapScale, mean, sd, want float64 }{
+		{1.1, 0.7, 15, 25, 0, 6, 0.033619857813},
+		{0, 0.7, 15, 25, 0, 6, 0.0026475708365},
+		{0.75, 0.7, 15, 25, 0, 6, 0.018610419381},
+		{1.5, 0.7, 15, 25, 0, 6, 0.05627237901},
+		{1.6, 0.7, 15, 25, 0, 6, 0.06268990699},
+		{2.5, 0.7, 15, 25, 0, 6, 0.12862577061},
+		{1.1, 0.5, 15, 25, 0, 6, 0.050204713505},
+		{1.1, 0.25, 15, 25, 0, 6, 0.10827574582},
+		{1.1, 0.1, 15, 25, 0, 6, 0.24363030283},
+		{1.1, 0.7, 15, 25, 0, 2, 5.7830502101e-7},
+		{1.1, 0.7, 60, 25, 0, 6, 4.6896292142e-5},
+		{1.1, 0.7, 100, 25, 0, 6, 9.1410577495e-8},
+		{1.1, 0.7, 15, 5, 8, 6, 0.34288898566},
+		{1.1, 0.7, 15, 10, 8, 6, 0.26983936028},
+		// Extreme settings.
+		{1.1, 0.7, 15, 1e-6, 0, 6, 0.1486600706117},
+		{1.1, 1e-9, 15, 25, 0, 6, 0.999886754252},
+		{0, 0.7, 0, 1e9, 0, 6, 2.621231968724e-9},
+		{1.1, 0.7, 15, 25, 0, 0.25, 1.95346897311e-266},
+		{1.1, 0.7, 15, 25, 0, 1e6, 0.999987003467},
+		{1e3, 1e9, 1e5, 1, 0, 6, 2.283781887892e-62},
+		{1.1, 0.7, 15, 1e4, 300, 0.01, 0.4968203393792},
+		{1.1, 0.7, 0, 25, 0, 1e-9, 3.510692067727e-11},
+		{1.1, 0.7, 1e4, 25, 0, 6, 0},
+	} {
+		got := Risk(Car{c.reaction, c.mu, 9.81}, Traffic{c.gapMin, c.gapScale, c.mean, c.sd})
+		if !(math.Abs(got-c.want) <= 1e-9*c.want) {
+			t.Errorf("%+v: got %.13g", c, got)
+		}
+	}
+}
+
+func TestDensitiesIntegrateToOne(t *testing.T) {
+	for _, traffic := range []Traffic{{15, 25, 0, 6}, {15, 5, 8, 6}, {0, 0.1, 300, 6}} {
+		gap := quad.Fixed(traffic.GapDensity, traffic.GapMin, traffic.GapMin+40*traffic.GapScale, 200, nil, 0)
+		speed := quad.Fixed(traffic.SpeedDensity, 0, traffic.SpeedMean+12*traffic.SpeedSD, 400, nil, 0)
+		if math.Abs(gap-1) > 1e-9 || math.Abs(speed-1) > 1e-9 {
+			t.Errorf("%+v: gap %v, speed %v", traffic, gap, speed)
+		}
+		if traffic.GapDensity(traffic.GapMin-1) != 0 || traffic.SpeedDensity(-1) != 0 {
+			t.Errorf("%+v has density outside its support", traffic)
+		}
+	}
+}
+
+func TestScoresInvertAt(t *testing.T) {
+	prior := Prior{15, 25, 6}
+	if median := prior.At(0, 0); math.Abs(median.Gap-15-25*math.Ln2) > 1e-9 || math.Abs(median.Speed-6*0.6744897502) > 1e-8 {
+		t.Errorf("median %+v", median)
+	}
+	for z := -4.0; z <= 20; z += 0.5 {
+		if gap, speed := prior.Scores(prior.At(z, z)); math.Abs(gap-z) > 1e-7 || math.Abs(speed-z) > 1e-7 {
+			t.Errorf("score %v came back as %v, %v", z, gap, speed)
+		}
+	}
+}
+
+// drive integrates two cars in small steps, and returns the impact speed. The
+// follower brakes from the time at which brakes first says so.
+func drive(gap, speed, leadSpeed, leadDeceleration, deceleration float64, brakes func(now, gap, closing float64) bool) float64 {
+	const step = 2e-5
+	for now := 0.0; speed > 0; now += step {
+		if brakes(now, gap, speed-leadSpeed) {
+			speed -= deceleration * step
+		}
+		leadSpeed = max(0, leadSpeed-leadDeceleration*step)
+		if gap -= (speed - leadSpeed) * step; gap <= 0 {
+			return speed - leadSpeed
+		}
+	}
+	return 0
+}
+
+func TestImpactSpeedsMatchSmallSteps(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	between := func(from, to float64) float64 { return from + (to-from)*rng.Float64() }
+	system, crashes, helped := AEB{Trigger: 1.2, Delay: 0.2}, 0, 0
+	for range 200 {
+		car := Car{between(0, 2), between(0.1, 1), 9.81}
+		r := RearEnd{between(8, 36), between(5, 80), between(1, 9), between(0, 4)}
+		triggered := math.Inf(1)
+		driver := func(now, _, _ float64) bool { return now >= r.Glance+car.Reaction }
+		both := func(now, gap, closing float64) bool {
+			if gap <= system.Trigger*closing {
+				triggered = min(triggered, now)
+			}
+			return driver(now, 0, 0) || now >= triggered+system.Delay
+		}
+		s := Scenario{r.Distance, r.Speed}
+		without, with := system.ImpactSpeeds(car, r)
+		got := []float64{without, with, car.ImpactSpeed(s)}
+		want := []float64{
+			drive(r.Distance, r.Speed, r.Speed, r.Deceleration, car.Deceleration(), driver),
+			drive(r.Distance, r.Speed, r.Speed, r.Deceleration, car.Deceleration(), both),
+			drive(s.Gap, s.Speed, 0, 0, car.Deceleration(), func(now, _, _ float64) bool { return now >= car.Reaction }),
+		}
+		if !floats.EqualApprox(got, want, 0.02) {
+			t.Errorf("%+v %+v: got %v, want %v", car, r, got, want)
+		}
+		if !scalar.EqualWithinRel(car.StoppingDistance(car.SafeSpeed(s.Gap)), s.Gap, 1e-12) {
+			t.Errorf("%+v: SafeSpeed(%v) does not stop there", car, s.Gap)
+		}
+		if without > 0 {
+			crashes++
+		}
+		if with < without {
+			helped++
+		}
+	}
+	if crashes < 50 || helped < 20 {
+		t.Errorf("the cases hold only %d crashes, %d of them eased", crashes, helped)
+	}
+}
+
+func TestRearEndGrid(t *testing.T) {
+	conflicts, weights := RearEndGrid(5)
+	distinct := map[RearEnd]bool{}
+	for _, c := range conflicts {
+		distinct[c] = true
+	}
+	if len(distinct) != 625 || math.Abs(floats.Sum(weights)-1) > 1e-12 || floats.Min(weights) <= 0 {
+		t.Errorf("%d conflicts, weights sum to %v", len(distinct), floats.Sum(weights))
+	}
+}
