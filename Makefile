@@ -1,11 +1,10 @@
-VERSION ?= 0.1.0
 STATICCHECK ?= go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 PYTHON ?= python3
 # For make bench: the folder with the paper's populations, and the studies to run.
 DATA ?=
 ONLY ?=
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/brakerisk/brakerisk/internal/cli.Version=$(VERSION)'
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
 .PHONY: build test lint verify bench fuzz dist
 

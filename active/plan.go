@@ -11,13 +11,12 @@ import (
 
 // Plan learns from the rounds so far, and draws the next one.
 func (s *Sampler) Plan(ctx context.Context) (Plan, error) {
-	population, assisted := s.population, s.settings.Method == Assisted
-	size := s.settings.roundSize(s.drawn, population.inputs.Width())
+	size := s.settings.roundSize(s.drawn, s.population.inputs.Width())
 	if s.distinct() {
-		size = min(size, population.Size()-len(s.known))
+		size = min(size, s.population.Size()-len(s.known))
 	}
-	plan := Plan{Base: make([]float64, s.target.size), Weight: s.roundWeight(size), Fallback: Pilot}
-	var beliefs *believer
+	plan := Plan{Weight: s.roundWeight(size), Fallback: Pilot}
+	var beliefs *believer // nil while there is nothing to go by
 	if len(s.rounds) > 0 {
 		plan.Fallback = FewInSubset
 		if gradient, ok := s.gradient(); ok {
@@ -28,52 +27,19 @@ func (s *Sampler) Plan(ctx context.Context) (Plan, error) {
 			plan.Models, plan.Fit, plan.Fallback = s.models.describe()
 		}
 	}
+	predicts := s.settings.Method == Assisted && plan.Fallback == ""
 
-	// errors[i] is pᵢ·√(gᵀΣᵢg). The classic methods add (gᵀηᵢ)² under the root.
-	errors := make([]float64, len(population.mass))
-	predicts := assisted && plan.Fallback == ""
-	open := slices.Clone(population.fallback)
-	rows := s.simulated[:len(s.known)] // none, for cells
-	for _, d := range rows {
-		open[d.Unit] = 0
-	}
-	if beliefs != nil {
-		for unit, mass := range population.mass {
-			if open[unit] == 0 {
-				continue
-			}
-			eta, influence, variance := beliefs.believe(unit)
-			if !assisted {
-				variance += influence * influence
-			}
-			if errors[unit] = mass * math.Sqrt(variance); predicts {
-				floats.AddScaled(plan.Base, mass, eta)
-			}
-		}
-	}
-	for i, d := range rows {
-		y := s.outcomes[i]
-		if assisted {
-			floats.AddScaled(plan.Base, d.Mass, y)
-			continue
-		}
-		if open[d.Unit] = d.Mass; beliefs != nil {
-			errors[d.Unit] = d.Mass * math.Abs(floats.Dot(beliefs.gradient, y))
-		}
-	}
+	var stakes, open []float64
+	stakes, open, plan.Base = s.assess(beliefs, predicts)
+	chances := s.chances(stakes, open, size, plan)
+	plan.Forecast, plan.Reach = s.foresee(stakes, open, chances)
 
-	chances := s.chances(errors, open, size, plan)
-	plan.Forecast, plan.Reach = s.foresee(errors, open, chances)
-	rng := s.stream(forDraws, len(s.rounds))
-	draw := drawIndependently
-	if assisted {
+	rng, draw := s.stream(forDraws, len(s.rounds)), drawIndependently
+	if s.settings.Method == Assisted {
 		draw = drawSpread
 	}
-	for _, unit := range draw(population.order, chances, size, rng) {
-		d := Draw{Unit: unit, Point: population.inputs.Row(unit), Mass: population.mass[unit], Chance: chances[unit]}
-		if !population.finite() {
-			d.Point = population.grid.point(unit, rng)
-		}
+	for _, unit := range draw(s.population.order, chances, size, rng) {
+		d := Draw{Unit: unit, Point: s.population.point(unit, rng), Mass: s.population.mass[unit], Chance: chances[unit]}
 		if predicts {
 			eta, _, _ := beliefs.believe(unit)
 			d.Predicted = slices.Clone(eta)
@@ -81,6 +47,43 @@ func (s *Sampler) Plan(ctx context.Context) (Plan, error) {
 		plan.Draws = append(plan.Draws, d)
 	}
 	return plan, ctx.Err()
+}
+
+// assess goes over every unit. Its stake is pᵢ·√(gᵀΣᵢg), to which the classic
+// methods add (gᵀηᵢ)² under the root. open is the fall-back design over the
+// units that may still be drawn, and base is Plan.Base.
+func (s *Sampler) assess(beliefs *believer, predicts bool) (stakes, open, base []float64) {
+	assisted, rows := s.settings.Method == Assisted, s.simulated[:len(s.known)] // no rows, for cells
+	stakes, base = make([]float64, len(s.population.mass)), make([]float64, s.target.size)
+	open = slices.Clone(s.population.fallback)
+	for _, d := range rows {
+		open[d.Unit] = 0
+	}
+	for unit, mass := range s.population.mass {
+		if beliefs == nil || open[unit] == 0 {
+			continue
+		}
+		eta, influence, variance := beliefs.believe(unit)
+		if !assisted {
+			variance += influence * influence
+		}
+		stakes[unit] = mass * math.Sqrt(variance)
+		if predicts {
+			floats.AddScaled(base, mass, eta)
+		}
+	}
+	// A simulated row has η = y and Σ = 0. Only the classic methods draw it again.
+	for i, d := range rows {
+		if assisted {
+			floats.AddScaled(base, d.Mass, s.outcomes[i])
+			continue
+		}
+		open[d.Unit] = d.Mass
+		if beliefs != nil {
+			stakes[d.Unit] = d.Mass * math.Abs(floats.Dot(beliefs.gradient, s.outcomes[i]))
+		}
+	}
+	return stakes, open, base
 }
 
 // gradient is g = ∇h at the current estimate, if that means something yet.
@@ -107,9 +110,9 @@ func (m *models) describe() (names []string, fit float64, fallback Fallback) {
 	return names, fit, fallback
 }
 
-// chances mixes the best design, π ∝ errors, with the fall-back design over the
+// chances mixes the best design, π ∝ stakes, with the fall-back design over the
 // open units, and scales the mixture to size draws.
-func (s *Sampler) chances(errors, open []float64, size int, plan Plan) []float64 {
+func (s *Sampler) chances(stakes, open []float64, size int, plan Plan) []float64 {
 	explore := s.settings.Explore
 	switch s.settings.Method {
 	case Naive:
@@ -118,9 +121,9 @@ func (s *Sampler) chances(errors, open []float64, size int, plan Plan) []float64
 		explore += (1 - explore) * (1 - plan.Fit)
 	}
 	chances := normalised(slices.Clone(open))
-	if sum := floats.Sum(errors); plan.Fallback == "" && sum > 0 && finite(sum) {
+	if sum := floats.Sum(stakes); plan.Fallback == "" && sum > 0 && finite(sum) {
 		for unit := range chances {
-			chances[unit] = explore*chances[unit] + (1-explore)*(errors[unit]/sum)
+			chances[unit] = explore*chances[unit] + (1-explore)*(stakes[unit]/sum)
 		}
 	}
 	floats.Scale(float64(size), chances)
@@ -131,13 +134,13 @@ func (s *Sampler) chances(errors, open []float64, size int, plan Plan) []float64
 }
 
 // foresee works out Plan.Forecast and Plan.Reach.
-func (s *Sampler) foresee(errors, open, chances []float64) (forecast, reach float64) {
+func (s *Sampler) foresee(stakes, open, chances []float64) (forecast, reach float64) {
 	reach = math.MaxFloat64
 	for unit, chance := range chances {
 		if left := s.uncertain(chance); open[unit] > 0 && left > 0 {
 			reach = min(reach, chance/s.population.mass[unit])
 			if chance > 0 {
-				forecast += errors[unit] / chance * errors[unit] * left
+				forecast += stakes[unit] / chance * stakes[unit] * left
 			}
 		}
 	}

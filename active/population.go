@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -52,6 +53,14 @@ func (p *Population) Size() int { return len(p.order) }
 
 // finite reports whether a unit has one fixed outcome, and so can be used up.
 func (p *Population) finite() bool { return p.grid == nil }
+
+// point gives the inputs of a row, or of a random point inside a cell.
+func (p *Population) point(unit int, rng *rand.Rand) []float64 {
+	if p.finite() {
+		return p.inputs.Row(unit)
+	}
+	return p.grid.point(unit, rng)
+}
 
 // zOrder sorts the units by the interleaved bits of their inputs. Draws spread
 // along this order are spread over the input space, whatever the table's order.

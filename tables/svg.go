@@ -17,7 +17,7 @@ import (
 
 const (
 	figureWidth, plotHeight = 520, 360
-	fontSize, legendLine    = 17, 22
+	fontSize, legendLine    = 19, 25
 )
 
 var looks = [...]struct {
@@ -51,7 +51,7 @@ func (f Figure) SVG() string {
 		s.Font, s.Handler = style.Font, style.Handler
 	}
 	p.Title.Text, p.Title.Padding = Printable(f.Title), 8
-	p.Title.TextStyle.Font.Size = min(fontSize+3, fontSize*(figureWidth-30)/style.Width(p.Title.Text))
+	p.Title.TextStyle.Font.Size = min(fontSize+2, fontSize*(figureWidth-30)/style.Width(p.Title.Text))
 	f.X.apply(&p.X, f.Series, func(p Point) float64 { return p.X })
 	f.Y.apply(&p.Y, f.Series, func(p Point) float64 { return p.Y })
 	p.Add(painter(f))

@@ -5,16 +5,22 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
+	"log"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
+	"github.com/brakerisk/brakerisk/internal/web"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -61,6 +67,8 @@ func speed() {
 			show("`active` on the paper's aeb.csv, 2,000 simulations", cost{cpu: 5})
 	}
 
+	page()
+
 	folder := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(folder)
 	simulate := func(name string, budget, jobs int, script string) {
@@ -70,6 +78,32 @@ func speed() {
 	simulate("400 runs of a simulator that answers at once", 400, 1, "")
 	simulate("40 runs that sleep 0.25 s, 1 job", 40, 1, "sleep 0.25; ")
 	simulate("40 runs that sleep 0.25 s, 4 jobs", 40, 4, "sleep 0.25; ")
+}
+
+// page times moves of a slider, on a server of its own on the loopback.
+func page() {
+	server := httptest.NewServer(web.NewServer("").Handler)
+	defer server.Close()
+	moves := func(students, each int) float64 {
+		start := time.Now()
+		var group sync.WaitGroup
+		for student := range students {
+			group.Go(func() {
+				for move := range each {
+					response := must(http.Get(fmt.Sprintf("%s/view?seed=%d&reaction=1.%d", server.URL, student, move)))
+					must(io.Copy(io.Discard, response.Body))
+					if response.Body.Close(); response.StatusCode != http.StatusOK {
+						log.Fatal(response.Status)
+					}
+				}
+			})
+		}
+		group.Wait()
+		return time.Since(start).Seconds() / float64(each)
+	}
+	one := moves(1, 20)
+	row("A slider move on the page", checked(words.Digits(one, 2), one < 0.15), "", "")
+	row("30 students each moving one at once", words.Digits(moves(30, 3), 2), "", "")
 }
 
 func scale() {

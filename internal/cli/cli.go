@@ -19,8 +19,8 @@ import (
 	"github.com/brakerisk/brakerisk/tables"
 )
 
-// Version is set by make dist.
-var Version = "0.1.0"
+// Version is that of the newest entry in CHANGELOG.md.
+const Version = "0.1.0"
 
 // exitStatus ends a command that has already said all there is to say.
 type exitStatus int

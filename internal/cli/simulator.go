@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+	"unicode/utf8"
 
 	"github.com/brakerisk/brakerisk/internal/dataset"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -83,8 +84,8 @@ func (s *simulatorFlags) checkFiles(table string) error {
 	return nil
 }
 
-// open readies the journal, with the user's results in it, and the simulator if there is one.
-func (s *simulatorFlags) open(journal *dataset.Journal) (simulator *dataset.Simulator, err error) {
+// prepare takes the user's results into the journal, and returns the simulator if there is one.
+func (s *simulatorFlags) prepare(journal *dataset.Journal) (simulator *dataset.Simulator, err error) {
 	if s.program != nil {
 		simulator = &dataset.Simulator{Command: s.program, Timeout: s.timeout, Jobs: 1}
 		if s.has(study.Jobs.Name) {
@@ -123,7 +124,7 @@ func (s *simulatorFlags) run(ctx context.Context, problem study.Problem) error {
 		return err
 	}
 	defer journal.Close()
-	simulator, err := s.open(journal)
+	simulator, err := s.prepare(journal)
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,11 @@ func (s *simulatorFlags) run(ctx context.Context, problem study.Problem) error {
 		if err := journal.CheckReplaceable(s.next); err != nil {
 			return err
 		}
-		if err := writeWhole(s.next, tables.CSV(journal.Batch())); err != nil {
+		batch := tables.CSV(journal.Batch())
+		if len(batch) > utf8.RuneCountInString(batch) { // without this mark, Excel garbles all but ASCII
+			batch = "\uFEFF" + batch
+		}
+		if err := writeWhole(s.next, batch); err != nil {
 			return err
 		}
 		result.Batch = s.next

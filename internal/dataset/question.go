@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -142,9 +144,9 @@ func (q Question) Simulated() []string {
 	return slices.DeleteFunc(slices.Clone(q.Outputs), func(name string) bool { return find(q.Inputs, name) >= 0 })
 }
 
-// fold makes names equal that differ only in case and spacing.
+// fold makes names equal that differ only in case, spacing or Unicode form.
 func fold(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " "))
+	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(norm.NFKC.String(name), "_", " ")), " "))
 }
 
 // find is the place of a name, exactly as given or else folded, or −1.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -38,6 +39,14 @@ func openSheet(name string, file io.Reader, wanted []string) (*sheet, error) {
 	if err != nil && err != io.EOF {
 		return nil, fileError(name, err)
 	}
+	if bytes.ContainsRune(start, '\r') && !bytes.ContainsRune(start, '\n') { // Excel's "CSV (Macintosh)"
+		return openSheet(name, transform.NewReader(text, runes.Map(func(r rune) rune {
+			if r == '\r' {
+				return '\n'
+			}
+			return r
+		})), wanted)
+	}
 	s, best := &sheet{name: name}, 0
 	var separator rune
 	for _, candidate := range ",;\t|" {
@@ -60,9 +69,6 @@ func openSheet(name string, file io.Reader, wanted []string) (*sheet, error) {
 		s.header[j] = strings.TrimSpace(s.header[j])
 		if notUnicode(s.header[j]) {
 			return nil, s.notUnicodeError(strconv.Itoa(j + 1))
-		}
-		if strings.Contains(s.header[j], "\r") {
-			return nil, words.New("{1} ends its lines with a bare carriage return; save it as CSV UTF-8", name)
 		}
 	}
 	s.reader = newReader(text, separator)
@@ -168,8 +174,8 @@ func (s *sheet) fault(column int, what string) error {
 func (s *sheet) quoted(column int) string { return strconv.Quote(shorten(s.cell(column), 40)) }
 
 func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most]) + "…"
 	}
 	return text
 }

@@ -198,13 +198,14 @@ func (r *columnReader) readLevel(s *sheet, column int) error {
 	if r.levels == nil {
 		r.levels = map[string]float64{}
 	}
-	level, known := r.levels[s.cell(column)]
+	name := fold(s.cell(column))
+	level, known := r.levels[name]
 	if !known {
 		if len(r.levels) == MostLevels {
 			return s.fault(column, "more than "+strconv.Itoa(MostLevels)+" different texts; leave an ID out of --inputs")
 		}
 		level = float64(len(r.levels))
-		r.levels[strings.Clone(s.cell(column))] = level
+		r.levels[strings.Clone(name)] = level
 	}
 	*r.values = append(*r.values, level)
 	return nil

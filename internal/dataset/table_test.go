@@ -32,6 +32,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"BOM":            "\uFEFF" + clean,
 		"UTF-16":         wide,
 		"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":             strings.ReplaceAll(clean, "\n", "\r"),
 		"decimal commas": strings.NewReplacer(",", ";", ".", ",").Replace(clean),
 		"quoted commas":  "车距,road,w,hit\n\"1,5\",dry,2,1\n20,wet,\"0,25\",0\n",
 		"tabs":           strings.ReplaceAll(clean, ",", "\t"),

@@ -11,7 +11,7 @@ import (
 // Hunt is the report of find.
 func (p Presenter) Hunt(h study.Hunt) tables.Report {
 	found := words.Count(len(h.Failures))
-	r := p.report(p.T("{1} dangerous scenarios, worst first", found))
+	r := p.report(p.T("Dangerous scenarios, worst first: {1}", found))
 	r.Add(p.world(h.Method == study.Biased), p.paragraph(p.tuned(h.Proposal)))
 	r.Data = p.failureData(h.Failures)
 	var notes footnotes

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"slices"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
@@ -10,7 +11,10 @@ import (
 )
 
 // checkActive refuses a run of active sampling that is too large.
-func (s Settings) checkActive() error {
+func (p Problem) checkActive(s Settings) error {
+	if p.Table != nil && slices.Equal(s.Methods, []Method{Active}) { // it ends when the rows do
+		s.Active.Budget = min(s.Active.Budget, p.Population.Size())
+	}
 	if s.Active.Budget > MostBudget {
 		return words.New("--budget must be at most {1} for active sampling and on tables", words.Count(MostBudget))
 	}

@@ -82,7 +82,7 @@ func (e *Estimate) clip() {
 func (e *Estimate) judge(m Method, exact, randomVariance float64) {
 	e.Method, e.WrongOnPurpose = m, m.WrongOnPurpose()
 	e.RelativeError = (e.Value - Number(exact)) / Number(math.Abs(exact))
-	if randomVariance > 0 && !e.WrongOnPurpose {
+	if noise := e.Untrusted && e.ESS < 10; randomVariance > 0 && !e.WrongOnPurpose && !noise {
 		e.RandomDraws = Number(randomVariance) / e.StdError / e.StdError
 	}
 }

@@ -74,7 +74,9 @@ func Repeat(ctx context.Context, p Problem, s Settings) (Repetition, error) {
 	if r.Methods, err = repeat(ctx, run, s, p.Exact, p.RandomVariance); err != nil || !s.Pictures {
 		return r, err
 	}
-	s.Active.Goal.StdError = 0
+	if s.Active.Goal.StdError = 0; p.Table != nil {
+		s.Samples = min(s.Samples, 3*p.Population.Size()/2)
+	}
 	for s.Samples /= 3; s.Samples >= max(50, s.Active.Pilot) && len(r.Smaller) < 3; s.Samples /= 3 {
 		s.Active.Budget = s.Samples
 		summaries, err := repeat(ctx, run, s, p.Exact, p.RandomVariance)
@@ -109,7 +111,7 @@ func (p Problem) runner(s Settings) (runner, error) {
 			estimates = append(estimates, e)
 		}
 		return estimates, nil
-	}, s.checkActive()
+	}, p.checkActive(s)
 }
 
 // repeat runs s.Repeats seeds in parallel, the first of which is s.Seed.

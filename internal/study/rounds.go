@@ -62,7 +62,7 @@ func (p Problem) start(s Settings) (*active.Sampler, error) {
 	case ActiveNaive:
 		variant = active.Naive
 	}
-	return p.sampler(variant, s), s.checkActive()
+	return p.sampler(variant, s), p.checkActive(s)
 }
 
 // RunActive runs the first of s.Methods on a problem whose outcomes are at hand.

@@ -3,6 +3,7 @@ package study
 import (
 	"encoding/json"
 	"math"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
@@ -129,6 +130,29 @@ func TestHuntsEstimateWithoutBias(t *testing.T) {
 		if !(math.Abs(sum) <= 3*math.Sqrt(squares)) {
 			t.Errorf("%s: relative bias %v", method, sum/seeds)
 		}
+	}
+}
+
+// The truth is a count among four million random draws, good to 0.001.
+func TestSharesOfTheRiskCover(t *testing.T) {
+	const seeds = 200
+	s, rng := with(t, "methods=biased"), rand.New(rand.NewPCG(1, 1))
+	var crashes, gentle, covered float64
+	for range 4_000_000 {
+		if x := s.Prior.Traffic().Draw(rng); s.Car.Margin(x) < 0 {
+			if crashes++; s.Car.ImpactSpeed(x) < 5 {
+				gentle++
+			}
+		}
+	}
+	for s.Seed = range uint64(seeds) {
+		hunt, _ := Find(t.Context(), s)
+		if kind, truth := hunt.Kinds[0], Number(gentle/crashes); kind.ShareLow <= truth && truth <= kind.ShareHigh {
+			covered++
+		}
+	}
+	if covered/seeds < 0.95-3*math.Sqrt(0.0475/seeds) {
+		t.Errorf("coverage %v", covered/seeds)
 	}
 }
 

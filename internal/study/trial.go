@@ -48,7 +48,7 @@ func (s Settings) checkBraking(flag string) error {
 		}
 	}
 	if slices.ContainsFunc(s.Methods, Method.Learns) {
-		return s.checkActive()
+		return Problem{}.checkActive(s)
 	}
 	return nil
 }
@@ -95,7 +95,7 @@ func fromDraws(result importance.Estimate, draws []importance.Draw) Estimate {
 	case !e.StdError.Exists():
 		e.warn(words.New("The {1} draws show no spread that can be measured, so there is no interval. Use more draws, or a milder proposal.", count))
 	case result.Hits < 10:
-		e.warn(words.New("Only {1} of {2} draws were dangerous, so the estimate is rough. Use more draws, or the method active.", words.Count(result.Hits), count))
+		e.warn(words.New("With only {1} of {2} draws dangerous, the estimate is rough. Use more draws, or the method active.", words.Count(result.Hits), count))
 	}
 	e.clip()
 	return e

@@ -19,7 +19,10 @@ import (
 )
 
 // offered are the settings that a URL may hold, under the names of their flags.
-var offered = slices.Concat(study.CarSettings, study.PriorSettings, study.ProposalSettings, []study.Setting{study.Samples, study.Seed, study.Step})
+// The hit rate is not: solving for it is work, and a URL is read before its turn.
+var offered = slices.DeleteFunc(
+	slices.Concat(study.CarSettings, study.PriorSettings, study.ProposalSettings, []study.Setting{study.Samples, study.Seed, study.Step}),
+	func(s study.Setting) bool { return s.Replaces == study.Bias.Name })
 
 var views = []string{"compare", "active", "lesson"}
 
@@ -116,8 +119,8 @@ func (q query) run(ctx context.Context) (view, error) {
 	return view{HTML: template.HTML(tables.HTML(p.Dashboard(comparison))), Command: q.command("", offered[:len(offered)-1])}, nil
 }
 
-// changed lists the settings that differ from their defaults. Presets and the
-// hit rate show in the settings that they fix.
+// changed lists the settings that differ from their defaults. Presets show in
+// the settings that they fix.
 func (q query) changed(settings []study.Setting) []study.Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s study.Setting) bool {
 		return s.Replaces != "" || s.Get(q.settings) == s.Get(study.Defaults())
