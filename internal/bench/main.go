@@ -28,7 +28,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"speed", speed}, {"scale", scale}, {"braking", braking}, {"paper", paper}, {"shapes", shapes}} {
+	}{{"speed", speed}, {"scale", scale}, {"page", page}, {"braking", braking}, {"paper", paper}, {"shapes", shapes}} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			section.run()
 		}

@@ -45,32 +45,43 @@ var allShapes = []shape{
 	{"pure noise, a 5% rate", 3, dataset.Rate, "y<0", func(_ []float64, noise float64) float64 { return 1.645 + noise }},
 }
 
-func (s shape) columns(rows int) (columns []dataset.Column, inputs []string) {
+// names lists the columns: the inputs, then y and a weight of 1.
+func (s shape) names() (names []string) {
 	for j := range s.inputs {
-		inputs = append(inputs, "x"+strconv.Itoa(j))
-		columns = append(columns, dataset.Column{Name: inputs[j]})
+		names = append(names, "x"+strconv.Itoa(j))
 	}
-	columns = append(columns, dataset.Column{Name: "y"}, dataset.Column{Name: "weight"})
-	rng, x := rand.New(rand.NewPCG(7, 7)), make([]float64, s.inputs)
+	return append(names, "y", "weight")
+}
+
+func (s shape) eachRow(rows int, use func(values []float64)) {
+	rng, x := rand.New(rand.NewPCG(7, 7)), make([]float64, s.inputs, s.inputs+2)
 	for range rows {
 		for j := range x {
 			x[j] = rng.Float64()
 		}
-		for j, value := range append(x, s.y(x, rng.NormFloat64()), 1) {
+		use(append(x, s.y(x, rng.NormFloat64()), 1))
+	}
+}
+
+func (s shape) problem(rows int) study.Problem {
+	var columns []dataset.Column
+	for _, name := range s.names() {
+		columns = append(columns, dataset.Column{Name: name})
+	}
+	s.eachRow(rows, func(values []float64) {
+		for j, value := range values {
 			columns[j].Values = append(columns[j].Values, value)
 		}
-	}
-	return columns, inputs
+	})
+	question := must(dataset.Asked{Inputs: s.names()[:s.inputs], Weight: "weight", Kind: s.kind, Of: s.of}.Parse())
+	return must(study.OnTable(must(dataset.FromColumns(s.name, columns, question))))
 }
 
 func shapes() {
 	const seeds, budget = 200, 1100
 	header("Shape", "RMSE / random's", "Bias / (RMSE/√seeds)", "Design", "Martingale", "Bootstrap", "At a precision stop", "Simulations to it")
 	for _, shape := range allShapes {
-		columns, inputs := shape.columns(20000)
-		question := must(dataset.Asked{Inputs: inputs, Weight: "weight", Kind: shape.kind, Of: shape.of}.Parse())
-		p := must(study.OnTable(must(dataset.FromColumns(shape.name, columns, question))))
-		s := study.Defaults()
+		p, s := shape.problem(20000), study.Defaults()
 		s.Methods, s.Active.Budget = []study.Method{study.Active}, budget
 
 		var sum, squares float64

@@ -26,6 +26,8 @@ import (
 
 type cost struct{ wall, cpu, megabytes float64 }
 
+// measure runs a command. A child's peak memory is never below its parent's at
+// the start, so the sections that call it run first and hold little.
 func measure(command ...string) cost {
 	cmd, start := exec.Command(command[0], command[1:]...), time.Now()
 	cmd.Stderr = os.Stderr
@@ -67,8 +69,6 @@ func speed() {
 			show("`active` on the paper's aeb.csv, 2,000 simulations", cost{cpu: 5})
 	}
 
-	page()
-
 	folder := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(folder)
 	simulate := func(name string, budget, jobs int, script string) {
@@ -82,6 +82,7 @@ func speed() {
 
 // page times moves of a slider, on a server of its own on the loopback.
 func page() {
+	header("The page", "Wall, s")
 	server := httptest.NewServer(web.NewServer("").Handler)
 	defer server.Close()
 	moves := func(students, each int) float64 {
@@ -102,8 +103,8 @@ func page() {
 		return time.Since(start).Seconds() / float64(each)
 	}
 	one := moves(1, 20)
-	row("A slider move on the page", checked(words.Digits(one, 2), one < 0.15), "", "")
-	row("30 students each moving one at once", words.Digits(moves(30, 3), 2), "", "")
+	row("One slider move", checked(words.Digits(one, 2), one < 0.15))
+	row("30 students who each move a slider at once", words.Digits(moves(30, 3), 2))
 }
 
 func scale() {
@@ -121,17 +122,16 @@ func scale() {
 
 // writeTable returns the names of the inputs.
 func writeTable(path string, s shape, rows int) string {
-	columns, inputs := s.columns(rows)
 	file := must(os.Create(path))
 	defer file.Close()
 	out := bufio.NewWriter(file)
-	out.WriteString(strings.Join(inputs, ",") + ",y,weight\n")
-	cells := make([]string, len(columns))
-	for i := range rows {
-		for j, c := range columns {
-			cells[j] = strconv.FormatFloat(c.Values[i], 'g', 6, 64)
+	cells := s.names()
+	out.WriteString(strings.Join(cells, ",") + "\n")
+	s.eachRow(rows, func(values []float64) {
+		for j, value := range values {
+			cells[j] = strconv.FormatFloat(value, 'g', 6, 64)
 		}
 		out.WriteString(strings.Join(cells, ",") + "\n")
-	}
-	return must(strings.Join(inputs, ","), out.Flush())
+	})
+	return must(strings.Join(s.names()[:s.inputs], ","), out.Flush())
 }
