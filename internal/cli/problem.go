@@ -32,7 +32,7 @@ var targetFlags = []struct {
 
 func (c *command) offerProblem() *problemFlags {
 	p, flags := &problemFlags{command: c}, c.Flags()
-	flags.StringVar(&p.builtIn, "problem", "braking", "the built-in problem, by `NAME`: braking, aeb")
+	flags.StringVar(&p.builtIn, "problem", "braking", "the `NAME` of a built-in problem: braking, aeb")
 	c.RegisterFlagCompletionFunc("problem", cobra.FixedCompletions([]string{"braking", study.AEBName}, cobra.ShellCompDirectiveNoFileComp))
 	flags.StringSliceVar(&p.asked.Inputs, "inputs", nil, "the `COLS` that are known before a simulation")
 	flags.StringSliceVar(&p.asked.Categorical, "categorical", nil, "the `COLS` among them whose numbers are only labels")

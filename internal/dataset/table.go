@@ -118,7 +118,9 @@ func read(ctx context.Context, name string, file io.Reader, q Question, labelled
 		return nil, err
 	}
 	places, err := locate(name, s.header, wanted...)
-	if err != nil {
+	if err != nil && labelled && slices.ContainsFunc(q.Outputs, func(output string) bool { return find(s.header, output) < 0 }) {
+		return nil, words.New("{1}. If the outcomes are not known yet, give active a simulator after --, or --next FILE", err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	if !labelled {
@@ -161,8 +163,9 @@ type columnReader struct {
 	values      *[]float64
 	most        float64
 	weight      bool
-	categorical *bool // for an input: set by --categorical or else by its first cell
-	named       bool  // in --categorical
+	categorical *bool  // for an input: set by --categorical or else by its first cell
+	named       bool   // in --categorical
+	first       string // the first cell, and its row
 	levels      map[string]float64
 }
 
@@ -173,10 +176,11 @@ func (r *columnReader) read(s *sheet, column int) error {
 	}
 	if r.categorical != nil && !r.named && (*r.categorical || len(*r.values) == 0) {
 		_, numeric := parseNumber(cell)
-		if numeric && *r.categorical {
-			return s.fault(column, s.quoted(column)+" is a number, but the column starts with text; correct it, or name it in --categorical")
+		if len(*r.values) == 0 {
+			*r.categorical, r.first = !numeric, s.quoted(column)+" in row "+strconv.Itoa(s.line)
+		} else if numeric {
+			return s.fault(column, s.quoted(column)+" is a number, but "+r.first+" is text; correct one, or name the column in --categorical")
 		}
-		*r.categorical = !numeric
 	}
 	if r.categorical != nil && *r.categorical {
 		return r.readLevel(s, column)

@@ -58,6 +58,8 @@ func TestBadCellsAreNamed(t *testing.T) {
 		{"0.25", "NaN", `row 3, column "w": "NaN" is not`},
 		{"20", "far", `row 3, column "车距": "far" is text in a column of numbers`},
 		{"wet", "3", `row 3, column "road": "3" is a number`},
+		{"1.5,dry", "#N/A,dry", `"20" is a number, but "#N/A" in row 2 is text`},
+		{"hit", "other", "If the outcomes are not known yet"},
 		{"wet", "w\xe9t", `row 3, column "road": the text is not Unicode`},
 		{"0.25", "0,25", "row 3 has 5 cells"},
 		{"0.25", `"0,25"`, "mix points and commas"},

@@ -126,6 +126,9 @@ func (p Presenter) runningEstimate(c study.Comparison) tables.Figure {
 		line := tables.Series{Label: string(e.Method), Look: lookOf(e.Method)}
 		heaviest := slices.Index(e.Draws, slices.MaxFunc(e.Draws, byWeight))
 		running := study.Running(e)
+		if top := 1.5 * running[len(running)-1]; top > f.Y.Max { // a far-off estimate stays in the frame
+			f.Y.Max = min(top, 1.05)
+		}
 		for i, value := range running {
 			if i%(n/300+1) == 0 || i >= heaviest-1 && i <= heaviest || i == n-1 {
 				line.Points = append(line.Points, tables.Point{X: float64(i + 1), Y: value})
