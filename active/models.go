@@ -67,7 +67,7 @@ func (s *Sampler) train(i, count int) {
 	var values, outputs []float64
 	for j, out := range s.outputs[:count] {
 		if subset || s.target.includes(out) {
-			points, values, outputs = append(points, s.simulated[j].Point), append(values, quantity.of(out)), append(outputs, out[quantity.Output])
+			points, values, outputs = append(points, s.simulated[j].Point), append(values, quantity.Of(out)), append(outputs, out[quantity.Output])
 		}
 	}
 	if q.margin = hasMargin(quantity, outputs); q.margin {

@@ -26,7 +26,8 @@ type Quantity struct {
 	Threshold  float64
 }
 
-func (q Quantity) of(outputs []float64) float64 {
+// Of is the quantity's value, given a simulation's outputs.
+func (q Quantity) Of(outputs []float64) float64 {
 	value := outputs[q.Output]
 	var holds bool
 	switch q.Comparison {
@@ -150,14 +151,14 @@ func (t Target) scale(p *Population) float64 {
 
 // includes reports whether a unit meets the condition of Among.
 func (t Target) includes(outputs []float64) bool {
-	return !t.among || t.quantities[len(t.quantities)-1].of(outputs) == 1
+	return !t.among || t.quantities[len(t.quantities)-1].Of(outputs) == 1
 }
 
 // y is the outcome vector of a simulated unit.
 func (t Target) y(outputs []float64) []float64 {
 	values, y := make([]float64, len(t.quantities)), make([]float64, t.size)
 	for i, q := range t.quantities {
-		values[i] = q.of(outputs)
+		values[i] = q.Of(outputs)
 	}
 	t.outcome(values, y)
 	return y

@@ -9,6 +9,13 @@ import (
 	"github.com/brakerisk/brakerisk/internal/study"
 )
 
+func (c *command) noteIdleLearning() {
+	for _, s := range study.LearningSettings {
+		ofDoubt := s.Name == "explore" || s.Name == "inflate" // active-naive has none
+		c.noteIdle(func(m study.Method) bool { return m.Learns() && !(ofDoubt && m == study.ActiveNaive) }, s)
+	}
+}
+
 func (a *app) repeat() *cobra.Command {
 	c := a.newCommand("repeat [TABLE.csv]", "Judge the methods over many seeds: bias, RMSE, coverage",
 		`Runs every method at the same --budget over --repeats seeds. On a table whose
@@ -35,7 +42,7 @@ outcomes are known, it shows how many simulations active sampling would save.`,
 		} else if c.settings.Methods == nil {
 			c.settings.Methods = []study.Method{study.Random, study.Active}
 		}
-		c.noteIdle(study.Method.Learns, study.LearningSettings...)
+		c.noteIdleLearning()
 		c.noteIdle(study.Method.UsesProposal, study.ProposalSettings...)
 		result, err := study.Repeat(ctx, problem, c.settings)
 		if err != nil {
@@ -71,7 +78,7 @@ itself, from your simulator, or from batches that you fill in.`,
 		if err != nil {
 			return err
 		}
-		if own.wanted() {
+		if c.noteIdleLearning(); own.wanted() {
 			return own.run(ctx, problem)
 		}
 		result, err := study.RunActive(ctx, problem, c.settings)

@@ -68,17 +68,18 @@ hit-rate shows the trade-off: by default the weighted methods over 100 seeds.`,
   brakerisk sweep --vary samples=4e3,4e4,4e5 --repeats 50
   brakerisk sweep --vary bias=0:1.5:0.25`)
 	c.settings.Repeats, c.settings.Methods = 1, []study.Method{study.Random, study.WeightedSelf, study.WeightedPlain, study.Active}
-	vary := c.Flags().String("vary", "", "`NAME=FROM:TO:STEP`, or NAME=A,B,C")
+	var vary string
+	c.offerOnce(&vary, "vary", "`NAME=FROM:TO:STEP`, or NAME=A,B,C")
 	variable := slices.Concat(braking, []study.Setting{study.Samples, study.Budget, study.Seed})
 	c.offer(variable...)
 	c.offer(study.Repeats, study.MethodsSetting("methods to run", study.BrakingMethods()))
 	c.offerAside(study.Jobs)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		if *vary == "" {
+		if vary == "" {
 			return words.New("--vary takes NAME=FROM:TO:STEP or NAME=A,B,C, as in reaction=0.5:2.5:0.25")
 		}
-		variation, err := study.ParseVariation(*vary, variable)
+		variation, err := study.ParseVariation(vary, variable)
 		if err != nil {
 			return err
 		}
@@ -88,6 +89,7 @@ hit-rate shows the trade-off: by default the weighted methods over 100 seeds.`,
 		if variation.OfBias() && !c.has(study.Repeats.Name) {
 			c.settings.Repeats = 100
 		}
+		c.varied = variation.Setting.Name
 		c.noteIdle(study.Method.Learns, study.Budget)
 		c.noteIdle(doesNotLearn, study.Samples)
 		c.output.extra = []jsonField{textField("vary", variation.Setting.Name)}
@@ -120,7 +122,7 @@ func (a *app) find() *cobra.Command {
 			return err
 		}
 		if c.output.format == "csv" || c.output.path != "" {
-			c.PrintErrln("brakerisk:", c.language.Say(result.Warnings[0]))
+			c.note(c.language.Say(result.Warnings[0]))
 		}
 		return failed
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
 )
 
 // command is one command, with the settings that its flags write to.
@@ -21,6 +22,7 @@ type command struct {
 	settings study.Settings
 	used     []study.Setting // those that bear on the result
 	given    []study.Setting // those that the user set
+	varied   string          // the setting that a sweep moves
 	output   output
 }
 
@@ -86,6 +88,18 @@ func (f settingFlag) Type() string {
 	return "N"
 }
 
+// offerOnce makes a flag of text that may be given only once. A user who repeats
+// it expects both to count.
+func (c *command) offerOnce(text *string, name, help string) {
+	c.Flags().Func(name, help, func(value string) error {
+		if c.has(name) {
+			return words.New("--{1} may be given only once", name)
+		}
+		*text = value
+		return nil
+	})
+}
+
 func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }
 
 // withdraw takes back settings that this run's problem has no use for, and
@@ -103,11 +117,13 @@ func (c *command) withdraw(settings ...study.Setting) error {
 // noteIdle tells of given settings that none of the chosen methods reads.
 func (c *command) noteIdle(reads func(study.Method) bool, settings ...study.Setting) {
 	for _, s := range settings {
-		if c.has(s.Name) && !slices.ContainsFunc(c.settings.Methods, reads) {
-			fmt.Fprintln(c.stderr, "brakerisk:", c.language.T("--{1} has no effect on the chosen methods", s.Name))
+		if (c.has(s.Name) || s.Name == c.varied) && !slices.ContainsFunc(c.settings.Methods, reads) {
+			c.note(c.language.T("--{1} has no effect on the chosen methods", s.Name))
 		}
 	}
 }
+
+func (c *command) note(text string) { fmt.Fprintln(c.stderr, "brakerisk:", tables.Printable(text)) }
 
 func (c *command) presenter() present.Presenter {
 	return present.Presenter{Language: c.language, Settings: c.settings}

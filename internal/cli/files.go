@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // cause strips the operation and the path from a file error.
@@ -54,6 +55,21 @@ func writeWhole(path, text string) error {
 		return fmt.Errorf("cannot write %s: %w", path, cause(err))
 	}
 	return nil
+}
+
+// keepCopy copies name.ext to the first free name.kept-N.ext.
+func keepCopy(path string) (string, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	extension := filepath.Ext(path)
+	for n := 1; ; n++ {
+		kept := fmt.Sprintf("%s.kept-%d%s", strings.TrimSuffix(path, extension), n, extension)
+		if _, err := os.Lstat(kept); err != nil {
+			return kept, writeWhole(kept, string(content))
+		}
+	}
 }
 
 // sameFile also works for a file that does not exist yet.

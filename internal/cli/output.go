@@ -50,7 +50,9 @@ func (c *command) prepareOutput() error {
 	if extension := strings.ToLower(filepath.Ext(o.path)); o.format == "" {
 		o.format = strings.NewReplacer(".md", "markdown", ".html", "html", ".htm", "html", ".", "").Replace(extension)
 		if !slices.Contains(o.formats, o.format) {
-			o.format = "text"
+			if o.format = "text"; extension != "" && extension != ".txt" {
+				c.note(c.language.T("{1} will be plain text; the formats are {2}", o.path, strings.Join(o.formats, ", ")))
+			}
 		}
 	}
 	c.settings.Pictures = o.format == "html" || o.figures != ""

@@ -36,11 +36,11 @@ func (c *command) offerProblem() *problemFlags {
 	c.RegisterFlagCompletionFunc("problem", cobra.FixedCompletions([]string{"braking", study.AEBName}, cobra.ShellCompDirectiveNoFileComp))
 	flags.StringSliceVar(&p.asked.Inputs, "inputs", nil, "the `COLS` that are known before a simulation")
 	flags.StringSliceVar(&p.asked.Categorical, "categorical", nil, "the `COLS` among them whose numbers are only labels")
-	flags.StringVar(&p.asked.Weight, "weight", "", "the `COL` of exposure weights (default: equal)")
+	c.offerOnce(&p.asked.Weight, "weight", "the `COL` of exposure weights (default: equal)")
 	for _, target := range targetFlags {
-		flags.String(string(target.kind), "", target.help)
+		c.offerOnce(&p.asked.Of, string(target.kind), target.help)
 	}
-	flags.StringVar(&p.asked.Among, "among", "", "only the scenarios that meet `CONDITION`")
+	c.offerOnce(&p.asked.Among, "among", "only the scenarios that meet `CONDITION`")
 	return p
 }
 
@@ -54,7 +54,7 @@ func (p *problemFlags) load(ctx context.Context, paths []string, labelled bool) 
 		if name := string(target.kind); p.has(name) && p.asked.Kind != "" {
 			return study.Problem{}, words.New("--{1} and --{2} are two targets; give one", string(p.asked.Kind), name)
 		} else if p.has(name) {
-			p.asked.Kind, p.asked.Of = target.kind, p.Flags().Lookup(name).Value.String()
+			p.asked.Kind = target.kind
 		}
 	}
 	builtIn, err := study.Choose("problem", []string{"braking", study.AEBName}, p.builtIn)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 	"unicode/utf8"
@@ -21,14 +22,14 @@ type simulatorFlags struct {
 	program       []string
 	journal, next string
 	results       []string
-	timeout       time.Duration
+	timeout       string
 	moved         bool
 }
 
 func (c *command) offerSimulator() *simulatorFlags {
 	s, flags := &simulatorFlags{command: c}, c.Flags()
 	flags.StringVar(&s.journal, "journal", "", "keep the study in `FILE` (default: beside the table)")
-	flags.DurationVar(&s.timeout, "timeout", 0, "the longest `TIME` for one simulation, as in 10m")
+	flags.StringVar(&s.timeout, "timeout", "", "the longest `TIME` for one simulation, as in 10m")
 	flags.BoolVar(&s.moved, "command-moved", false, "the simulator is the same, under another command")
 	flags.StringVar(&s.next, "next", "", "write the rows to simulate next to `FILE`, and exit 3")
 	flags.StringArrayVar(&s.results, "results", nil, "take in the outcomes in `FILE`; may be repeated")
@@ -36,6 +37,12 @@ func (c *command) offerSimulator() *simulatorFlags {
 }
 
 func (s *simulatorFlags) wanted() bool { return s.program != nil || s.next != "" || s.results != nil }
+
+// timeLimit is 0 where --timeout is missing or no time.
+func (s *simulatorFlags) timeLimit() time.Duration {
+	limit, _ := time.ParseDuration(s.timeout)
+	return limit
+}
 
 // split takes the simulator off the arguments, and checks the flags against it.
 func (s *simulatorFlags) split(args []string) (paths []string, err error) {
@@ -50,8 +57,8 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 		}
 	}
 	switch {
-	case s.has("timeout") && s.timeout <= 0:
-		return nil, words.New("--timeout must be above 0, such as 30s or 10m")
+	case s.has("timeout") && s.timeLimit() <= 0:
+		return nil, words.New("--timeout takes a time above 0 with its unit, such as 30s or 10m")
 	case s.has("journal") && !s.wanted():
 		return nil, words.New("--journal needs a simulator after --, or --next or --results")
 	case s.wanted() && len(args) == 0:
@@ -68,9 +75,9 @@ func (s *simulatorFlags) checkFiles(table string) error {
 		flag, path string
 		others     []string
 	}{
-		{"journal", s.journal, append([]string{table, s.next}, s.results...)},
-		{"next", s.next, []string{table}},
-		{"output", s.output.path, append([]string{s.journal, s.next}, s.results...)},
+		{"journal", s.journal, append([]string{table}, s.results...)},
+		{"next", s.next, []string{table, s.journal}},
+		{"output", s.output.path, slices.Concat([]string{s.journal, s.next}, s.results, s.program)},
 	} {
 		for _, other := range clash.others {
 			if sameFile(clash.path, other) {
@@ -87,7 +94,7 @@ func (s *simulatorFlags) checkFiles(table string) error {
 // prepare takes the user's results into the journal, and returns the simulator if there is one.
 func (s *simulatorFlags) prepare(journal *dataset.Journal) (simulator *dataset.Simulator, err error) {
 	if s.program != nil {
-		simulator = &dataset.Simulator{Command: s.program, Timeout: s.timeout, Jobs: 1}
+		simulator = &dataset.Simulator{Command: s.program, Timeout: s.timeLimit(), Jobs: 1}
 		if s.has(study.Jobs.Name) {
 			simulator.Jobs = s.settings.Jobs
 		}
@@ -96,12 +103,14 @@ func (s *simulatorFlags) prepare(journal *dataset.Journal) (simulator *dataset.S
 		}
 	}
 	for _, path := range s.results {
-		if err := journal.TakeResults(path); err != nil {
+		taken, err := journal.TakeResults(path)
+		if err != nil {
 			return nil, err
 		}
+		s.note(s.language.T("new results in {1}: {2}", path, words.Count(taken)))
 	}
 	if s.next != "" {
-		err = journal.CheckReplaceable(s.next)
+		_, err = journal.CheckReplaceable(s.next)
 	}
 	return simulator, err
 }
@@ -134,22 +143,14 @@ func (s *simulatorFlags) run(ctx context.Context, problem study.Problem) error {
 	defer stop()
 	result, err := study.RunJournaled(ctx, problem, s.settings, journal, simulator)
 	if s.output.bar.clear(); ctx.Err() != nil {
-		s.PrintErrln("brakerisk:", s.language.T("stopped; {1} keeps all {2} finished simulations, and the same command goes on", s.journal, words.Count(journal.Finished())))
+		s.note(s.language.T("stopped; {1} keeps all {2} finished simulations, and the same command goes on", s.journal, words.Count(journal.Finished())))
 		return interrupted
 	}
 	if err != nil {
 		return err
 	}
 	if result.Stop == study.Waiting && s.next != "" {
-		// The user may have saved results into it while the models were fitted.
-		if err := journal.CheckReplaceable(s.next); err != nil {
-			return err
-		}
-		batch := tables.CSV(journal.Batch())
-		if len(batch) > utf8.RuneCountInString(batch) { // without this mark, Excel garbles all but ASCII
-			batch = "\uFEFF" + batch
-		}
-		if err := writeWhole(s.next, batch); err != nil {
+		if err := s.handOut(journal); err != nil {
 			return err
 		}
 		result.Batch = s.next
@@ -165,4 +166,25 @@ func (s *simulatorFlags) run(ctx context.Context, problem study.Problem) error {
 		return waiting
 	}
 	return nil
+}
+
+// handOut writes the waiting rows to the file of --next.
+func (s *simulatorFlags) handOut(journal *dataset.Journal) error {
+	// The user may have saved results into it while the models were fitted.
+	added, err := journal.CheckReplaceable(s.next)
+	if err != nil {
+		return err
+	}
+	if added != "" {
+		kept, err := keepCopy(s.next)
+		if err != nil {
+			return err
+		}
+		s.note(s.language.T("the journal does not hold your column {1}, so the old batch is kept as {2}", added, kept))
+	}
+	batch := tables.CSV(journal.Batch())
+	if len(batch) > utf8.RuneCountInString(batch) { // without this mark, Excel garbles all but ASCII
+		batch = "\uFEFF" + batch
+	}
+	return writeWhole(s.next, batch)
 }

@@ -41,6 +41,8 @@ type Question struct {
 	// Outputs are the columns that the target reads.
 	Outputs    []string
 	quantities []active.Quantity // the condition of Among comes last
+	// narrowed says that the weights already leave out what Among does.
+	narrowed bool
 }
 
 // Parse checks a question. It writes Of and Among in one standard way.
@@ -133,16 +135,21 @@ func (q Question) Target() active.Target {
 	case Slope:
 		target = active.Slope(q.quantities[0], q.quantities[1])
 	}
-	if q.Among != "" {
-		target = target.Among(q.quantities[len(q.quantities)-1])
+	if q.Among != "" && !q.narrowed {
+		target = target.Among(q.subset())
 	}
 	return target
 }
 
-// Simulated lists the Outputs that are not inputs, and so cost a simulation.
-func (q Question) Simulated() []string {
-	return slices.DeleteFunc(slices.Clone(q.Outputs), func(name string) bool { return find(q.Inputs, name) >= 0 })
+func (q Question) subset() active.Quantity { return q.quantities[len(q.quantities)-1] }
+
+// known reports whether a column's values cost no simulation.
+func (q Question) known(name string) bool {
+	return find(q.Inputs, name) >= 0 || q.Weight != "" && fold(name) == fold(q.Weight)
 }
+
+// Simulated lists the Outputs that are neither inputs nor the weight.
+func (q Question) Simulated() []string { return slices.DeleteFunc(slices.Clone(q.Outputs), q.known) }
 
 // fold makes names equal that differ only in case, spacing or Unicode form.
 func fold(name string) string {

@@ -71,10 +71,13 @@ func openSheet(name string, file io.Reader, wanted []string) (*sheet, error) {
 			return nil, s.notUnicodeError(strconv.Itoa(j + 1))
 		}
 	}
+	// A space after a separator is part of the cell, unless the header has one too.
+	padded := bytes.Contains(bytes.SplitN(start, []byte("\n"), s.line+1)[s.line-1], []byte{byte(separator), ' '})
 	s.reader = newReader(text, separator)
 	for {
 		if _, err := s.reader.Read(); err == nil {
 			if line, _ := s.reader.FieldPos(0); line == s.line {
+				s.reader.TrimLeadingSpace = s.reader.TrimLeadingSpace && padded
 				return s, nil
 			}
 		} else if _, inTitle := errors.AsType[*csv.ParseError](err); !inTitle {

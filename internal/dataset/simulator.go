@@ -127,11 +127,11 @@ func parseOutputs(stdout string, names []string) ([]float64, error) {
 	for _, name := range names {
 		i := find(keys, name)
 		if i < 0 {
-			return nil, fmt.Errorf("it gave no output %q, only: %s", name, shorten(strings.Join(keys, ", "), 100))
+			return nil, fmt.Errorf("it gave no output %q, only: %s (if the table holds it, add it to --inputs)", name, shorten(strings.Join(keys, ", "), 100))
 		}
 		value, ok := parseNumber(string(object[keys[i]]))
 		if !ok || math.Abs(value) > largest {
-			return nil, fmt.Errorf("its output %q is not a finite number: %s", name, shorten(line, 100))
+			return nil, fmt.Errorf("its output %q is not a finite number within ±1e50: %s", name, shorten(line, 100))
 		}
 		outputs = append(outputs, value)
 	}

@@ -75,7 +75,27 @@ func FromColumns(name string, columns []Column, q Question) (*Table, error) {
 	for i := range q.Outputs {
 		t.outputs = append(t.outputs, columns[places[len(q.Inputs)+i]].Values)
 	}
-	return t, nil
+	return t, t.narrow()
+}
+
+// narrow gives weight 0 to the rows that a known column puts outside the
+// subset, so that no simulation is spent on them.
+func (t *Table) narrow() error {
+	q := &t.Question
+	if q.Among == "" || !q.known(q.Outputs[q.subset().Output]) {
+		return nil
+	}
+	weights, outputs, condition := slices.Clone(t.Weights), make([]float64, len(q.Outputs)), q.subset()
+	for row, value := range t.outputs[condition.Output] {
+		outputs[condition.Output] = value
+		weights[row] *= condition.Of(outputs)
+	}
+	if slices.Max(weights) > 0 {
+		t.Weights, q.narrowed = weights, true
+	} else if !t.Labelled {
+		return words.New("{1} has no row with weight that meets --among {2}, so there is nothing to simulate", t.Name, q.Among)
+	}
+	return nil
 }
 
 // Open reads a table from a file. A labelled one must hold the outcomes. Of
@@ -102,7 +122,7 @@ func read(ctx context.Context, name string, file io.Reader, q Question, labelled
 		add(input, columnReader{values: &t.Inputs[i].Values, categorical: &t.Inputs[i].Categorical, named: t.Inputs[i].Categorical, most: largest})
 	}
 	for i, output := range q.Outputs {
-		if labelled || find(q.Inputs, output) >= 0 {
+		if labelled || q.known(output) {
 			add(output, columnReader{values: &t.outputs[i], most: largest})
 		}
 	}
@@ -155,7 +175,7 @@ func read(ctx context.Context, name string, file io.Reader, q Question, labelled
 	if !labelled {
 		t.text.settle(places[:len(q.Inputs)], t.Inputs, s.marks.comma || s.reader.Comma == ';')
 	}
-	return t, nil
+	return t, t.narrow()
 }
 
 // columnReader collects one column.

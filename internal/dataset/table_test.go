@@ -81,6 +81,14 @@ func TestRowsReachASimulatorUnchanged(t *testing.T) {
 	}
 }
 
+func TestSpacesBelongToACellUnlessTheHeaderHasThemToo(t *testing.T) {
+	for text, want := range map[string]string{"车距,road,w\n1, dry ,2\n": `" dry "`, "车距, road, w\n1, \"dry\", 2\n": `"dry"`} {
+		if table, err := readText(t, text, false); err != nil || !strings.Contains(string(table.text.object(0)), want) {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
 func TestQuestions(t *testing.T) {
 	for _, c := range []struct {
 		kind     Kind

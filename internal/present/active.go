@@ -1,6 +1,7 @@
 package present
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,7 +57,10 @@ func (p Presenter) truth(problem study.Problem) string {
 	if problem.Table == nil {
 		return p.T("Exact risk, by quadrature: {1}.", risk(problem.Exact))
 	}
-	return p.T("Exact value, from every row: {1}.", notationOf(problem)(problem.Exact, 6))
+	if math.IsNaN(problem.Exact) {
+		return ""
+	}
+	return p.T("Exact value, from every row: {1}.", notationOf(problem).full(problem.Exact))
 }
 
 // ActiveRun is the report of active.
@@ -110,7 +114,7 @@ func (p Presenter) model(round study.Round) string {
 	case active.Pilot:
 		return p.T("none: pilot")
 	case active.FewInSubset:
-		return p.T("none: too few in the subset")
+		return p.T("none: subset or denominator too thin")
 	case active.NoVariation:
 		return p.T("none: outcomes too few or alike")
 	case active.NoSignal:
@@ -127,7 +131,7 @@ func (p Presenter) activeResult(run study.ActiveRun) []tables.Block {
 	case !run.Value.Exists():
 		result = p.T("No estimate, after {1} simulations.", sims)
 	case run.Stop == active.Exhausted:
-		result = p.T("{1}, exactly: all {2} scenarios that have weight were simulated.", write(float64(run.Value), 6), sims)
+		result = p.T("{1}, exactly: all {2} scenarios that count were simulated.", write.full(float64(run.Value)), sims)
 	case !run.Low.Exists():
 		result = p.T("{1}, with no interval, from {2} simulations.", write(float64(run.Value), 6), sims)
 	default:
@@ -140,9 +144,7 @@ func (p Presenter) activeResult(run study.ActiveRun) []tables.Block {
 	case active.BudgetSpent:
 		sentences = append(sentences, p.T("The budget is spent."))
 	}
-	if run.Exact.Exists() {
-		sentences = append(sentences, p.truth(run.Problem))
-	}
+	sentences = append(sentences, p.truth(run.Problem))
 	if run.RandomDraws.Exists() {
 		sentences = append(sentences, p.T("The same standard error would cost about {1} random draws.", about(run.RandomDraws)))
 	}

@@ -82,7 +82,12 @@ func (p Presenter) findings(c study.Comparison) (sentences []string) {
 	var best study.Estimate
 	var missed []string
 	for _, e := range c.Estimates {
+		if e.RandomDraws.Exists() && len(e.Warnings) == 0 && (best.Method == "" || gain(e) > gain(best)) {
+			best = e
+		}
 		switch {
+		case e.Method == study.Biased && p.unbiased() != "":
+			sentences = append(sentences, p.unbiased())
 		case e.Method == study.Biased && e.RelativeError.Exists() && e.RelativeError > 0.5:
 			sentences = append(sentences, p.T("Taking the biased hit rate for the risk is wrong on purpose: it is {1} times too high.", words.Digits(float64(e.RelativeError)+1, 3)))
 		case e.Method == study.Biased:
@@ -91,8 +96,6 @@ func (p Presenter) findings(c study.Comparison) (sentences []string) {
 			sentences = append(sentences, p.naive())
 		case c.Exact > 0 && e.Low.Exists() && !e.Covers(c.Exact):
 			missed = append(missed, string(e.Method))
-		case e.RandomDraws.Exists() && !e.Untrusted && (best.Method == "" || gain(e) > gain(best)):
-			best = e
 		}
 		sentences = append(sentences, p.tuned(e.Proposal))
 	}
@@ -100,7 +103,7 @@ func (p Presenter) findings(c study.Comparison) (sentences []string) {
 		sentences = append(sentences, p.T("This run's interval misses the exact risk for: {1}.", strings.Join(missed, ", ")))
 	}
 	if best.Method != "" && best.Method != study.Random && gain(best) > 1.2 {
-		sentences = append(sentences, p.T("{1} did best: each of its simulations was worth {2} random draws.", string(best.Method), about(gain(best))))
+		sentences = append(sentences, p.T("{1} was most precise for its cost: each simulation was worth {2} random draws.", string(best.Method), about(gain(best))))
 	}
 	if !slices.ContainsFunc(sentences, func(s string) bool { return s != "" }) {
 		return []string{p.T("Neither random nor biased rounds found a dangerous scenario.")}

@@ -31,7 +31,7 @@ func (p Presenter) Hunt(h study.Hunt) tables.Report {
 		cost = p.T("The hunt cost {1} simulations; random sampling needs {2} on average for as many.", words.Count(h.Simulations), about(h.RandomDraws))
 	}
 	caution := ""
-	if h.Method != study.Random {
+	if h.Method == study.Tuned || h.Method == study.Biased && p.unbiased() == "" {
 		caution = p.T("Its hit rate of {1} is no probability of danger: the draws were biased on purpose.", percent(float64(len(h.Failures))/float64(h.Draws)))
 	}
 	weighted := ""

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -120,13 +121,17 @@ func (p Presenter) randomDraws(l study.Lesson) step {
 
 func (p Presenter) biasedDraws(l study.Lesson) step {
 	e := estimateOf(l, study.Biased)
+	found := p.T("{1}, against {2} at random. Each is a test case that an engineer can replay and fix.", hits(e), hits(estimateOf(l, study.Random)))
+	if e.Value == 0 {
+		found = p.T("None, against {1} at random. This proposal does not reach the danger: it needs more bias, or a better aim.", hits(estimateOf(l, study.Random)))
+	}
 	return step{
 		p.T("Biased sampling"),
 		p.Join(p.T("Draw from a proposal instead: a distribution that we aim at the danger."), p.proposal(p.Settings.Proposal().Traffic())),
 		p.T("how many of {1} are dangerous now?", words.Count(study.LessonDraws)),
 		[]tables.Block{
 			p.sketch(e.Draws),
-			p.paragraph(p.T("{1}, against {2} at random. Each is a test case that an engineer can replay and fix.", hits(e), hits(estimateOf(l, study.Random)))),
+			p.paragraph(found),
 			p.methodPlane(e),
 		},
 	}
@@ -156,7 +161,7 @@ func (p Presenter) theTrap(l study.Lesson) step {
 		p.T("may we report that as the risk?"),
 		[]tables.Block{
 			p.lessonTable(l, study.Random, study.Biased),
-			p.paragraph(p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.", risk(l.Exact))),
+			p.paragraph(cmp.Or(p.unbiased(), p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.", risk(l.Exact)))),
 		},
 	}
 }
@@ -178,7 +183,7 @@ func (p Presenter) weights(l study.Lesson) step {
 		p.T("which weighs more, {1} m at 5 m/s or {2} m at 30 m/s?", short(examples[0].Gap), short(examples[1].Gap)),
 		[]tables.Block{
 			t,
-			p.paragraph(p.T("What we draw too often counts for little. The last row is this run's heaviest draw: it stands for all the scenarios like it that we skipped.")),
+			p.paragraph(cmp.Or(p.unbiased(), p.T("What we draw too often counts for little. The last row is this run's heaviest draw: it stands for all the scenarios like it that we skipped."))),
 			p.lessonTable(l, study.Biased, study.WeightedSelf),
 			p.methodPlane(self),
 		},
@@ -214,14 +219,14 @@ func (p Presenter) thePrice(l study.Lesson) step {
 
 func (p Presenter) divideByN(l study.Lesson) step {
 	sweep := *l.TradeOff
-	p.Settings.Repeats = l.TradeOffSeeds
+	p.Settings.Repeats, p.Settings.Bias = l.TradeOffSeeds, 1
 	why := p.T("Here the huge weights fall on safe scenarios, where y = 0: they wreck Σw, but never enter Σwy.")
 	if p.Settings.Proposal().InfiniteHitVariance(p.Settings.Car) {
 		why = p.T("At these settings huge weights fall on dangerous scenarios too, so Σwy suffers as well: a proposal must suit its problem.")
 	}
 	return step{
 		p.T("Divide by n instead"),
-		p.T("The weights average 1, so Σwy/n (weighted-plain) is unbiased, and needs no Σw. Bias 0 draws from the prior; bias 1 is our proposal."),
+		p.T("The weights average 1, so Σwy/n (weighted-plain) is unbiased, and needs no Σw. Bias 0 draws from the prior; more bias aims harder at the danger."),
 		p.T("is more bias always better?"),
 		slices.Concat(p.tradeOff(sweep, nil), []tables.Block{p.tradeOffKey(sweep), p.paragraph(why)}, p.sweepFigures(sweep, true)),
 	}

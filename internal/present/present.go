@@ -3,6 +3,7 @@
 package present
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -124,6 +125,14 @@ func (p Presenter) world(biased bool) tables.Paragraph {
 	return p.paragraph(append(sentences, p.T("Seed {1}.", strconv.FormatUint(s.Seed, 10)))...)
 }
 
+// unbiased says so if the proposal is the prior, and is empty otherwise.
+func (p Presenter) unbiased() string {
+	if p.Settings.Proposal().Traffic() != p.Settings.Prior.Traffic() {
+		return ""
+	}
+	return p.T("At these settings the proposal is the prior: nothing is biased, and every weight is 1.")
+}
+
 func (p Presenter) tuned(found *study.Proposal) string {
 	if found == nil {
 		return ""
@@ -158,6 +167,11 @@ type notation func(x float64, digits int) string
 
 func (n notation) value(e study.Number, low, high study.Number) string {
 	return n(float64(e), max(4, words.Precision(float64(low), float64(high))))
+}
+
+// full is for a value with no sampling error: six digits, and at least two decimals.
+func (n notation) full(x float64) string {
+	return n(x, int(min(max(6, math.Log10(math.Abs(x))+3), 12)))
 }
 
 func (n notation) interval(low, high study.Number) string {

@@ -37,6 +37,24 @@ func TestLessonScreensFit(t *testing.T) {
 	}
 }
 
+func TestLessonFollowsTheSettings(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		step             int
+		bias, mu, gapMin float64
+		want             string
+	}{
+		{3, 1, 0.7, 100, "does not reach the danger"}, {4, 0, 0.7, 15, "nothing is biased"}, {7, 0.2, 0.1, 15, "Σwy suffers"},
+	} {
+		s := study.Defaults()
+		s.Samples, s.Bias, s.Car.Mu, s.Prior.GapMin = 500, c.bias, c.mu, c.gapMin
+		l, err := study.RunLesson(t.Context(), s, c.step)
+		if text := tables.HTML(Presenter{words.English, s}.Screen(l).Answer); err != nil || !strings.Contains(text, c.want) {
+			t.Errorf("%+v: %v\n%.600s", c, err, text)
+		}
+	}
+}
+
 // Random settings from the whole allowed range must give sound text and pictures.
 func TestExtremeSettings(t *testing.T) {
 	t.Parallel()

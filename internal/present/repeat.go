@@ -13,7 +13,7 @@ import (
 // Repetition is the report of repeat.
 func (p Presenter) Repetition(result study.Repetition) tables.Report {
 	s, truth := p.Settings, float64(result.Exact)
-	r := p.report(p.T("{1} seeds, each with a budget of {2} simulations", words.Count(s.Repeats), words.Count(s.Active.Budget)))
+	r := p.report(p.T("Seeds: {1}. Budget of simulations for each: {2}", words.Count(s.Repeats), words.Count(s.Active.Budget)))
 	var notes footnotes
 	r.Add(p.problem(result.Problem), tables.Paragraph(p.truth(result.Problem)+notes.mark(p.sayAll(result.Warnings)...)))
 
@@ -42,7 +42,7 @@ func (p Presenter) Repetition(result study.Repetition) tables.Report {
 	}
 	r.Add(p.paragraph(p.savings(result)...), p.paragraph(units,
 		p.T("A * marks a bias beyond 3·RMSE/√seeds."),
-		p.T("Coverage is how often the 95% interval held the exact value; chance alone moves it by about {1} points.", words.Digits(100*math.Sqrt(0.05*0.95/float64(s.Repeats)), 2)),
+		p.T("Coverage is how often a run had a 95% interval that held the exact value; chance alone moves it by about {1} points.", words.Digits(100*math.Sqrt(0.05*0.95/float64(s.Repeats)), 2)),
 		p.T("Efficiency is the random draws that one simulation is worth; it is left out where most runs saw only one outcome.")))
 	r.Add(notes.blocks()...)
 	if s.Pictures {
@@ -58,6 +58,9 @@ func (p Presenter) tallies(m study.Summary) (texts []string) {
 	for _, tally := range m.Warnings {
 		texts = append(texts, p.T("In {1} of {2} runs; the first: {3}", words.Count(tally.Runs), words.Count(p.Settings.Repeats), p.Say(tally.Text)))
 	}
+	if slices.ContainsFunc(m.Runs, func(e study.Estimate) bool { return !e.Value.Exists() }) {
+		texts = append(texts, p.T("Bias and RMSE leave out the runs that had no estimate."))
+	}
 	return texts
 }
 
@@ -67,6 +70,9 @@ func (p Presenter) savings(result study.Repetition) (sentences []string) {
 	for _, m := range result.Methods {
 		if m.Method != study.Random && !m.WrongOnPurpose && m.Efficiency.Exists() && m.Efficiency > best.Efficiency {
 			best = m
+		}
+		if result.Problem.Table != nil && int(m.Simulations) == result.Problem.Population.Size() {
+			sentences = append(sentences, p.T("{1} simulated every row that counts, so it is exact.", string(m.Method)))
 		}
 		if m.Method == study.ActiveNaive {
 			sentences = append(sentences, p.naive())

@@ -26,13 +26,11 @@ func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
 		r.Add(p.repeatedRuns(sweep, &notes)...)
 	default:
 		r.Add(p.singleRuns(sweep, &notes, false)...)
-		r.Add(p.paragraph(p.T("Each row is one run, and one run's ESS is very noisy: --repeats 50 gives medians and ranges. --format csv adds each run's interval and cost.")))
+		r.Add(p.paragraph(p.T("Each row is one noisy run: --repeats 50 gives medians and ranges. --format csv adds each run's interval and cost.")))
 	}
 	r.Add(p.sweepChart(sweep)...)
-	for _, point := range sweep.Points {
-		if point.Exact == 0 {
-			notes.mark(p.T("An exact risk below 1e-300 underflows, and has no relative errors."))
-		}
+	if slices.ContainsFunc(sweep.Points, func(point study.SweepPoint) bool { return point.Exact == 0 }) {
+		r.Add(p.paragraph(p.T("An exact risk below 1e-300 underflows, and has no relative errors.")))
 	}
 	if r.Add(notes.blocks()...); p.Settings.Pictures {
 		r.Add(p.sweepFigures(sweep, tradeOff)...)

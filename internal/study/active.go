@@ -67,7 +67,7 @@ func (p Problem) conclude(sampler *active.Sampler, s Settings) Estimate {
 	if withheld {
 		e.warn(words.New("The martingale variance needs {1} rounds, and this run had {2}, so the design variance stands in. Use a smaller --batch.", words.Count(active.MartingaleRounds), words.Count(len(rounds))))
 	}
-	if !result.Census && (last.Fallback == active.NoSignal || last.Fallback == "" && last.Fit < 0.05) {
+	if result.Varies && !result.Census && (last.Fallback == active.NoSignal || last.Fallback == "" && last.Fit < 0.05) {
 		e.warn(words.New("The inputs predict next to nothing (out-of-sample R² {1}), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", words.Digits(last.Fit, 1)))
 	}
 	if goal := s.Active.Goal; goal.StdError > 0 && sampler.Stop() == active.BudgetSpent && sampler.Settings().Method != active.Random {
@@ -97,8 +97,10 @@ func (p Problem) explain(result active.Estimate) Estimate {
 	case result.Census:
 	case rate && result.NonZero == 0:
 		e.warn(words.New("None of {1} simulations was a hit. That does not make the rate 0, only below {2}. Raise --budget for a tighter bound.", count, unseen))
+	case result.InSubset <= active.Enough && (result.Varies || result.InSubset < result.Simulations):
+		e.warn(words.New("Simulations that bear on the target: only {1} of {2}. The estimate is rough, and may lack an interval. Raise --budget, or widen any --among.", words.Count(result.InSubset), count))
 	case !result.Varies:
-		e.warn(words.New("All {1} simulations gave the same outcome, so there is no standard error. Scenarios that differ hold less than {2} of the weight. Raise --budget to look for them.", words.Count(result.InSubset), unseen))
+		e.warn(words.New("All {1} simulations that bear on the target gave the same outcome, so there is no standard error. Scenarios that differ hold less than {2} of the weight. Raise --budget to look for them.", words.Count(result.InSubset), unseen))
 	case !e.StdError.Exists():
 		e.warn(words.New("The {1} simulations show no spread that can be measured, so there is no standard error. Raise --budget.", count))
 	case result.Unusual < active.Enough:

@@ -114,7 +114,7 @@ func (h *Hunt) weighKinds(s Settings, origin Origin) {
 	h.Risk = newEstimate(h.Simulations, plain.Value, plain.StdError, plain.Low, plain.High)
 	h.Risk.clip()
 	if len(counted) < 10 && len(h.Failures) > 0 {
-		h.Risk.warn(words.New("The risk and its shares rest on only {1} finds, too few to trust. Use a larger --count.", words.Count(len(counted))))
+		h.Risk.warn(words.New("Too few finds stand behind the risk and its shares to trust them: {1}. Use a larger --count.", words.Count(len(counted))))
 	}
 	if h.Method == Biased && origin.Biased.InfiniteHitVariance(s.Car) {
 		h.Risk.warn(words.New("Do not trust these intervals: w·y has infinite variance, since scenarios that the proposal seldom draws are dangerous too. Use --methods tuned."))

@@ -149,11 +149,12 @@ func summarise(runs []Estimate, exact, randomVariance float64) Summary {
 	s := Summary{Method: runs[0].Method, WrongOnPurpose: runs[0].WrongOnPurpose, Runs: runs, Warnings: []Tally{}, Bias: none, RMSE: none, Efficiency: none}
 	var values, ess []float64
 	var simulations, covered, blind int
-	var norm float64
+	var sum, norm float64
 	for _, e := range runs {
 		simulations += e.Simulations
 		if e.Value.Exists() {
-			values, norm = append(values, float64(e.Value)), math.Hypot(norm, float64(e.Value)-exact)
+			off := float64(e.Value) - exact
+			values, sum, norm = append(values, float64(e.Value)), sum+off, math.Hypot(norm, off)
 		}
 		if e.ESS.Exists() {
 			ess = append(ess, float64(e.ESS))
@@ -178,7 +179,7 @@ func summarise(runs []Estimate, exact, randomVariance float64) Summary {
 	if len(values) == 0 {
 		return s
 	}
-	bias, rmse := stats.Mean(values)-exact, norm/math.Sqrt(float64(len(values)))
+	bias, rmse := sum/float64(len(values)), norm/math.Sqrt(float64(len(values)))
 	s.Bias, s.RMSE = Number(bias), Number(rmse)
 	// Where most runs see nothing, the error lies in runs too rare to be among these.
 	if blind <= len(runs)/2 {

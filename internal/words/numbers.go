@@ -103,8 +103,11 @@ func Range(low, high float64, write func(float64, int) string) string {
 	}
 	digits := Precision(low, high)
 	from, to := write(low, digits), write(high, digits)
-	if strings.HasSuffix(to, "%") && !strings.HasSuffix(from, "%") {
-		from = Digits(100*low, digits) // one unit for both ends
+	if from == to && low < high {
+		return from + " ± " + Digits((high-low)/2, 1)
+	}
+	if !strings.HasSuffix(from, "%") {
+		to = Digits(high, digits) // one unit for both ends
 	}
 	if strings.HasSuffix(to, "%") || low == 0 {
 		from = strings.TrimSuffix(from, "%")

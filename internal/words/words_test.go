@@ -52,7 +52,8 @@ func TestNumbers(t *testing.T) {
 	for _, c := range [][2]string{
 		{Chance(0.033619, 4), "3.362%"}, {Chance(9.141e-8, 4), "9.141e-8"}, {Chance(0.99999, 3), "100%"}, {Chance(math.NaN(), 3), "–"},
 		{Count(-1234567), "-1,234,567"}, {Digits(9.996, 3), "10.0"}, {Digits(1325.2, 2), "1,325"}, {About(3.14), "3.1"}, {Exact(40000), "40000"},
-		{Range(0.033391, 0.033682, Chance), "3.339–3.368%"}, {Range(6e-5, 2e-4, Chance), "0.00600–0.0200%"}, {Range(-2, -1, Digits), "-2.00 … -1.00"},
+		{Range(0.033391, 0.033682, Chance), "3.339–3.368%"}, {Range(6e-5, 2e-4, Chance), "6.00e-5–2.00e-4"},
+		{Range(2-1e-11, 2+1e-11, Digits), "2.00000000 ± 1e-11"}, {Range(-2, -1, Digits), "-2.00 … -1.00"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])
