@@ -20,7 +20,7 @@ func braking() {
 		}
 		result := repeat(study.Braking(s), s, m, budget, seeds)
 		rmse, goal := float64(result.RMSE)/s.Risk(), target/100
-		row(string(m), flag+" "+value, words.Count(budget), words.Count(seeds), checked(words.Percent(rmse), !(rmse > goal)), words.Percent(goal), coverage(result.Coverage, leastCoverage), bias(result))
+		row(string(m), flag+" "+value, words.Count(budget), words.Count(seeds), checked(words.Percent(rmse), !(rmse > goal)), words.Chance(goal, 3), coverage(result.Coverage, leastCoverage), bias(result))
 		return 100 * rmse
 	}
 	none, gaps := math.NaN(), []string{"15", "60", "100"}

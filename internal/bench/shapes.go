@@ -85,15 +85,10 @@ func shapes() {
 		s.Methods, s.Active.Budget = []study.Method{study.Active}, budget
 
 		var sum, squares float64
-		var covered [3]float64
-		for _, run := range runAll(p, s, seeds) {
+		runs := runAll(p, s, seeds)
+		for _, run := range runs {
 			off := float64(run.Value) - p.Exact
 			sum, squares = sum+off, squares+off*off
-			for i, v := range run.Variances {
-				if float64(v.Low) <= p.Exact && p.Exact <= float64(v.High) {
-					covered[i] += 1.0 / seeds
-				}
-			}
 		}
 		rmse := math.Sqrt(squares / seeds)
 		ratio, z, limit := rmse/math.Sqrt(p.RandomVariance/budget), sum/math.Sqrt(squares), 1.0
@@ -104,8 +99,27 @@ func shapes() {
 		s.Active.Goal = active.Goal{StdError: 2 * rmse}
 		stopped := repeat(p, s, study.Active, budget, seeds)
 		row(shape.name, checked(words.Digits(ratio, 3), ratio < limit), checked(words.Digits(z, 2), math.Abs(z) <= 3),
-			coverage(covered[0], 0.9), coverage(covered[1], 0.9), coverage(covered[2], 0.9), coverage(stopped.Coverage, 0.9), words.About(stopped.Simulations))
+			coverageOf(active.Design, runs), coverageOf(active.Martingale, runs), coverageOf(active.Bootstrap, runs),
+			coverage(stopped.Coverage, 0.9), words.About(stopped.Simulations))
 	}
+}
+
+// coverageOf is a dash for an estimator that applies to none of the runs.
+func coverageOf(variance active.Variance, runs []study.ActiveRun) string {
+	applies, covered := false, 0
+	for _, run := range runs {
+		for _, v := range run.Variances {
+			if v.Name == variance.String() {
+				if applies = true; v.Low <= run.Exact && run.Exact <= v.High {
+					covered++
+				}
+			}
+		}
+	}
+	if !applies {
+		return words.None
+	}
+	return coverage(float64(covered)/float64(len(runs)), 0.9)
 }
 
 func runAll(p study.Problem, s study.Settings, seeds int) []study.ActiveRun {
