@@ -78,6 +78,12 @@ itself, from your simulator, or from batches that you fill in.`,
 		if err != nil {
 			return err
 		}
+		if own.wanted() || isTerminal(c.stderr) { // someone may be waiting; the report says it too
+			c.settings.AfterPilot = func(draws float64) {
+				c.output.bar.clear()
+				c.note(c.presenter().DrawsForGoal(draws))
+			}
+		}
 		if c.noteIdleLearning(); own.wanted() {
 			return own.run(ctx, problem)
 		}

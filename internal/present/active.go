@@ -74,7 +74,7 @@ func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
 	}
 	r.Add(p.rounds(run.Rounds, notationOf(run.Problem))...)
 	if goal := p.Settings.Active.Goal; run.DrawsForGoal.Exists() {
-		r.Add(p.paragraph(p.T("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(run.DrawsForGoal))))
+		r.Add(p.paragraph(p.DrawsForGoal(float64(run.DrawsForGoal))))
 	} else if goal.StdError > 0 && run.Stop != active.Exhausted {
 		r.Add(p.paragraph(p.T("The pilot saw too little to tell how many random draws the goal would need.")))
 	}
@@ -89,6 +89,11 @@ func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
 	last := r.Data[len(r.Data)-1]
 	last[len(last)-1] = p.Join(p.sayAll(run.Warnings)...)
 	return r
+}
+
+// DrawsForGoal says what the goal of precision would cost at random.
+func (p Presenter) DrawsForGoal(draws float64) string {
+	return p.T("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(draws))
 }
 
 func (p Presenter) rounds(rounds []study.Round, write notation) []tables.Block {

@@ -60,6 +60,7 @@ func RunJournaled(ctx context.Context, p Problem, s Settings, journal *dataset.J
 			}
 		}
 		if !complete && simulator != nil {
+			s.tellAfterPilot(sampler)
 			if run.Faults, err = simulator.Run(ctx, journal, func() { s.progress(int(done.Add(1)), total) }); err != nil {
 				return run, err
 			}

@@ -73,6 +73,7 @@ func RunActive(ctx context.Context, p Problem, s Settings) (ActiveRun, error) {
 	}
 	done := 0
 	err = sampler.Run(ctx, func(ctx context.Context, draws []active.Draw) ([][]float64, error) {
+		s.tellAfterPilot(sampler)
 		done += len(draws)
 		s.progress(done, s.Active.Budget)
 		return p.simulate(ctx, draws)
@@ -115,14 +116,29 @@ func (p Problem) review(ctx context.Context, sampler *active.Sampler, s Settings
 		}
 		run.Rounds = append(run.Rounds, row)
 	}
-	if pilot := sampler.EstimateAfter(1, active.Design); s.Active.Goal.StdError > 0 && pilot.Varies && !pilot.Census {
-		goal := s.Active.Goal.At(pilot.Value)
-		run.DrawsForGoal = Number(sampler.RandomVariance(1) / goal / goal)
-	}
-	if run.Stop != active.Exhausted {
+	if run.DrawsForGoal = s.drawsForGoal(sampler); run.Stop != active.Exhausted {
 		run.compareVariances(sampler, s)
 	}
 	return run
+}
+
+// drawsForGoal is how many random draws the goal would need, judged by the pilot.
+func (s Settings) drawsForGoal(sampler *active.Sampler) Number {
+	pilot := sampler.EstimateAfter(1, active.Design)
+	if s.Active.Goal.StdError == 0 || !pilot.Varies || pilot.Census {
+		return none
+	}
+	goal := s.Active.Goal.At(pilot.Value)
+	return Number(sampler.RandomVariance(1) / goal / goal)
+}
+
+// tellAfterPilot is called before each round's simulations, and speaks before the second's.
+func (s Settings) tellAfterPilot(sampler *active.Sampler) {
+	if s.AfterPilot != nil && len(sampler.Rounds()) == 1 {
+		if draws := s.drawsForGoal(sampler); draws.Exists() {
+			s.AfterPilot(float64(draws))
+		}
+	}
 }
 
 // compareVariances warns when one estimator's standard error alone exceeds the

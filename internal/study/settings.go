@@ -36,6 +36,8 @@ type Settings struct {
 	Pictures bool
 	// Progress, if set, is told of finished work, from any goroutine.
 	Progress func(done, total int)
+	// AfterPilot, if set, is told the random draws that the goal would need, while the run goes on.
+	AfterPilot func(draws float64)
 }
 
 // Defaults are the settings of the published demonstration.
