@@ -2,8 +2,10 @@ package tables
 
 import (
 	"encoding/csv"
+	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // CSV renders rows for a spreadsheet. Text that it would run as a formula, or
@@ -15,7 +17,7 @@ func CSV(rows [][]string) string {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			cells[i] = cell
-			if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@'\t\r") == 0 {
+			if value, err := strconv.ParseFloat(cell, 64); (err != nil || math.IsInf(value, 0)) && strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@'\t\r") == 0 {
 				cells[i] = "'" + cell
 			}
 		}
@@ -23,4 +25,14 @@ func CSV(rows [][]string) string {
 	}
 	writer.Flush()
 	return out.String()
+}
+
+// CSVFile is CSV with a byte order mark, unless it is all ASCII. Without the
+// mark Excel takes the file to be in the local code page.
+func CSVFile(rows [][]string) string {
+	text := CSV(rows)
+	if len(text) > utf8.RuneCountInString(text) {
+		return "\uFEFF" + text
+	}
+	return text
 }

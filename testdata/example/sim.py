@@ -4,6 +4,6 @@ import sys
 
 scenario = json.load(sys.stdin)
 speed = scenario["speed"]
-print("simulating", scenario)  # only the last line counts
+print("simulating", scenario)  # only the last JSON object counts
 stopping = speed * (1.1 + scenario["glance"]) + speed**2 / (2 * 0.7 * 9.81)
-print(json.dumps({"margin": scenario["gap"] - stopping}))
+print(json.dumps({"margin": scenario["gap"] - stopping, "stopping": stopping}))

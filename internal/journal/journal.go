@@ -1,0 +1,261 @@
+// Package journal is a simulator that remembers. It keeps a study's plans and
+// results in a file, so that the one sampling loop can start again from the
+// beginning, and pay only for the runs that it still lacks.
+package journal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/sim"
+	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Settings are what a journal is opened with.
+type Settings struct {
+	Source *sheet.Source
+	Sampling
+	Budget       int
+	TableChanged bool                // the user says that the table's changes do not matter
+	Tell         func(words.Message) // of trouble that does not end the study
+	Finished     func(count int)     // if set, it hears of each new result
+}
+
+// Journal is the append-only record of a study. Every entry is on disk before it is used.
+type Journal struct {
+	Settings
+	Study   Study
+	Command []string
+	Faults  []sim.Fault // every attempt that failed
+	Reused  []*Run
+
+	file    *file
+	plans   []active.Plan
+	runs    map[int]*Run // by number, with a table's reused rows
+	order   []*Run       // as they were asked for
+	waiting int          // how many of those have no result
+	asked   int          // how many runs the loop has asked for since it started
+	lacking []sim.Job    // those that it last asked for in vain
+	target  importance.Target
+	centred int  // how many of the runs in order the target has seen
+	mended  bool // a result was corrected
+}
+
+// Run is one that was asked for or reused. Its Outputs are nil until it has Results.
+type Run struct {
+	sim.Job
+	Results  sheet.Record // every output
+	Round    int          // from 1; 0 outside the rounds
+	Failures int
+}
+
+// ErrWaiting is what the simulator of a journal returns if it has no program to run.
+var ErrWaiting = errors.New("waiting for results")
+
+// Open locks a journal, and starts it or reads it. It refuses one that is
+// damaged or belongs to another study, and leaves that untouched.
+func Open(path string, s Settings) (*Journal, error) {
+	file, entries, err := openFile(path, s.Tell)
+	if err != nil {
+		return nil, err
+	}
+	j := &Journal{Settings: s, Study: newStudy(s.Source, s.Sampling), file: file, runs: map[int]*Run{}, target: s.Source.Target}
+	if len(entries) == 0 {
+		err = file.append(entry{Study: &j.Study})
+	} else {
+		err = j.resume(entries)
+	}
+	if err != nil {
+		file.handle.Close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *Journal) resume(entries []entry) error {
+	stored := *entries[0].Study
+	// Other --inputs can make the same table look different, so the settings come first.
+	if err := j.Study.sameSettings(j.Path(), stored); err != nil && stored.Rows == j.Study.Rows {
+		return err
+	}
+	changed, err := j.sameSource(entries, j.TableChanged)
+	if err != nil {
+		return err
+	}
+	if j.Study = stored; stored.Version == 1 {
+		j.target = j.target.Uncentred()
+	}
+	for i, e := range entries[1:] {
+		if !j.apply(e) {
+			return damaged(j.Path(), i+2)
+		}
+	}
+	if changed {
+		return j.append(entry{Table: &j.Source.Identity})
+	}
+	return nil
+}
+
+// Path is where the journal is now.
+func (j *Journal) Path() string { return j.file.path }
+
+// Close releases the lock, once it has made sure that the file is still there.
+func (j *Journal) Close() (err error) {
+	if j.file.failure == nil && !j.file.inPlace() {
+		err = j.file.append()
+	}
+	return cmp.Or(err, j.file.handle.Close())
+}
+
+// append takes entries in once they are on disk.
+func (j *Journal) append(entries ...entry) error {
+	err := j.file.append(entries...)
+	if err == nil || j.file.moved != nil {
+		for _, e := range entries {
+			j.apply(e)
+		}
+	}
+	return err
+}
+
+// Target is the source's, with the origin that the stored rounds measure a slope from.
+func (j *Journal) Target() importance.Target {
+	if j.mended || j.Study.Version == 1 {
+		return j.target
+	}
+	return j.Source.Target
+}
+
+// Runs lists those that were asked for, in order.
+func (j *Journal) Runs() []*Run { return j.order }
+
+// Done counts those that have a result.
+func (j *Journal) Done() int { return len(j.order) - j.waiting }
+
+// Lacking lists the runs that the study stopped for.
+func (j *Journal) Lacking() []sim.Job {
+	return slices.DeleteFunc(slices.Clone(j.lacking), func(job sim.Job) bool { return j.runs[job.Number].Outputs != nil })
+}
+
+// UseCommand records the simulator. Once it has given results, another one is
+// refused unless the user says that it has only moved.
+func (j *Journal) UseCommand(command []string, moved bool) error {
+	if slices.Equal(command, j.Command) {
+		return nil
+	}
+	if j.Command != nil && j.Done() > 0 && !moved {
+		return words.New("{1} was run with the simulator {2}, not {3}; add --command-moved if it is the same program, or start anew with another --journal",
+			j.Path(), strconv.Quote(strings.Join(j.Command, " ")), strconv.Quote(strings.Join(command, " ")))
+	}
+	return j.append(entry{Command: command})
+}
+
+// Recall is half of active.Memory.
+func (j *Journal) Recall(round int) (plan active.Plan, found, done bool) {
+	if round >= len(j.plans) {
+		return plan, false, false
+	}
+	return j.plans[round], true, round < len(j.plans)-1 || j.waiting == 0
+}
+
+// Remember is the other half.
+func (j *Journal) Remember(p active.Plan) error {
+	r := &roundEntry{Number: len(j.plans) + 1, Budget: j.Budget, Models: p.Models, Fit: p.Fit, Fallback: p.Fallback, Weight: p.Weight, Growth: p.Growth,
+		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Deals, Forecast: p.Forecast, ReachUp: p.ReachUp, ReachDown: p.ReachDown}
+	for i, d := range p.Draws {
+		r.Draws = append(r.Draws, drawEntry{newRunEntry(d.Run, len(j.order)+i+1), d.Mass, d.Chance, d.Predicted, d.Scout})
+	}
+	return j.append(entry{Round: r})
+}
+
+func newRunEntry(run scenario.Run, place int) runEntry {
+	if run.Row > 0 {
+		return runEntry{Row: run.Row}
+	}
+	return runEntry{place, run.Inputs}
+}
+
+// Around wraps a program, which may be nil. It answers from the journal where
+// it can, and has the program run the rest.
+func (j *Journal) Around(program *sim.Program) scenario.Simulator {
+	return func(ctx context.Context, runs []scenario.Run) error {
+		known, err := j.find(runs)
+		if err != nil {
+			return err
+		}
+		if len(j.lacking) > 0 && program == nil {
+			return ErrWaiting
+		} else if len(j.lacking) > 0 {
+			// Runs that failed before come last, or they could keep the others from ever starting.
+			jobs := slices.Clone(j.lacking)
+			slices.SortStableFunc(jobs, func(a, b sim.Job) int { return j.runs[a.Number].Failures - j.runs[b.Number].Failures })
+			if err := program.Run(ctx, jobs, log{j}, j.Done() > 0); err != nil {
+				return err
+			}
+		}
+		for i, run := range runs {
+			copy(run.Outputs, known[i].Outputs)
+		}
+		return nil
+	}
+}
+
+// find gives the journal's runs for those of the loop. It enters any that no
+// plan has announced, as with methods that have no rounds.
+func (j *Journal) find(runs []scenario.Run) (known []*Run, err error) {
+	var numbers []int
+	var fresh []runEntry
+	for _, run := range runs {
+		j.asked++
+		e := newRunEntry(run, j.asked)
+		if numbers = append(numbers, e.Row); j.runs[e.Row] == nil {
+			fresh = append(fresh, e)
+		} else if run.Row == 0 && !slices.EqualFunc(run.Inputs, j.runs[e.Row].Inputs, nearly) {
+			return nil, anew(words.New("{1} holds another scenario as run {2}: with this method the draws depend on --budget", j.Path(), strconv.Itoa(e.Row)), j.Path())
+		}
+	}
+	if fresh != nil {
+		if err := j.append(entry{Asked: fresh}); err != nil {
+			return nil, err
+		}
+	}
+	for _, number := range numbers {
+		known = append(known, j.runs[number])
+	}
+	j.lacking = nil
+	for _, number := range slices.Compact(slices.Sorted(slices.Values(numbers))) {
+		if run := j.runs[number]; run.Outputs == nil {
+			j.lacking = append(j.lacking, run.Job)
+		}
+	}
+	return known, nil
+}
+
+// nearly allows for the last bits in which processors differ.
+func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Abs(a) }
+
+// log enters what a program does.
+type log struct{ *Journal }
+
+func (l log) Succeeded(job sim.Job, results sheet.Record) error {
+	err := l.append(entry{Result: l.result(job, results)})
+	if l.Finished != nil {
+		l.Finished(l.Done())
+	}
+	return err
+}
+
+func (l log) Failed(fault sim.Fault) error { return l.append(entry{Fault: &fault}) }
+
+func (j *Journal) result(job sim.Job, results sheet.Record) *resultEntry {
+	return &resultEntry{job.Number, j.Source.Scenario(job.Run), outputs{results}}
+}

@@ -1,0 +1,166 @@
+package sheet
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// MostTests is the limit on those of one condition.
+const MostTests = 4
+
+var (
+	// firstTest matches a name, a comparison, a value, and what joins it to the rest.
+	firstTest = regexp.MustCompile(`(?s)^\s*([^<>=\s][^<>=]*?)\s*(<=|>=|==|!=|<|>|=)\s*("[^"]*"|'[^']*'|[^<>="'\s][^<>="]*?)(?:\s*$|(\s+(?i:and|or)\s|\s*(?:&&?|\|\|?))(.*)$)`)
+	plainText = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+)
+
+// condition reads tests joined by "and" and "or", of which "and" binds first.
+func (q *Question) condition(flag, text string) (c importance.Condition, standard string, err error) {
+	c = importance.Condition{nil}
+	for rest, count := text, 1; count <= MostTests; count++ {
+		parts := firstTest.FindStringSubmatch(rest)
+		if parts == nil {
+			return nil, "", badCondition(flag, text)
+		}
+		test, written, ok := q.test(parts[1], importance.Comparison(parts[2]), parts[3])
+		if !ok {
+			return nil, "", badCondition(flag, text)
+		}
+		if math.Abs(test.Threshold) > largest {
+			return nil, "", words.New("--{1} takes thresholds within ±1e50; to leave out infinite values, write a large one, as in 'ttc<1e9'", flag)
+		}
+		c[len(c)-1], standard, rest = append(c[len(c)-1], test), standard+written, parts[5]
+		switch strings.ToLower(strings.TrimSpace(parts[4])) {
+		case "":
+			return c, standard, nil
+		case "and", "&", "&&":
+			standard += " and "
+		default:
+			c, standard = append(c, nil), standard+" or "
+		}
+	}
+	return nil, "", words.New("--{1} takes at most {2} tests", flag, words.Count(MostTests))
+}
+
+func badCondition(flag, text string) error {
+	return words.New("--{1} takes tests such as 'margin<0' or 'kind==cut_in', joined by and or by or, with no brackets. A number goes with < <= > >= == !=, a text with == or !=; got {2}", flag, strconv.Quote(text))
+}
+
+func (q *Question) test(name string, comparison importance.Comparison, value string) (test importance.Quantity, written string, ok bool) {
+	if comparison == "=" {
+		comparison = importance.Equal
+	}
+	if threshold, number := parseNumber(value); number {
+		test = importance.Quantity{Comparison: comparison, Threshold: threshold}
+		if !q.Strict {
+			test.Rounding = 1e-13 * math.Abs(threshold)
+		}
+		test.Output = q.output(Output{Column: name, snaps: threshold == 0 && !q.Strict, failing: failing(test).Text})
+		return test, name + string(comparison) + words.Exact(threshold), !strings.Contains(value, ",")
+	}
+	if value[0] == '"' || value[0] == '\'' {
+		value = value[1 : len(value)-1]
+	} else if strings.Count(value, "(") != strings.Count(value, ")") || strings.ContainsAny(value, "&|") || Find([]string{"and", "or"}, value[strings.LastIndexByte(value, ' ')+1:]) >= 0 ||
+		strings.Contains(strings.ToLower(value), " or ") || strings.Contains(strings.ToLower(value), " and ") {
+		return test, "", false // a test was left unfinished, as in kind==lead or cut_in
+	}
+	test = importance.Quantity{Comparison: importance.Above, Threshold: 0.5, Output: q.output(Output{Column: name, Text: value, folded: fold(value)})}
+	if comparison == importance.Unequal {
+		test.Comparison = importance.Below
+	}
+	if _, number := parseNumber(value); number || !plainText.MatchString(value) || Find([]string{"and", "or"}, value) >= 0 {
+		value = `"` + value + `"`
+	}
+	return test, name + string(comparison) + value, q.Outputs[test.Output].folded != "" && strings.Count(value, `"`) <= 2 && (comparison == importance.Equal || comparison == importance.Unequal)
+}
+
+// failing is a value that does not meet a test.
+func failing(test importance.Quantity) Cell {
+	switch test.Comparison {
+	case importance.Unequal:
+		return NumberCell(test.Threshold)
+	case importance.Above, importance.AtLeast:
+		return NumberCell(math.Inf(-1))
+	}
+	return NumberCell(math.Inf(1))
+}
+
+// Output is one number that a target reads: a column or, for a test on text,
+// whether the column holds that text.
+type Output struct {
+	Column, Text string
+	// Known says that it costs no simulation: it is an input, or the weight.
+	Known bool
+
+	folded  string
+	snaps   bool   // it is compared with 0
+	failing string // stands for an input that does not apply, so that its test fails
+}
+
+// Name is for a column of these numbers.
+func (o Output) Name() string {
+	if o.Text != "" {
+		return o.Column + "==" + o.Text
+	}
+	return o.Column
+}
+
+// of reads a cell. It is NaN where the cell does not tell.
+func (o Output) of(cell string) float64 {
+	if o.Text != "" {
+		switch {
+		case cell == o.Text || fold(cell) == o.folded:
+			return 1
+		case Missing(cell) && !o.Known:
+			return math.NaN()
+		}
+		return 0
+	}
+	if Missing(cell) {
+		cell = o.failing
+	}
+	switch value, ok := parseNumber(cell); {
+	case !ok:
+		return math.NaN()
+	case math.Abs(value) > largest: // simulators write the largest number that they have for "never"
+		return math.Inf(int(math.Copysign(1, value)))
+	case o.snaps && isResidue(value):
+		return 0
+	default:
+		return value
+	}
+}
+
+// tiny is the most that rounding leaves of a difference of everyday numbers.
+const tiny = 1e-12
+
+// isResidue reports whether x is what is left of a sum that should be 0, such as
+// 0.1 + 0.2 − 0.3 = 2⁻⁵⁴. That has only a few binary digits; a number that is
+// truly tiny has them all.
+func isResidue(x float64) bool {
+	fraction, _ := math.Frexp(x)
+	return math.Abs(x) < tiny && math.Abs(x) > tiny*tiny && math.Abs(math.Remainder(256*fraction, 1)) < 1e-9
+}
+
+// snapResidues does the same for a whole column, however few digits it was
+// saved with: tiny values are 0 if all the others are a million times larger.
+func snapResidues(column []float64) {
+	ordinary := false
+	for _, x := range column {
+		if size := math.Abs(x); size >= tiny && size < 1e6*tiny || size > 0 && size < 1e-7*tiny {
+			return
+		} else if size >= tiny && size <= largest {
+			ordinary = true
+		}
+	}
+	for i, x := range column {
+		if ordinary && math.Abs(x) < tiny {
+			column[i] = 0
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package sheet reads what users bring: tables as other tools write them, space
+// files, and the question that is put to either.
+package sheet
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// Format is what a file cannot say of itself. The zero value suits most.
+type Format struct {
+	Sheet    string // of a workbook
+	Encoding string // of a text with no byte order mark; empty for UTF-8
+	Decimal  Decimal
+	// Returned is for results. They may come from another tool than the table,
+	// so Sheet and Decimal apply only where they fit.
+	Returned bool
+	// Trusting reads as a version 1 journal's table was read, with no doubts about its form.
+	Trusting bool
+}
+
+// row is the cells of a line, and its number as a spreadsheet counts.
+type row struct {
+	cells  []string
+	number int
+}
+
+// rowSource gives the next row, whose cells are valid until the next call, or io.EOF.
+type rowSource func() (row, error)
+
+// Reader goes through the rows below a header.
+type Reader struct {
+	Name          string
+	Header, Units []string
+
+	format    Format
+	source    rowSource
+	separator rune // 0 in a workbook
+	ahead     []row
+	current   row  // as wide as the header
+	aligned   bool // a short row cannot be taken as one whose last cells are empty
+	comment   string
+	marks     decimalMarks
+}
+
+// lookAhead is how many rows are searched for the header, and how many below it show the layout.
+const lookAhead = 100
+
+// IsWorkbook goes by a file's name.
+func IsWorkbook(name string) bool {
+	return slices.Contains([]string{".xlsx", ".xlsm"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// NewReader finds the header: the row that holds the most of the wanted names.
+func NewReader(name string, file io.Reader, format Format, wanted []string) (*Reader, error) {
+	r, open := &Reader{Name: name, format: format}, (*Reader).openText
+	if IsWorkbook(name) {
+		open = (*Reader).openWorkbook
+	} else if slices.Contains([]string{".ods", ".xlsb", ".numbers"}, strings.ToLower(filepath.Ext(name))) {
+		return nil, words.New("{1} is a kind of workbook that brakerisk cannot read; save it as .xlsx or as CSV", name)
+	}
+	header, err := open(r, file, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if header.cells == nil {
+		return nil, words.New("{1} is empty, or has no header row", name)
+	}
+	for j, cell := range header.cells {
+		if r.Header = append(r.Header, strings.TrimSpace(cell)); undecoded(cell) {
+			return nil, r.undecodedError(header.number, strconv.Itoa(j+1))
+		}
+	}
+	if format.Returned && r.separator == ',' && format.Decimal == Comma {
+		r.format.Decimal = ""
+	}
+	return r, r.findLayout(wanted)
+}
+
+// Locate finds the columns with the given names.
+func (r *Reader) Locate(names ...string) ([]int, error) { return locate(r.Name, r.Header, names...) }
+
+// undecoded spots what the decoder replaced, and the zero bytes of other encodings.
+func undecoded(cell string) bool {
+	return strings.Contains(cell, "\uFFFD") || strings.IndexByte(cell, 0) >= 0
+}
+
+func (r *Reader) undecodedError(row int, column string) error {
+	return words.New("{1}, row {2}, column {3}: this is not {4} text; name the file's encoding, as in --encoding gbk, or save it as CSV UTF-8 or .xlsx",
+		r.Name, strconv.Itoa(row), column, cmp.Or(r.format.Encoding, "UTF-8"))
+}
+
+// filled is the length of a row without the empty cells at its end.
+func filled(cells []string) int {
+	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return len(cells)
+}
+
+// read gives the next row that is neither blank nor a comment.
+func (r *Reader) read() (row, error) {
+	for {
+		next, err := r.source()
+		if err != nil || filled(next.cells) > 0 && (r.comment == "" || !strings.HasPrefix(next.cells[0], r.comment)) {
+			return next, err
+		}
+	}
+}
+
+// Next moves to the next row. At the end it returns io.EOF.
+func (r *Reader) Next() (err error) {
+	var next row
+	if len(r.ahead) > 0 {
+		next, r.ahead = r.ahead[0], r.ahead[1:]
+	} else if next, err = r.read(); err == io.EOF && r.format.Decimal == "" {
+		return cmp.Or(r.marks.check(r.separator, r.separator == 0 || r.format.Trusting), err)
+	} else if err != nil {
+		return err
+	}
+	width, number := len(r.Header), strconv.Itoa(next.number)
+	if count := filled(next.cells); count > width && r.separator != 0 {
+		return words.New("{1}, row {2} has {3} cells, but the header has {4}; is there a separator inside a number or a text?", r.Name, number, strconv.Itoa(count), strconv.Itoa(width))
+	} else if r.aligned && len(next.cells) < width {
+		return words.New("{1}, row {2} has only {3} of {4} cells, and it is unclear which are missing; write NA in an empty one", r.Name, number, strconv.Itoa(len(next.cells)), strconv.Itoa(width))
+	}
+	cells := append(r.current.cells[:0], next.cells...)
+	r.current = row{append(cells, make([]string, max(0, width-len(cells)))...)[:width], next.number}
+	for j, cell := range r.current.cells {
+		if undecoded(cell) {
+			return r.undecodedError(next.number, strconv.Quote(r.Header[j]))
+		}
+		if r.format.Decimal != "" && r.separator != 0 {
+			r.current.cells[j] = r.format.Decimal.ungroup(cell)
+		}
+	}
+	return nil
+}
+
+// Cell is one of the current row.
+func (r *Reader) Cell(column int) string { return strings.TrimSpace(r.current.cells[column]) }
+
+// number reads a cell of the current row. It is NaN where that holds no number.
+func (r *Reader) number(column int) (float64, error) {
+	if value, ok := parseNumber(r.Cell(column)); ok {
+		return value, r.marks.note(r, column)
+	}
+	return math.NaN(), nil
+}
+
+// Value reads a cell of the current row as a number where it is one. In a column
+// that the question uses, a doubtful decimal mark is an error, now or at the end.
+func (r *Reader) Value(column int, used bool) (cell Cell, err error) {
+	text := r.Cell(column)
+	if used {
+		_, err = r.number(column)
+	}
+	decimalCommas := used || r.separator == ';' || r.marks.comma.seen()
+	if _, ok := parseNumber(text); text == "" || ok && (used || isNumeral(text)) && (decimalCommas || !strings.Contains(text, ",")) {
+		return numeral(text), err
+	}
+	return Cell{text, true}, err
+}
+
+// Fault names a cell of the current row, and says what is wrong with it.
+func (r *Reader) Fault(column int, what error) error {
+	return words.New("{1}, row {2}, column {3}: {0}", r.Name, strconv.Itoa(r.current.number), strconv.Quote(r.Header[column])).Because(what)
+}
+
+func (r *Reader) quoted(column int) string { return Quote(r.Cell(column)) }

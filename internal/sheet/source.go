@@ -1,0 +1,83 @@
+package sheet
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Source is a user's scenarios, a table or a space, with the question put to them.
+type Source struct {
+	Name     string
+	Question Question
+	Target   importance.Target
+	Inputs   []scenario.Input
+	// Unit is that of a mean or a total, if the file gives it.
+	Unit     string
+	Identity Identity
+
+	Table   *scenario.Table // nil for a space
+	Space   *scenario.Space // nil for a table
+	Learned []int           // the inputs of a space that the model may use; nil for all
+
+	// Scenario gives all that the file says of a run. Of a labelled table it needs Table.Keep.
+	Scenario func(scenario.Run) Record
+
+	outputs [][]float64 // of a table: a column for each of Question.Outputs that it holds
+	text    *cellText
+	levels  map[level]float64 // made when InputsOf first needs them
+}
+
+// LookUp is the simulator of a labelled table.
+func (s *Source) LookUp(_ context.Context, runs []scenario.Run) error {
+	for _, run := range runs {
+		for j, column := range s.outputs {
+			run.Outputs[j] = column[run.Row-1]
+		}
+	}
+	return nil
+}
+
+// Lack is an output that the target needs, and a run did not give.
+type Lack struct {
+	Column string
+	Why    words.Message
+}
+
+// Outputs gives those of a run, from the scenario and from what its simulation said.
+func (s *Source) Outputs(run scenario.Run, results Record) ([]float64, *Lack) {
+	outputs, cells := make([]float64, len(s.Question.Outputs)), make([]string, len(s.Question.Outputs))
+	for j, o := range s.Question.Outputs {
+		from := results
+		if o.Known && s.Table != nil {
+			outputs[j] = s.outputs[j][run.Row-1]
+			continue
+		} else if o.Known {
+			from = s.Scenario(run)
+		}
+		cell, _ := from.Get(o.Column)
+		if cells[j] = strings.TrimSpace(cell.Text); o.Text != "" || !strings.Contains(cells[j], ",") { // only a whole file tells what a comma means
+			outputs[j] = o.of(cells[j])
+		} else {
+			outputs[j] = math.NaN()
+		}
+	}
+	if j, lacks := s.Target.Lacking(outputs); lacks {
+		return outputs, &Lack{s.Question.Outputs[j].Column, whyLacking(cells[j], outputs[j])}
+	}
+	return outputs, nil
+}
+
+func whyLacking(cell string, value float64) words.Message {
+	switch {
+	case math.IsInf(value, 0):
+		return words.New("the value is infinite or beyond 1e50, which only a condition can use; leave such scenarios out with --among")
+	case Missing(cell):
+		return words.New("the value is empty or NaN, but the target needs it in this scenario")
+	}
+	return words.New("{1} is not a number", Quote(cell))
+}

@@ -1,0 +1,146 @@
+// Package sim gets outcomes from a user's simulator: by running it, or by handing
+// out batches of scenarios and reading them back.
+package sim
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Job is a run with its number: a table's row, or on a space its place in the study, from 1.
+type Job struct {
+	Number int
+	scenario.Run
+}
+
+// Seed is for the simulator's own randomness. It has 31 bits, which any program can take.
+func (j Job) Seed(study uint64) int {
+	return int(crc32.ChecksumIEEE(fmt.Appendf(nil, "%d:%d", study, j.Number)) >> 1)
+}
+
+// Program is the user's simulator. It is started without a shell, once for each scenario.
+type Program struct {
+	Command []string
+	Timeout time.Duration // for one run; 0 for none
+	Jobs    int           // how many run at once
+	Seed    uint64        // the study's
+	Source  *sheet.Source
+}
+
+// Fault is an attempt that failed.
+type Fault struct {
+	Row    int    `json:"row"` // the Job's number
+	Cause  string `json:"cause"`
+	Stderr string `json:"stderr"` // its end
+	// Outputs are any that it gave all the same.
+	Outputs sheet.Record `json:"outputs,omitempty"`
+	// Why is Cause in any language. A journal does not keep it.
+	Why *words.Message `json:"-"`
+}
+
+// mostOutput limits what one run prints to each stream.
+const mostOutput = 64 << 20
+
+// Check refuses a command that does not exist.
+func (p Program) Check() error {
+	if _, err := exec.LookPath(p.Command[0]); errors.Is(err, exec.ErrNotFound) {
+		return p.cannotStart(words.New("no such program is on the PATH; write ./ before one in this folder"))
+	} else if err != nil {
+		return p.cannotStart(err)
+	}
+	return nil
+}
+
+func (p Program) cannotStart(err error) error {
+	return words.New("cannot start the simulator {1}: {0}", strconv.Quote(p.Command[0])).Because(sheet.Cause(err))
+}
+
+// attempt returns outputs that serve the target, or a fault of this run, or an error that ends the study.
+func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, error) {
+	ctx, stop := context.WithCancelCause(study)
+	defer stop(nil)
+	if p.Timeout > 0 {
+		defer time.AfterFunc(p.Timeout, func() { stop(words.New("timed out after {1}", p.Timeout.String())) }).Stop()
+	}
+	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: 400, overflow: stop}
+	cmd := exec.CommandContext(ctx, p.Command[0], p.Command[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).JSON(), '\n')), stdout, stderr
+	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
+	cmd.WaitDelay = time.Second // a child may hold the pipes open
+	detach(cmd)
+	err := cmd.Start()
+	if err != nil && ctx.Err() == nil {
+		return nil, nil, p.cannotStart(err)
+	}
+	if err == nil {
+		err = cmd.Wait()
+	}
+	var outputs sheet.Record
+	switch {
+	case stdout.written > mostOutput || err != nil && ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		if outputs, err = lastObject(stdout.end); err == nil {
+			err = p.check(job, outputs)
+		}
+	case cmd.ProcessState.Exited():
+		err = words.New("exit status {1}", strconv.Itoa(cmd.ProcessState.ExitCode()))
+	}
+	if err == nil {
+		return outputs, nil, nil
+	} else if study.Err() != nil {
+		return nil, nil, study.Err()
+	}
+	why, ok := errors.AsType[words.Message](err)
+	if !ok {
+		why = words.New("it was ended by the system ({0})").Because(err)
+	}
+	return nil, &Fault{job.Number, why.Error(), stderr.text(), outputs, &why}, nil
+}
+
+func (p Program) check(job Job, outputs sheet.Record) error {
+	_, lack := p.Source.Outputs(job.Run, outputs)
+	if lack == nil {
+		return nil
+	}
+	if _, given := outputs.Get(lack.Column); given || sheet.Find(p.Source.Question.Simulated(), lack.Column) < 0 {
+		return words.New("output {1}: {0}", sheet.Quote(lack.Column)).Because(lack.Why)
+	}
+	if _, inTable := p.Source.Scenario(job.Run).Get(lack.Column); inTable {
+		return words.New("it gave no output {1}; to take that column from the table, add it to --inputs", sheet.Quote(lack.Column))
+	}
+	return words.New("it gave no output {1}; its last JSON object has: {2}", sheet.Quote(lack.Column), sheet.Shorten(sheet.List(outputs.Names()), 100))
+}
+
+// tail keeps the end of a stream, and stops a run that prints without end.
+type tail struct {
+	keep, written int
+	end           []byte
+	overflow      func(error)
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.written += len(p); t.written > mostOutput {
+		t.overflow(words.New("it printed more than {1} MiB", words.Count(mostOutput>>20)))
+	} else if t.end = append(t.end, p...); len(t.end) > 2*t.keep {
+		t.end = slices.Delete(t.end, 0, len(t.end)-t.keep)
+	}
+	return len(p), nil
+}
+
+func (t *tail) text() string {
+	return strings.TrimSpace(strings.ToValidUTF8(string(t.end[max(0, len(t.end)-t.keep):]), ""))
+}
