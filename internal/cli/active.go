@@ -1,50 +1,53 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
 )
 
 func (c *command) noteIdleLearning() {
-	for _, s := range study.LearningSettings {
-		ofDoubt := s.Name == "explore" || s.Name == "inflate" // active-naive has none
-		c.noteIdle(func(m study.Method) bool { return m.Learns() && !(ofDoubt && m == study.ActiveNaive) }, s)
-	}
+	c.noteIdle(settings.Method.HasGuards, settings.Explore, settings.Inflate)
+	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision, settings.Smooth)
 }
 
 func (a *app) repeat() *cobra.Command {
-	c := a.newCommand("repeat [TABLE.csv]", "Judge the methods over many seeds: bias, RMSE, coverage",
-		`Runs every method at the same --budget over --repeats seeds. On a table whose
-outcomes are known, it shows how many simulations active sampling would save.`,
+	c := a.newCommand("repeat [TABLE.csv | SPACE.toml -- SIMULATOR...]", a.T("Judge the methods over many seeds"),
+		a.T("Runs every method at the same --budget over --repeats seeds. On a table whose outcomes are known, it shows how many simulations active sampling would save."),
 		`  brakerisk repeat --repeats 50
   brakerisk repeat --gap-min 100 --methods tuned,active
   brakerisk repeat --problem aeb --budget 500 --repeats 20
   brakerisk repeat runs.csv --inputs speed,gap --rate 'margin<0' --budget 300`)
 	c.Args, c.settings.Methods = cobra.ArbitraryArgs, nil
-	budget := study.Budget
-	budget.Help = "simulations for every method"
-	c.offer(budget, study.Repeats, study.MethodsSetting("methods to run (default: all; on a table, random and active)", study.AllMethods()))
+	budget := settings.Budget
+	budget.Help = words.New("simulations for every method")
+	c.offer(budget, settings.Repeats, settings.Methods(words.New("methods to run (default: random and active; on the braking problem, more)"), settings.AllMethods), settings.BuiltIn)
 	flags := c.offerProblem()
-	c.offer(slices.Concat(study.LearningSettings, braking, []study.Setting{study.Scenarios, study.Seed})...)
-	c.offerAside(study.Jobs)
+	own := flags.offerSimulator()
+	c.offer(slices.Concat(settings.LearningSettings, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
+	c.offerAside(settings.Jobs)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, args []string) error {
-		problem, err := flags.load(ctx, args, true)
+		paths, err := own.split(args)
+		if err = cmp.Or(err, own.needsSpace(paths)); err != nil {
+			return err
+		}
+		problem, err := flags.load(ctx, paths, own.argv == nil)
 		if err != nil {
 			return err
 		}
-		if c.settings.Methods == nil && problem.Table == nil {
-			c.settings.Methods = study.BrakingMethods()
-		} else if c.settings.Methods == nil {
-			c.settings.Methods = []study.Method{study.Random, study.Active}
+		if c.settings.Methods == nil {
+			c.settings.Methods = problem.UsualMethods()
 		}
 		c.noteIdleLearning()
-		c.noteIdle(study.Method.UsesProposal, study.ProposalSettings...)
-		result, err := study.Repeat(ctx, problem, c.settings)
+		c.noteIdle(settings.Method.UsesProposal, settings.ProposalSettings...)
+		result, err := own.repeat(ctx, problem)
 		if err != nil {
 			return err
 		}
@@ -53,25 +56,28 @@ outcomes are known, it shows how many simulations active sampling would save.`,
 }
 
 func (a *app) active() *cobra.Command {
-	c := a.newCommand("active [TABLE.csv] [flags] [-- SIMULATOR...]", "Run active sampling once, round by round",
-		`Works on a built-in problem or on your table. The outcomes come from the table
-itself, from your simulator, or from batches that you fill in.`,
+	c := a.newCommand("active [TABLE.csv | SPACE.toml] [flags] [-- SIMULATOR...]", a.T("Run active sampling once, round by round"),
+		a.T("Works on a built-in problem, on your table of scenarios, or on your space of distributions. The outcomes come from the table itself, from your simulator, or from batches that you fill in."),
 		`  brakerisk active --precision 1%
   brakerisk active --problem aeb --rate 'impact_aeb<=0' --among 'impact>0'
   brakerisk active runs.csv --inputs speed,gap --mean impact
-  brakerisk active todo.csv --inputs speed,gap --rate 'margin<0' -- ./sim
+  brakerisk active space.toml --rate 'margin<0' --budget 300 -- ./sim
   brakerisk active todo.csv --inputs speed,gap --rate 'margin<0' --next b.csv`)
-	c.Args, c.settings.Methods = cobra.ArbitraryArgs, study.ActiveMethods[:1]
-	c.offer(study.Budget, study.MethodsSetting("the variant", study.ActiveMethods))
+	c.Args, c.settings.Methods = cobra.ArbitraryArgs, settings.RoundMethods[:1]
+	c.offer(settings.Budget, settings.Methods(words.New("the method"), append(slices.Clip(settings.RoundMethods), settings.Random, settings.Tuned)), settings.BuiltIn)
 	flags := c.offerProblem()
-	c.offer(study.LearningSettings...)
-	own := c.offerSimulator()
-	c.offer(slices.Concat(study.CarSettings, study.PriorSettings, []study.Setting{study.Scenarios, study.Seed})...)
-	c.offerAside(study.Jobs)
+	c.offer(settings.LearningSettings...)
+	own := flags.offerSimulator().offerJournal()
+	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
+	c.offerAside(settings.Jobs, settings.Details)
 	c.offerOutput(formats, true)
+	c.offerExport()
 	return c.does(func(ctx context.Context, args []string) error {
 		paths, err := own.split(args)
 		if err != nil {
+			return err
+		}
+		if err := cmp.Or(isCSV("export", c.output.export), own.prepare(paths)); err != nil {
 			return err
 		}
 		problem, err := flags.load(ctx, paths, !own.wanted())
@@ -91,6 +97,6 @@ itself, from your simulator, or from batches that you fill in.`,
 		if err != nil {
 			return err
 		}
-		return emit(c, result, c.presenter().ActiveRun)
+		return cmp.Or(flags.export(result), emit(c, result, c.presenter().ActiveRun))
 	})
 }

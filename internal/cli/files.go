@@ -3,73 +3,131 @@ package cli
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
+
+	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-// cause strips the operation and the path from a file error.
-func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }
-
-// createBeside opens a new file in the folder of path.
-func createBeside(path string, mode os.FileMode) (*os.File, error) {
-	return os.OpenFile(filepath.Join(filepath.Dir(path), ".brakerisk-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+// destination is where a path leads.
+type destination struct {
+	path   string      // with links followed
+	old    os.FileInfo // nil for a new file
+	stream bool        // it is to be added to, and not replaced
 }
 
-func checkWritable(flag, path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return unwritable(flag, path, errors.New("it is a folder"))
-	} else if err == nil && !info.Mode().IsRegular() {
-		return nil
+// follow refuses a folder or a read-only file, which a rename would replace all the same.
+func follow(path string) (destination, error) {
+	d := destination{path: path}
+	d.old, _ = os.Stat(path)
+	for range 40 { // as the system does, give up on a circle of links
+		// /dev/stdout and its like may lead to a log that the shell has opened.
+		if d.stream = strings.HasPrefix(d.path, "/dev/fd/") || strings.HasPrefix(d.path, "/proc/") || d.old != nil && !d.old.Mode().IsRegular(); d.stream {
+			break
+		}
+		target, err := os.Readlink(d.path)
+		if err != nil {
+			break
+		}
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(d.path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		d.path = target
 	}
-	probe, err := createBeside(path, 0o600)
+	switch {
+	case d.old != nil && d.old.IsDir():
+		return d, syscall.EISDIR
+	case d.old != nil && !d.stream && d.old.Mode()&0o200 == 0:
+		return d, words.New("it is read-only")
+	}
+	return d, nil
+}
+
+// createBeside opens a new file in the same folder, which only its owner can read
+// until it has the mode of the one that it replaces.
+func (d destination) createBeside() (*os.File, error) {
+	mode := os.FileMode(0o666)
+	if d.old != nil {
+		mode = 0o600
+	}
+	return os.OpenFile(filepath.Join(filepath.Dir(d.path), ".brakerisk-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+// checkWritable finds out before the work whether its result can be written.
+func checkWritable(flag, path string) error {
+	d, err := follow(path)
+	if err == nil && !d.stream {
+		err = d.probe()
+	}
 	if err != nil {
 		return unwritable(flag, path, err)
-	}
-	probe.Close()
-	return os.Remove(probe.Name())
-}
-
-// writeWhole replaces a file in one step, so that it is whole or unchanged.
-func writeWhole(path, text string) error {
-	target, mode := path, os.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() { // a device or a pipe
-			return os.WriteFile(path, []byte(text), mode)
-		}
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	file, err := createBeside(target, mode)
-	if err == nil {
-		defer os.Remove(file.Name())
-		_, err = file.WriteString(text)
-		if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-			err = os.Rename(file.Name(), target)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
 	}
 	return nil
 }
 
-// keepCopy copies name.ext to the first free name.kept-N.ext.
-func keepCopy(path string) (string, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
+func (d destination) probe() error {
+	if d.old != nil { // it may be another user's
+		old, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		old.Close()
 	}
-	extension := filepath.Ext(path)
-	for n := 1; ; n++ {
-		kept := fmt.Sprintf("%s.kept-%d%s", strings.TrimSuffix(path, extension), n, extension)
-		if _, err := os.Lstat(kept); err != nil {
-			return kept, writeWhole(kept, string(content))
+	probe, err := d.createBeside()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(probe.Close(), os.Remove(probe.Name()))
+}
+
+var cause = sheet.Cause
+
+// writeWhole replaces a file in one step, so that it is whole or unchanged.
+func writeWhole(path, text string) error {
+	d, err := follow(path)
+	if err == nil && d.stream {
+		err = d.add(text)
+	} else if err == nil {
+		err = d.replace(text)
+	}
+	if err != nil {
+		return sheet.Failure{Message: words.New("cannot write {1}: {0}", path).Because(sheet.Cause(err))}
+	}
+	return nil
+}
+
+func (d destination) add(text string) error {
+	for _, own := range []*os.File{os.Stdout, os.Stderr} { // these know where the shell left off
+		if info, err := own.Stat(); err == nil && os.SameFile(info, d.old) {
+			_, err := own.WriteString(text)
+			return err
 		}
 	}
+	file, err := os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return cmp.Or(err, file.Close())
+}
+
+func (d destination) replace(text string) error {
+	file, err := d.createBeside()
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if d.old != nil {
+		file.Chmod(d.old.Mode().Perm()) // some file systems have no modes
+	}
+	_, err = file.WriteString(text)
+	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), d.path)
 }
 
 // sameFile also works for a file that does not exist yet.
@@ -80,7 +138,7 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	if errFirst == nil && errSecond == nil {
-		return os.SameFile(first, second)
+		return os.SameFile(first, second) && first.Mode().IsRegular()
 	}
 	a, _ = filepath.Abs(a)
 	b, _ = filepath.Abs(b)

@@ -1,13 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/brakerisk/brakerisk/internal/dataset"
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -15,89 +17,166 @@ import (
 // problemFlags choose what active and repeat work on.
 type problemFlags struct {
 	*command
-	builtIn string
-	asked   dataset.Asked
+	asked   sheet.Asked
+	format  sheet.Format
+	decimal string
+	source  *sheet.Source // once it is loaded; nil for a built-in problem with its own question
 }
 
-var targetFlags = []struct {
-	kind dataset.Kind
-	help string
-}{
-	{dataset.Mean, "target: the weighted mean of `COL`"},
-	{dataset.Total, "target: the weighted sum of `COL`"},
-	{dataset.Rate, "target: how often `CONDITION` holds, as in 'margin<0'"},
-	{dataset.Ratio, "target: one total over another, `A/B`"},
-	{dataset.Slope, "target: the regression slope, `Y~X`"},
-}
+var kinds = []sheet.Kind{sheet.Mean, sheet.Total, sheet.Rate, sheet.Ratio, sheet.Slope}
 
 func (c *command) offerProblem() *problemFlags {
 	p, flags := &problemFlags{command: c}, c.Flags()
-	flags.StringVar(&p.builtIn, "problem", "braking", "the `NAME` of a built-in problem: braking, aeb")
-	c.RegisterFlagCompletionFunc("problem", cobra.FixedCompletions([]string{"braking", study.AEBName}, cobra.ShellCompDirectiveNoFileComp))
-	flags.StringSliceVar(&p.asked.Inputs, "inputs", nil, "the `COLS` that are known before a simulation")
-	flags.StringSliceVar(&p.asked.Categorical, "categorical", nil, "the `COLS` among them whose numbers are only labels")
-	c.offerOnce(&p.asked.Weight, "weight", "the `COL` of exposure weights (default: equal)")
-	for _, target := range targetFlags {
-		c.offerOnce(&p.asked.Of, string(target.kind), target.help)
-	}
-	c.offerOnce(&p.asked.Among, "among", "only the scenarios that meet `CONDITION`")
+	flags.StringSliceVar(&p.asked.Inputs, "inputs", nil, c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
+	flags.StringSliceVar(&p.asked.Categorical, "categorical", nil, c.T("the `COLS` among them whose numbers are only labels"))
+	c.offerOnce(&p.asked.Weight, "weight", c.T("the `COL` of exposure weights (default: equal)"))
+	c.offerOnce(&p.asked.Of, string(sheet.Mean), c.T("target: the weighted mean of `COL`"))
+	c.offerOnce(&p.asked.Of, string(sheet.Total), c.T("target: the weighted sum of `COL`"))
+	c.offerOnce(&p.asked.Of, string(sheet.Rate), c.T("target: how often `CONDITION` holds, as in 'margin<0 or kind==cut_in'"))
+	c.offerOnce(&p.asked.Of, string(sheet.Ratio), c.T("target: one total over another, `A/B`"))
+	c.offerOnce(&p.asked.Of, string(sheet.Slope), c.T("target: the regression slope, `Y~X`"))
+	c.offerOnce(&p.asked.Among, "among", c.T("only the scenarios that meet `CONDITION`"))
+	flags.StringVar(&p.format.Sheet, "sheet", "", c.T("the `NAME` of a workbook's sheet (default: the one with the columns)"))
+	flags.StringVar(&p.format.Encoding, "encoding", "", c.T("the `NAME` of a text file's encoding, such as gbk (default: UTF-8)"))
+	flags.StringVar(&p.decimal, "decimal", "", c.T("the decimal `MARK`, point or comma, if the other parts thousands"))
+	c.RegisterFlagCompletionFunc("decimal", cobra.FixedCompletions(decimals, cobra.ShellCompDirectiveNoFileComp))
 	return p
 }
 
-// load builds the problem. A table is labelled unless the user's simulator
-// gives its outcomes.
+var decimals = []string{string(sheet.Point), string(sheet.Comma)}
+
+// load builds the problem, with no simulator unless it is labelled: it holds the outcomes.
 func (p *problemFlags) load(ctx context.Context, paths []string, labelled bool) (study.Problem, error) {
-	if len(paths) > 1 {
-		return study.Problem{}, words.New("{1} takes one table; got also {2} (a simulator goes after --)", p.Name(), strconv.Quote(paths[1]))
+	if err := p.check(paths); err != nil {
+		return study.Problem{}, err
 	}
-	for _, target := range targetFlags {
-		if name := string(target.kind); p.has(name) && p.asked.Kind != "" {
-			return study.Problem{}, words.New("--{1} and --{2} are two targets; give one", string(p.asked.Kind), name)
-		} else if p.has(name) {
-			p.asked.Kind = target.kind
-		}
+	if len(paths) == 1 {
+		p.settings.Problem = ""
 	}
-	builtIn, err := study.Choose("problem", []string{"braking", study.AEBName}, p.builtIn)
+	err := p.withdraw(p.settings.Problem.Unused()...)
 	switch {
 	case err != nil:
-		return study.Problem{}, err
-	case len(paths) == 1 && p.has("problem"):
-		return study.Problem{}, words.New("--problem and a table are two problems; give one")
 	case len(paths) == 1:
-		if sameFile(p.output.path, paths[0]) {
-			return study.Problem{}, words.New("--{1} would overwrite {2}; choose another file", "output", paths[0])
-		}
-		return p.table(paths[0], append(slices.Clip(braking), study.Scenarios), func(q dataset.Question) (*dataset.Table, error) {
-			return dataset.Open(ctx, paths[0], q, labelled)
-		})
-	case builtIn == 1:
-		p.asked = study.AEBQuestion(p.asked)
-		return p.table(study.AEBName, slices.Concat(study.PriorSettings, study.ProposalSettings), func(q dataset.Question) (*dataset.Table, error) {
-			return dataset.FromColumns(study.AEBName, study.AEBColumns(p.settings), q)
-		})
+		p.source, err = p.open(ctx, paths[0], labelled)
+	case p.settings.Problem == settings.AEB:
+		p.source, err = p.aeb()
+	default:
+		return study.BuiltIn(p.settings), nil
 	}
-	for _, name := range []string{"inputs", "categorical", "weight", "among", string(p.asked.Kind)} {
-		if p.has(name) {
-			return study.Problem{}, words.New("--{1} needs a table, or --problem aeb", name)
-		}
+	if err != nil {
+		return study.Problem{}, err
 	}
-	p.output.extra = []jsonField{textField("problem", "braking")}
-	return study.Braking(p.settings), p.withdraw(study.Scenarios)
+	problem := p.pose()
+	if labelled {
+		problem.Simulate = p.source.LookUp
+		problem = problem.WithCensus(ctx)
+	}
+	if len(paths) == 0 {
+		problem = problem.AsBuiltIn(settings.AEB)
+	}
+	return problem, nil
 }
 
-func (p *problemFlags) table(name string, unused []study.Setting, open func(dataset.Question) (*dataset.Table, error)) (study.Problem, error) {
-	if err := p.withdraw(unused...); err != nil {
-		return study.Problem{}, err
+// check refuses flags that do not go together, and settles the target's kind.
+func (p *problemFlags) check(paths []string) error {
+	if len(paths) > 1 {
+		return words.New("{1} takes one table or space; got also {2} (a simulator goes after --)", p.Name(), strconv.Quote(paths[1]))
 	}
-	q, err := p.asked.Parse()
-	if err != nil {
-		return study.Problem{}, err
+	for _, kind := range kinds {
+		if p.has(string(kind)) && p.asked.Kind != "" {
+			return words.New("--{1} and --{2} are two targets; give one", string(p.asked.Kind), string(kind))
+		} else if p.has(string(kind)) {
+			p.asked.Kind = kind
+		}
 	}
-	table, err := open(q)
-	if err != nil {
-		return study.Problem{}, err
+	if p.has("decimal") {
+		i, err := settings.Choose("decimal", decimals, p.decimal)
+		if err != nil {
+			return err
+		}
+		p.format.Decimal = sheet.Decimal(decimals[i])
 	}
-	p.output.extra = []jsonField{textField("problem", name), textField("inputs", q.Inputs), textField("categorical", q.Categorical),
+	if _, err := sheet.Decode(nil, p.format.Encoding); err != nil {
+		return err
+	}
+	if len(paths) == 1 && p.has("problem") {
+		return words.New("--problem and a file are two problems; give one")
+	} else if len(paths) == 1 {
+		return cmp.Or(keepApart("output", p.output.path, paths...), keepApart("export", p.output.export, paths...))
+	}
+	for _, name := range []string{"inputs", "categorical", "weight", "among", string(p.asked.Kind)} {
+		if p.has(name) && p.settings.Problem != settings.AEB {
+			return words.New("--{1} needs a table, a space, or --problem aeb", name)
+		}
+	}
+	for _, name := range []string{"sheet", "encoding", "decimal"} {
+		if p.has(name) {
+			return words.New("--{1} needs a file to read", name)
+		}
+	}
+	return nil
+}
+
+// keepApart keeps the file of a flag from being written over another.
+func keepApart(flag, path string, others ...string) error {
+	for _, other := range others {
+		if sameFile(path, other) {
+			return words.New("--{1} would overwrite {2}; choose another file", flag, other)
+		}
+	}
+	return nil
+}
+
+func (p *problemFlags) open(ctx context.Context, path string, labelled bool) (*sheet.Source, error) {
+	switch {
+	case labelled && sheet.IsSpace(path) && p.Name() == "repeat":
+		return nil, words.New("a space holds no outcomes; give a simulator after --")
+	case labelled && sheet.IsSpace(path):
+		return nil, words.New("a space holds no outcomes; give a simulator after --, or take batches with --next FILE")
+	case sheet.IsSpace(path):
+		return sheet.OpenSpace(path, p.format.Encoding, p.asked)
+	case labelled && p.has("sheet") && !sheet.IsWorkbook(path):
+		return nil, words.New("--sheet needs a workbook, whose name ends in .xlsx")
+	}
+	// Every line read is garbage at once. Collecting sooner keeps it from doubling the memory.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
+	return sheet.Table{Format: p.format, Labelled: labelled, Keep: p.output.export != ""}.Open(ctx, path, p.asked)
+}
+
+// aeb takes what the user left open from the study's own question: the mean
+// reduction of the impact speed, among the scenarios that crash without AEB.
+func (p *problemFlags) aeb() (*sheet.Source, error) {
+	var columns []sheet.Column
+	for _, c := range study.AEBColumns(p.settings) {
+		columns = append(columns, sheet.Column{Name: c.Name, Unit: c.Unit, Values: c.Values})
+	}
+	a := p.asked
+	if a.Weight = cmp.Or(a.Weight, "weight"); a.Inputs == nil {
+		a.Inputs = []string{"speed", "distance", "deceleration", "glance"}
+	}
+	if a.Kind == "" {
+		a.Kind, a.Of, a.Among = sheet.Mean, "reduction", cmp.Or(a.Among, "impact>0")
+	}
+	return sheet.FromColumns(string(settings.AEB), columns, a)
+}
+
+// pose makes a problem of the source, and enters its question among the settings of the JSON.
+func (p *problemFlags) pose() study.Problem {
+	s, q := p.source, p.source.Question
+	question := study.Question{Kind: string(q.Kind), Of: q.Of, Among: q.Among, Weight: q.Weight, Unit: s.Unit}
+	for _, output := range q.Outputs {
+		question.Outputs = append(question.Outputs, output.Name())
+	}
+	inputs := q.Inputs
+	if p.asked.Inputs != nil {
+		inputs = p.asked.Inputs
+	}
+	p.output.extra = []jsonField{textField("problem", s.Name), textField("inputs", inputs), textField("categorical", q.Categorical),
 		textField("weight", q.Weight), textField(string(q.Kind), q.Of), textField("among", q.Among)}
-	return study.OnTable(table)
+	if s.Table != nil {
+		return study.OnTable(s.Name, *s.Table, question, s.Target)
+	}
+	problem := study.OnSpace(s.Name, *s.Space, question, s.Target)
+	problem.Learned = s.Learned
+	return problem
 }

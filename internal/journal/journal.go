@@ -69,6 +69,10 @@ func Open(path string, s Settings) (*Journal, error) {
 		return nil, err
 	}
 	j := &Journal{Settings: s, Study: newStudy(s.Source, s.Sampling), file: file, runs: map[int]*Run{}, target: s.Source.Target}
+	if len(entries) > 0 && fruitless(entries) && j.check(entries) != nil {
+		s.Tell(words.New("{1} held no result and had other settings, so it starts anew", path))
+		entries, file.text = nil, nil
+	}
 	if len(entries) == 0 {
 		err = file.append(entry{Study: &j.Study})
 	} else {
@@ -81,17 +85,24 @@ func Open(path string, s Settings) (*Journal, error) {
 	return j, nil
 }
 
+// fruitless reports whether a study has no result, and no batch out that may bring
+// one. That is what a mistyped name of an output leaves.
+func fruitless(entries []entry) bool {
+	var ran, drew bool
+	for _, e := range entries {
+		if e.Result != nil || e.Reused != nil {
+			return false
+		}
+		ran, drew = ran || e.Fault != nil, drew || e.Round != nil || e.Asked != nil
+	}
+	return entries[0].Study.Version == version && (ran || !drew)
+}
+
 func (j *Journal) resume(entries []entry) error {
-	stored := *entries[0].Study
-	// Other --inputs can make the same table look different, so the settings come first.
-	if err := j.Study.sameSettings(j.Path(), stored); err != nil && stored.Rows == j.Study.Rows {
+	if err := j.check(entries); err != nil {
 		return err
 	}
-	changed, err := j.sameSource(entries, j.TableChanged)
-	if err != nil {
-		return err
-	}
-	if j.Study = stored; stored.Version == 1 {
+	if j.Study = *entries[0].Study; j.Study.Version == 1 {
 		j.target = j.target.Uncentred()
 	}
 	for i, e := range entries[1:] {
@@ -99,7 +110,7 @@ func (j *Journal) resume(entries []entry) error {
 			return damaged(j.Path(), i+2)
 		}
 	}
-	if changed {
+	if j.TableChanged && !j.sameSource(j.Study.Identity) {
 		return j.append(entry{Table: &j.Source.Identity})
 	}
 	return nil
@@ -137,6 +148,9 @@ func (j *Journal) Target() importance.Target {
 
 // Runs lists those that were asked for, in order.
 func (j *Journal) Runs() []*Run { return j.order }
+
+// Run finds one by its number.
+func (j *Journal) Run(number int) *Run { return j.runs[number] }
 
 // Done counts those that have a result.
 func (j *Journal) Done() int { return len(j.order) - j.waiting }

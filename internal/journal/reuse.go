@@ -60,12 +60,7 @@ func (j *Journal) readEarlier(path string, format sheet.Format) (earlier []resul
 		return j.readJournal(path)
 	}
 	err = sim.ReadResults(path, format, j.Source, j.Source.Question.Inputs, func(row sim.Returned) error {
-		cells := row.Cells
-		if row.Number > 0 { // an export's own columns say nothing of the scenario
-			cells = slices.DeleteFunc(cells, func(f sheet.Field) bool {
-				return sheet.Own(f.Name) || slices.Contains(exportColumns, f.Name) && !j.isOutput(f.Name) && sheet.Find(j.Source.Question.Inputs, f.Name) < 0
-			})
-		}
+		cells := sim.Unexport(row.Cells)
 		if earlier = append(earlier, resultEntry{row.Number, cells, outputs{cells}}); len(earlier) > MostReused {
 			return tooMany()
 		}
@@ -73,8 +68,6 @@ func (j *Journal) readEarlier(path string, format sheet.Format) (earlier []resul
 	})
 	return earlier, err
 }
-
-var exportColumns = []string{"round", "weight"}
 
 // readJournal needs no lock, since a line that is half written is left out.
 func (j *Journal) readJournal(path string) (earlier []resultEntry, err error) {
@@ -87,7 +80,7 @@ func (j *Journal) readJournal(path string) (earlier []resultEntry, err error) {
 		return nil, err
 	}
 	study, places := entries[0].Study, map[int]int{}
-	if was := identity(entries); study.Version == 1 && (j.Source.Table == nil || was.Fingerprint != j.Source.FingerprintV1() && (was.Columns == nil || was.Differences(j.Source.Identity) != nil)) {
+	if was := identity(entries); study.Version == 1 && !j.sameSource(was) {
 		return nil, words.New("--reuse: {1} is a journal of version 1, which holds no scenarios, and its table {2} differs from {3}; resume it with --export FILE, and reuse that", path, was.File, j.Source.Name)
 	}
 	for _, e := range entries {

@@ -60,33 +60,39 @@ func anew(difference words.Message, path string) error {
 	return words.New("{0}. Undo that, or start a new study that keeps the runs so far: --journal NEW.jsonl --reuse {1}", path).Because(difference)
 }
 
-// sameSource checks the table or space against the journal. changed says that
-// the table differs, but in a way that the user has vouched for.
-func (j *Journal) sameSource(entries []entry, vouched bool) (changed bool, err error) {
+// sameSource reports whether the table or space is the one that was stored, but for how it is saved.
+func (j *Journal) sameSource(was sheet.Identity) bool {
+	if was.Columns == nil {
+		return was.Fingerprint == j.Source.FingerprintV1()
+	}
+	return was.Rows == j.Source.Identity.Rows && was.Differences(j.Source.Identity) == nil
+}
+
+// check refuses the journal of another study.
+func (j *Journal) check(entries []entry) error {
 	was, now, q := identity(entries), j.Source.Identity, j.Source.Question
-	path, name := j.Path(), j.Source.Name
-	differing := was.Differences(now)
-	switch {
-	case was.Columns == nil && was.Fingerprint == j.Source.FingerprintV1() || was.Rows == now.Rows && was.Columns != nil && differing == nil:
-		return false, nil
-	case (was.Rows == 0) != (now.Rows == 0):
-		return false, words.New("{1} belongs to {2}, not to {3}; choose another --journal", path, was.File, name)
-	case now.Rows == 0:
-		return false, anew(words.New("{1} belongs to another space: {2} now differs in {3}", path, name, sheet.List(differing)), path)
-	case was.Rows != now.Rows:
-		return false, anew(words.New("{1} belongs to another table: {2} had {3} rows, and {4} has {5}", path, was.File, words.Count(was.Rows), name, words.Count(now.Rows)), path)
-	case was.Columns == nil && !(vouched && j.sameMasses(entries)):
-		return false, words.New("{1} belongs to another table, or {2} has changed; a journal of version 1 cannot tell where. If the table was only saved again, with the same weights and its rows in the same order, add --table-changed", path, name)
-	case was.Columns == nil:
-		return true, nil
+	path, name, differing := j.Path(), j.Source.Name, was.Differences(now)
+	// Other --inputs can make the same table look different, so the settings come first.
+	if err := j.Study.sameSettings(path, *entries[0].Study); err != nil && was.Rows == now.Rows {
+		return err
 	}
 	used := slices.DeleteFunc(slices.Clone(differing), func(name string) bool { return sheet.Find(append(slices.Clip(q.Inputs), q.Weight), name) < 0 })
-	if len(used) > 0 {
-		return false, anew(words.New("{1} belongs to another table: {2} now differs in the values or the order of {3}", path, name, sheet.List(used)), path)
-	} else if !vouched {
-		return false, words.New("{1} was started on a table that differs from {2} in these columns: {3}. If that does not change what the simulator does, add --table-changed; otherwise choose another --journal", path, name, sheet.List(differing))
+	switch {
+	case (was.Rows == 0) != (now.Rows == 0):
+		return words.New("{1} belongs to {2}, not to {3}; choose another --journal", path, was.File, name)
+	case was.Rows != now.Rows:
+		return anew(words.New("{1} belongs to another table: {2} had {3} rows, and {4} has {5}", path, was.File, words.Count(was.Rows), name, words.Count(now.Rows)), path)
+	case j.sameSource(was):
+	case now.Rows == 0:
+		return anew(words.New("{1} belongs to another space: {2} now differs in {3}", path, name, sheet.List(differing)), path)
+	case was.Columns == nil && !(j.TableChanged && j.sameMasses(entries)):
+		return words.New("{1} belongs to another table, or {2} has changed; a journal of version 1 cannot tell where. If the table was only saved again, with the same weights and its rows in the same order, add --table-changed", path, name)
+	case was.Columns != nil && len(used) > 0:
+		return anew(words.New("{1} belongs to another table: {2} now differs in the values or the order of {3}", path, name, sheet.List(used)), path)
+	case !j.TableChanged:
+		return words.New("{1} was started on a table that differs from {2} in these columns: {3}. If that does not change what the simulator does, add --table-changed; otherwise choose another --journal", path, name, sheet.List(differing))
 	}
-	return true, nil
+	return nil
 }
 
 // identity is that of the table as it was last accepted.

@@ -131,10 +131,10 @@ func (f filler) Succeeded(job Job, results sheet.Record) error {
 
 func (filler) Failed(Fault) error { return nil }
 
-// Reason is why an attempt failed: translated, unless it comes from a journal.
-func (f Fault) Reason(l words.Language) string {
+// Reason is why an attempt failed. That of an earlier day is known only in English.
+func (f Fault) Reason() words.Message {
 	if f.Why == nil {
-		return f.Cause
+		return words.Message{Template: "{1}", Values: []string{f.Cause}}
 	}
-	return l.Say(*f.Why)
+	return *f.Why
 }
