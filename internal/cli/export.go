@@ -63,8 +63,8 @@ func (j *journalFlags) exportJournal(run study.ActiveRun, record *journal.Journa
 	for _, r := range record.Reused {
 		add(r, 0, math.NaN())
 	}
-	for i, d := range run.Draws {
-		add(record.Run(cmp.Or(d.Row, i+1)), d.Round, d.Weight)
+	for i, r := range record.Drawn(run.Draws) {
+		add(r, run.Draws[i].Round, run.Draws[i].Weight)
 	}
 	for _, r := range record.Runs() {
 		if !listed[r] && r.Outputs != nil {

@@ -163,6 +163,7 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))
 		return result, interrupted
 	}
+	record.CheckTexts()
 	result = j.describe(run, record)
 	if faults, ok := errors.AsType[*sim.Faults](err); ok {
 		result.Stop, result.Faults, result.Untried, err = present.Faulted, presented(faults.Runs), faults.Untried, nil

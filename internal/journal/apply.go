@@ -110,6 +110,7 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 // their Base, with the y that it had then, so they change with it.
 func (j *Journal) correct(run *Run, results sheet.Record) bool {
 	before := run.Outputs
+	run.replaced = append(run.replaced, run.Results)
 	if !j.complete(run, results) {
 		return false
 	}

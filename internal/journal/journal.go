@@ -56,6 +56,7 @@ type Run struct {
 	Results  sheet.Record // every output
 	Round    int          // from 1; 0 outside the rounds
 	Failures int
+	replaced []sheet.Record // the Results before each correction
 }
 
 // ErrWaiting is what the simulator of a journal returns if it has no program to run.
@@ -149,8 +150,20 @@ func (j *Journal) Target() importance.Target {
 // Runs lists those that were asked for, in order.
 func (j *Journal) Runs() []*Run { return j.order }
 
-// Run finds one by its number.
-func (j *Journal) Run(number int) *Run { return j.runs[number] }
+// Drawn finds the run of each draw. A method may leave some of its runs out of
+// its draws, but keeps their order.
+func (j *Journal) Drawn(draws []active.Counted) (runs []*Run) {
+	rest := j.order
+	for _, d := range draws {
+		run := j.runs[d.Row]
+		if d.Row == 0 {
+			i := slices.IndexFunc(rest, func(r *Run) bool { return slices.EqualFunc(d.Inputs, r.Inputs, nearly) })
+			run, rest = rest[i], rest[i+1:]
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
 
 // Done counts those that have a result.
 func (j *Journal) Done() int { return len(j.order) - j.waiting }

@@ -45,6 +45,25 @@ func (j *Journal) CheckReplaceable(path string, format sheet.Format) error {
 	return nil
 }
 
+// CheckTexts tells of a text in a condition that no result has held, as a mistyped one never will.
+func (j *Journal) CheckTexts() {
+	for i, o := range j.Source.Question.Outputs {
+		var seen []string
+		held := o.Text == "" || o.Known
+		for _, run := range slices.Concat(j.Reused, j.order) {
+			if held = held || run.Outputs != nil && run.Outputs[i] == 1; held {
+				break
+			}
+			if cell, _ := run.Results.Get(o.Column); cell.Text != "" && len(seen) < 10 && !slices.Contains(seen, cell.Text) {
+				seen = append(seen, cell.Text)
+			}
+		}
+		if !held && seen != nil {
+			j.Tell(words.New("no run has had {1} as its {2} yet; its values include: {3}", sheet.Quote(o.Text), sheet.Quote(o.Column), sheet.List(seen)))
+		}
+	}
+}
+
 // batch collects what a file holds that the journal does not.
 type batch struct {
 	*Journal
@@ -69,8 +88,10 @@ func (b *batch) take(row sim.Returned) error {
 	}
 	results := b.added(row.Cells, handed)
 	if !slices.ContainsFunc(results, func(f sheet.Field) bool { return b.isOutput(f.Name) }) { // it is not done yet
-		if len(results) > 0 {
-			b.stray = cmp.Or(b.stray, results[0].Name)
+		for _, f := range results {
+			if was, _ := handed.Get(f.Name); was.Text == "" { // a spreadsheet may have rewritten any other
+				b.stray = cmp.Or(b.stray, f.Name)
+			}
 		}
 		return nil
 	}
@@ -88,7 +109,9 @@ func (b *batch) take(row sim.Returned) error {
 		earlier = run.Results
 	}
 	changes, conflict := b.changes(earlier, results)
-	if conflict != nil && (again || !b.corrects) {
+	if conflict != nil && !b.corrects && slices.ContainsFunc(run.replaced, func(old sheet.Record) bool { _, conflict := b.changes(old, results); return conflict == nil }) {
+		return nil // a file from before a correction
+	} else if conflict != nil && (again || !b.corrects) {
 		cell, _ := results.Get(conflict.Name)
 		return row.Fault(conflict.Name, words.New("{1} conflicts with the earlier result {2} of scenario {3}; if that was wrong, give the right one with --correct FILE", sheet.Quote(cell.String()), sheet.Shorten(conflict.String(), 40), number))
 	}

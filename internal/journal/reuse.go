@@ -20,9 +20,7 @@ const MostReused = 100_000
 // Once it has drawn a run it takes no more: its plans rest on what was known.
 func (j *Journal) Reuse(paths []string, format sheet.Format) error {
 	if len(j.order) > 0 {
-		if len(j.Reused) == 0 {
-			j.Tell(words.New("--reuse has no effect on a study that has begun; to use it, choose another --journal"))
-		}
+		j.Tell(words.New("the study has begun, so --reuse adds nothing now; runs reused at its start: {1}", words.Count(len(j.Reused))))
 		return nil
 	}
 	m := &matcher{Journal: j, taken: map[string]bool{}}

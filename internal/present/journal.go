@@ -64,7 +64,7 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 		r.Add(p.Pending(run)...)
 		r.Add(p.worstRuns(run)...)
 		r.Add(p.failedAttempts(run)...)
-		r.Add(tables.Heading(p.T("Record")), p.paragraph(p.T("The fingerprint of {1} (SHA-256):", run.Problem.Name)), tables.Verbatim{run.Fingerprint})
+		r.Add(tables.Heading(p.T("For checking")), p.paragraph(p.T("The fingerprint of {1} (SHA-256):", run.Problem.Name)), tables.Verbatim{run.Fingerprint})
 		if run.Simulator != nil {
 			r.Add(p.paragraph(p.T("The simulator:")), tables.Verbatim{strings.Join(run.Simulator, " ")})
 		}

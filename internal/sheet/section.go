@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
@@ -76,10 +77,12 @@ func (s *section) positive(key string) float64 {
 
 func (s *section) numbers(key string) (values []float64, found bool) {
 	found = s.decode(key, &values, words.New("{1} takes a list of numbers, as in [1, 2, 3]", key))
+	written := []string{key}
 	for _, value := range values {
 		s.require(math.Abs(value) <= largest, words.New("{1} must be a number within ±1e50", key))
-		s.defined = append(s.defined, key+" "+words.Exact(value))
+		written = append(written, words.Exact(value))
 	}
+	s.defined = append(s.defined, strings.Join(written, " "))
 	return values, found
 }
 

@@ -94,7 +94,9 @@ func readRow(reader *sheet.Reader, numeric []int) (Returned, error) {
 		if err != nil {
 			return row, err
 		}
-		if name == "" {
+		if j == 0 && (name == "" || name == "Unnamed: 0") { // the row names of R or pandas
+			continue
+		} else if name == "" {
 			name = "column_" + strconv.Itoa(j+1)
 		}
 		row.Cells = append(row.Cells, sheet.Field{Name: name, Cell: cell})
