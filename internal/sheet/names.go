@@ -21,10 +21,15 @@ const (
 )
 
 // Own reports whether a column is one of those.
-func Own(name string) bool { return Find([]string{RowColumn, SeedColumn}, name) >= 0 }
+func Own(name string) bool {
+	return len(name) >= len(RowColumn) && Find([]string{RowColumn, SeedColumn}, name) >= 0
+}
 
 // fold makes names equal that differ only in case, spacing, Unicode form or a final full stop.
 func fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+		return name // as most are, and this is asked for every cell of a batch
+	}
 	name = strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(norm.NFKC.String(name), "_", " ")), " "))
 	return cmp.Or(strings.TrimRight(name, ".。"), name)
 }
