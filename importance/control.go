@@ -3,63 +3,108 @@ package importance
 import (
 	"context"
 	"math"
-	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Control draws from the prior and estimates the mean of y − β·c, where the
-// control c costs no simulation, has mean 0, and tends to be high when a
-// scenario is dangerous. Each half of the draws takes its β from the other
-// half, which keeps the estimate unbiased.
-func Control(ctx context.Context, e Experiment) (Estimate, error) {
-	traffic := e.Prior.Traffic()
-	blocks, err := inBlocks(ctx, e, "control", func(block Experiment, rng *rand.Rand) (halves [2]controlSums) {
-		for i := range block.Simulations {
-			s := traffic.Draw(rng)
-			y, c := block.outcome(s, 1), fastAndClose(e.Prior, s)
-			halves[i%2].add(controlSums{1, y, c, y * c, c * c})
+// Controls are numbers c that cost no simulation, have mean 0 under the prior,
+// and tend to move with the outcome.
+type Controls struct {
+	Count int
+	Of    func(inputs, c []float64)
+}
+
+// InputsAsControls are a table's numeric inputs, less their means and over
+// their deviations, so that no input's scale matters.
+func InputsAsControls(table scenario.Table) Controls {
+	var places []int
+	var means, deviations []float64
+	for j, column := range table.Columns {
+		mean, deviation := stat.PopMeanStdDev(column, table.Mass)
+		if !table.Inputs[j].Categorical && deviation > 1e-14*math.Abs(mean) {
+			places, means, deviations = append(places, j), append(means, mean), append(deviations, deviation)
 		}
-		return halves
-	})
+	}
+	return Controls{len(places), func(inputs, c []float64) {
+		for i, j := range places {
+			c[i] = (inputs[j] - means[i]) / deviations[i]
+		}
+	}}
+}
+
+// Control draws from the prior and averages y − β·c. Each half of the draws
+// takes its β from the other half, which keeps the estimate unbiased.
+func Control(ctx context.Context, e Experiment, prior Drawer, controls Controls) (Estimate, error) {
+	drawn, err := drawAtRandom(ctx, e, prior, "control", controls)
 	if err != nil {
 		return Estimate{}, err
 	}
-	var halves [2]controlSums
-	for _, block := range blocks {
-		halves[0].add(block[0])
-		halves[1].add(block[1])
+	size := e.Target.Size()
+	return drawn.corrected([2]*mat.Dense{regress(drawn.halves[1], size), regress(drawn.halves[0], size)}), nil
+}
+
+// Proportional draws from the prior and takes y to be proportional to the first
+// input z, whose mean Z̄ is known: t̂ = ȳ·Z̄/z̄. That is ȳ − β·(z̄ − Z̄) with β = ȳ/z̄.
+func Proportional(ctx context.Context, e Experiment, prior Drawer, knownMean float64) (Estimate, error) {
+	drawn, err := drawAtRandom(ctx, e, prior, "random", Controls{1, func(inputs, c []float64) { c[0] = inputs[0] - knownMean }})
+	if err != nil {
+		return Estimate{}, err
 	}
-	var sum, squares float64
-	for i, half := range halves {
-		beta := halves[1-i].slope()
-		sum += half.y - beta*half.c
-		squares += half.y - 2*beta*half.yc + beta*beta*half.cc
+	means, size := drawn.halves[0].plus(drawn.halves[1]).mean, e.Target.Size()
+	beta := mat.NewDense(1, size, floats.ScaleTo(make([]float64, size), 1/(knownMean+means[size]), means[:size]))
+	return drawn.corrected([2]*mat.Dense{beta, beta}), nil
+}
+
+// regress finds the β that predicts y best from the controls. Of controls that
+// repeat one another, the singular values keep only what differs.
+func regress(m moments, size int) *mat.Dense {
+	if len(m.mean) <= size {
+		return nil
 	}
-	n := float64(e.Simulations)
-	count := Binomial(int(halves[0].y+halves[1].y), e.Simulations)
-	estimate := count
-	estimate.Value = sum / n
-	estimate = estimate.within(math.Sqrt((squares-sum*sum/n)/(n-1)/n), n-1)
-	if min(count.Hits, count.Draws-count.Hits) < 20 {
+	scatter, end := mat.DenseCopyOf(m.scatter), len(m.mean)
+	beta := mat.NewDense(end-size, size, nil)
+	var factors mat.SVD
+	if factors.Factorize(scatter.Slice(size, end, size, end), mat.SVDThin) && factors.Rank(1e-10) > 0 {
+		factors.SolveTo(beta, scatter.Slice(size, end, 0, size), factors.Rank(1e-10))
+	}
+	return beta
+}
+
+// corrected averages y − βᵀc, with a β for each half.
+func (s *randomSample) corrected(betas [2]*mat.Dense) Estimate {
+	uncorrected, size, n := s.average(), s.target.Size(), float64(s.Runs)
+	if betas[0] == nil || betas[1] == nil || s.Unusual() == 0 {
+		return s.explain(uncorrected)
+	}
+	// along is the mean and the scatter of aᵀ(y − βᵀc) over all draws.
+	along := func(a []float64) (mean, scatter float64) {
+		var means [2]float64
+		for i, half := range s.halves {
+			var correction mat.VecDense
+			correction.MulVec(betas[i], mat.NewVecDense(size, a))
+			correction.ScaleVec(-1, &correction)
+			var within float64
+			means[i], within = half.along(append(a[:size:size], correction.RawVector().Data...))
+			mean, scatter = mean+half.n/n*means[i], scatter+within
+		}
+		return mean, scatter + s.halves[0].n*s.halves[1].n/n*math.Pow(means[0]-means[1], 2)
+	}
+	totals := make([]float64, size)
+	for j := range totals {
+		axis := make([]float64, size)
+		axis[j] = 1
+		totals[j], _ = along(axis)
+	}
+	_, scatter := along(s.target.Gradient(totals))
+	value := s.target.Value(totals)
+	e := NewEstimate(value, s.Runs).Within(max(math.Sqrt(scatter/(n-1)/n), 1e-12*math.Abs(value)), float64(s.bearing-1))
+	if s.isCount() && s.Unusual() < 2*Enough {
 		// Too few for a normal interval; that of the plain count always holds.
-		estimate.Low, estimate.High = min(count.Low, estimate.Value), max(count.High, estimate.Value)
+		e.Interval, e.Rule = Interval{min(uncorrected.Low, e.Value), max(uncorrected.High, e.Value)}, ClopperPearson
 	}
-	return estimate, nil
+	return s.explain(e)
 }
-
-// fastAndClose is (v/σ)² times the share of gaps that are longer, less its
-// mean of 1 × ½. It needs the prior only, and nothing about braking.
-func fastAndClose(prior scenario.Prior, s scenario.Scenario) float64 {
-	fast := s.Speed / prior.SpeedSD
-	return fast*fast*math.Exp((prior.GapMin-s.Gap)/prior.GapScale) - 0.5
-}
-
-type controlSums struct{ n, y, c, yc, cc float64 }
-
-func (s *controlSums) add(t controlSums) {
-	*s = controlSums{s.n + t.n, s.y + t.y, s.c + t.c, s.yc + t.yc, s.cc + t.cc}
-}
-
-// slope is β = cov(y, c)/var(c).
-func (s controlSums) slope() float64 { return (s.yc - s.y*s.c/s.n) / (s.cc - s.c*s.c/s.n) }

@@ -2,25 +2,84 @@ package importance
 
 import (
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Estimate is a risk with its 95% interval and its cost. A figure that the
-// draws cannot support is NaN. Value and interval are not clipped to [0, 1].
+// Estimate is what every method returns: a value with its 95% interval, its
+// cost and its warnings. A figure that the draws cannot support is NaN.
 type Estimate struct {
-	Value, StdError float64
-	Low, High       float64
-	Simulations     int // pilots included
-	Draws, Hits     int // the draws behind Value, and the dangerous ones among them
+	Simulations int     `json:"simulations"` // pilots included
+	Value       float64 `json:"estimate"`
+	StdError    float64 `json:"std_error"`
+	Interval            // the one in force
+	Rule        Rule    `json:"interval_method"`
+	// Active sampling has two intervals, of which one is in force.
+	Cautious *Interval `json:"cautious,omitzero"`
+	IfSmooth *Interval `json:"if_smooth,omitzero"`
+	// Precision is the standard error of a normal interval that is as wide as
+	// the one in force.
+	Precision float64 `json:"-"`
+
+	ESS        float64      `json:"ess"`                  // of the weights that Value depends on
+	Weights    *Diagnostics `json:"weights,omitzero"`     // w
+	HitWeights *Diagnostics `json:"hit_weights,omitzero"` // w·y
+	Warnings   []Warning    `json:"warnings"`
+}
+
+// Interval is a range of values.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Exists reports whether both ends do.
+func (i Interval) Exists() bool { return Finite(i.Low) && Finite(i.High) }
+
+// Covers reports whether the interval exists, and holds the value.
+func (i Interval) Covers(value float64) bool { return i.Low <= value && value <= i.High }
+
+// Clipped keeps the interval of a probability within [0, 1].
+func (i Interval) Clipped() Interval { return Interval{min(max(i.Low, 0), 1), min(max(i.High, 0), 1)} }
+
+// Rule names the way in which an interval was made.
+type Rule string
+
+// The rules.
+const (
+	NoRule         Rule = "none"
+	ClopperPearson Rule = "clopper-pearson"
+	StudentT       Rule = "student-t"
+	SmoothRule     Rule = "if-smooth"
+	CautiousRule   Rule = "cautious"
+	Census         Rule = "census" // every row is simulated
+)
+
+// NewEstimate has a value and a cost, and no interval yet.
+func NewEstimate(value float64, simulations int) Estimate {
+	nan := math.NaN()
+	return Estimate{Simulations: simulations, Value: value, StdError: nan, Interval: Interval{nan, nan}, Rule: NoRule, Precision: nan, ESS: nan}
+}
+
+// Within sets the interval to Value ± t·stdError, with Student's t on the given
+// degrees of freedom. A spread of 0 says that the draws saw no variation, not
+// that there is none, so it gives no interval.
+func (e Estimate) Within(stdError, freedom float64) Estimate {
+	if stdError > 0 && Finite(stdError) && freedom > 0 {
+		e.StdError = max(stdError, 1e-12*math.Abs(e.Value)) // rounding is an error too
+		reach := e.StdError * distuv.StudentsT{Sigma: 1, Nu: min(freedom, 1e6)}.Quantile(0.975)
+		e.Interval, e.Rule, e.Precision = Interval{e.Value - reach, e.Value + reach}, StudentT, e.StdError
+	}
+	return e
 }
 
 // Binomial estimates a rate from a count, with the Clopper-Pearson interval.
 // With no hits, or only hits, there is an interval but no standard error.
 func Binomial(hits, draws int) Estimate {
 	k, n := float64(hits), float64(draws)
-	e := Estimate{Value: k / n, StdError: math.NaN(), High: 1, Simulations: draws, Draws: draws, Hits: hits}
+	e := NewEstimate(k/n, draws)
+	e.Interval, e.Rule = Interval{0, 1}, ClopperPearson
 	if hits > 0 {
 		e.Low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(0.025)
 	}
@@ -29,45 +88,47 @@ func Binomial(hits, draws int) Estimate {
 	}
 	if 0 < hits && hits < draws {
 		e.StdError = math.Sqrt(e.Value * (1 - e.Value) / n)
+		e.Precision = e.StdError
 	}
 	return e
 }
 
-// within sets the interval to Value ± t·stdError, with Student's t on the
-// given degrees of freedom. A spread of 0 says that the draws saw no
-// variation, not that there is none, so it gives no interval.
-func (e Estimate) within(stdError, freedom float64) Estimate {
-	if !(stdError > 0 && freedom > 0) {
-		e.StdError, e.Low, e.High = math.NaN(), math.NaN(), math.NaN()
-		return e
+// AsProbability keeps the estimate within [0, 1], and warns if it was not.
+func (e Estimate) AsProbability() Estimate {
+	if e.Value < -1e-12 || e.Value > 1+1e-12 {
+		e.Warn(Warning{Kind: Overshoot, Figure: e.Value})
 	}
-	reach := stdError * distuv.StudentsT{Sigma: 1, Nu: min(freedom, 1e6)}.Quantile(0.975)
-	e.StdError, e.Low, e.High = stdError, e.Value-reach, e.Value+reach
+	e.Value, e.Interval = min(max(e.Value, 0), 1), e.Interval.Clipped()
 	return e
 }
 
-// strata adds up independent strata, each with its own sample variance.
-type strata struct {
-	Estimate
-	variance, varianceNoise float64
+// ofHits finishes the estimate of a rate that rests on so many hits in so many draws.
+func (e Estimate) ofHits(hits, draws int) Estimate {
+	switch {
+	case hits == 0:
+		e.Warn(Warning{Kind: NoHits, Of: draws, Figure: e.High})
+	case hits == draws && !Finite(e.StdError):
+		e.Warn(Warning{Kind: OnlyHits, Of: draws})
+	case !Finite(e.StdError):
+		e.Warn(Warning{Kind: NoSpread, Of: draws})
+	case hits < Enough:
+		e.Warn(Warning{Kind: FewHits, Count: hits, Of: draws})
+	}
+	return e.AsProbability()
 }
 
-// add takes one stratum's share of the estimate and the variance of that share.
-func (s *strata) add(share, variance, freedom float64) {
-	s.Value += share
-	s.variance += variance
-	s.varianceNoise += variance * variance / freedom
+// Warn adds a warning.
+func (e *Estimate) Warn(w Warning) { e.Warnings = append(slices.Clip(e.Warnings), w) }
+
+// Has reports whether there is a warning of one of the kinds.
+func (e Estimate) Has(kinds ...Trouble) bool {
+	return slices.ContainsFunc(e.Warnings, func(w Warning) bool { return slices.Contains(kinds, w.Kind) })
 }
 
-// addTerms takes a stratum whose share is the sum of two or more like terms.
-func (s *strata) addTerms(terms []float64) {
-	n := float64(len(terms))
-	mean, variance := stat.MeanVariance(terms, nil)
-	s.add(n*mean, n*variance, n-1)
-}
+// Blind reports whether the run saw only one outcome.
+func (e Estimate) Blind() bool { return e.Has(NoHits, OnlyHits, AllAlike, EmptySubset) }
 
-// estimate uses Satterthwaite's degrees of freedom, (Σv)²/Σ(v²/f): few when a
-// few strata hold all the variance.
-func (s *strata) estimate() Estimate {
-	return s.within(math.Sqrt(s.variance), s.variance*s.variance/s.varianceNoise)
+// Untrusted reports whether the interval means little, however it looks.
+func (e Estimate) Untrusted() bool {
+	return e.Has(TooFewFar, TooNarrow, HeavyHits, MissesPrior, Collapsed)
 }

@@ -1,6 +1,6 @@
-// Package importance estimates a risk from draws whose distribution is fixed
+// Package importance estimates a target from draws whose distribution is fixed
 // before they are counted: random sampling, importance sampling with its
-// diagnostics, and three kinds of variance reduction.
+// diagnostics, and three kinds of variance reduction. It knows no cars.
 package importance
 
 import (
@@ -13,30 +13,37 @@ import (
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
+// Drawer is anything that scenarios can be drawn from: a table, a space, traffic.
+type Drawer interface {
+	Draw(*rand.Rand, []scenario.Run)
+}
+
 // Experiment is all that a method may know and spend.
 type Experiment struct {
-	Prior scenario.Prior
-	// Margin is the simulator, a black box. A negative margin is dangerous.
-	// With Jobs above 1 it is called from several goroutines.
-	Margin      func(scenario.Scenario) float64
+	Inputs, Outputs int // how many a run has
+	Target          Target
+	// Simulate is called from several goroutines if Jobs is above 1.
+	Simulate    scenario.Simulator
 	Simulations int
 	Seed        uint64
 	Jobs        int // never changes a result
-	// Watch, if set, sees in order the draws that enter the estimate. Methods
-	// that work in parallel show it only their first BlockSize draws.
+	// Watch, if set, sees in order every draw that enters the estimate. It must
+	// copy what it keeps.
 	Watch func(Draw)
 }
 
 // Draw is one simulated scenario.
 type Draw struct {
-	scenario.Scenario
-	Weight    float64 // prior density / the density it was drawn from
-	Dangerous bool
+	scenario.Run
+	Weight float64 // prior density / the density it was drawn from
 }
 
-// BlockSize is how many draws share one random stream. Blocks are the unit of
+// blockSize is how many draws share one random stream. Blocks are the unit of
 // parallel work, so a result cannot depend on the number of workers.
-const BlockSize = 1 << 16
+const blockSize = 1 << 16
+
+// batchSize is how many runs a simulator is given at a time.
+const batchSize = 1 << 9
 
 // Stream returns the generator for one numbered part of one purpose (a name of
 // up to 16 bytes). Streams that differ in any argument are independent.
@@ -49,35 +56,54 @@ func Stream(seed uint64, purpose string, part int) *rand.Rand {
 	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
 }
 
-// inBlocks splits the experiment into blocks, runs work on each in parallel,
-// and returns the results in order.
-func inBlocks[T any](ctx context.Context, e Experiment, purpose string, work func(Experiment, *rand.Rand) T) ([]T, error) {
-	results := make([]T, (e.Simulations+BlockSize-1)/BlockSize)
-	var group errgroup.Group
-	group.SetLimit(max(e.Jobs, 1))
-	for i := 0; i < len(results) && ctx.Err() == nil; i++ {
-		block := e
-		block.Simulations = min(BlockSize, e.Simulations-i*BlockSize)
-		if i > 0 {
-			block.Watch = nil
-		}
+// sample draws and simulates e.Simulations scenarios. It adds each batch to the
+// sums of its block, and returns the sums of all blocks in order.
+func sample[Sums any](ctx context.Context, e Experiment, from Drawer, purpose string, add func(*Sums, []scenario.Run)) ([]Sums, error) {
+	blocks := make([]Sums, (e.Simulations+blockSize-1)/blockSize)
+	group, running := errgroup.WithContext(ctx)
+	if group.SetLimit(max(e.Jobs, 1)); e.Watch != nil {
+		group.SetLimit(1)
+	}
+	for i := 0; i < len(blocks) && running.Err() == nil; i++ {
 		group.Go(func() error {
-			results[i] = work(block, Stream(e.Seed, purpose, i))
+			var sums Sums // not in blocks, whose neighbours other workers write to
+			rng, left := Stream(e.Seed, purpose, i), min(blockSize, e.Simulations-i*blockSize)
+			for runs := e.newRuns(min(left, batchSize)); left > 0; left -= len(runs) {
+				runs = runs[:min(left, len(runs))]
+				from.Draw(rng, runs)
+				if err := e.Simulate(running, runs); err != nil {
+					return err
+				}
+				add(&sums, runs)
+			}
+			blocks[i] = sums
 			return nil
 		})
 	}
-	group.Wait()
-	return results, ctx.Err()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return blocks, ctx.Err()
 }
 
-// outcome simulates a scenario of known weight: 1 if dangerous, else 0.
-func (e *Experiment) outcome(s scenario.Scenario, weight float64) float64 {
-	dangerous := e.Margin(s) < 0
+func (e *Experiment) newRuns(count int) []scenario.Run {
+	return scenario.NewRuns(count, e.Inputs, e.Outputs)
+}
+
+// simulateAt runs the scenarios of a space that have the given scores.
+func (e *Experiment) simulateAt(ctx context.Context, space scenario.Space, scores [][]float64) ([]scenario.Run, error) {
+	runs := e.newRuns(len(scores))
+	for i, z := range scores {
+		space.At(z, runs[i].Inputs)
+	}
+	return runs, e.Simulate(ctx, runs)
+}
+
+// hit reports whether a run meets the condition of a rate.
+func (e *Experiment) hit(run *scenario.Run) bool { return e.Target.Margin(run.Outputs) < 0 }
+
+func (e *Experiment) show(run scenario.Run, weight float64) {
 	if e.Watch != nil {
-		e.Watch(Draw{s, weight, dangerous})
+		e.Watch(Draw{run, weight})
 	}
-	if dangerous {
-		return 1
-	}
-	return 0
 }

@@ -6,15 +6,31 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// PlainEstimate is Σwy/n, given the weights of the dangerous ones among n draws.
-func PlainEstimate(hitWeights []float64, draws int) Estimate {
-	w := Weighted{safe: weightSum{count: draws - len(hitWeights)}}
-	for _, weight := range hitWeights {
-		w.dangerous.merge(weightSum{count: 1, logUnit: math.Log(max(weight, 1e-300)), sum: 1, squares: 1})
+// Hunted is the risk from the weights of the hits among so many draws. A hunt
+// that stops at a count always ends on a hit, which biases Σwy/n upwards.
+// Leaving out that last draw removes the bias (Haldane's estimator). The weights
+// that remain are returned too.
+func Hunted(hitWeights []float64, draws int, stoppedAtAHit bool) (Estimate, []float64) {
+	found := len(hitWeights)
+	if stoppedAtAHit {
+		hitWeights, draws = hitWeights[:found-1], draws-1
 	}
-	return w.Plain()
+	var hits weightSum
+	for _, weight := range hitWeights {
+		hits.add(scenario.Density{Factor: 1, Exponent: math.Log(max(weight, 1e-300))})
+	}
+	e := plain(hits, draws).AsProbability()
+	if hits.count == 0 {
+		e.Value = math.NaN()
+	}
+	if hits.count < Enough && found > 0 {
+		e.Warn(Warning{Kind: FewFinds, Count: hits.count})
+	}
+	return e, hitWeights
 }
 
 // Share is the members' part of the total weight, with a 95% interval. That is

@@ -1,118 +1,162 @@
 package importance
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Shifted is the prior with the normal scores of gap and speed moved, mixed
-// with a share of the prior itself. No weight can exceed 1/PriorShare.
+// Shifted is the prior of a space with its scores moved, mixed with a share of
+// the prior itself. No weight can exceed 1/PriorShare.
 type Shifted struct {
-	Prior                scenario.Prior
-	GapShift, SpeedShift float64
-	PriorShare           float64
+	Shift      []float64
+	PriorShare float64
 }
 
-// Centre is the median scenario of the shifted part.
-func (p Shifted) Centre() scenario.Scenario { return p.Prior.At(p.GapShift, p.SpeedShift) }
+func (p Shifted) mixture() Mixture {
+	prior, shifted := NewBell(p.PriorShare, len(p.Shift), 1), NewBell(1-p.PriorShare, len(p.Shift), 1)
+	shifted.Mean = p.Shift
+	return Mixture{shifted, prior}
+}
 
-// Draw returns one scenario from the mixture.
-func (p Shifted) Draw(rng *rand.Rand) scenario.Scenario {
-	if rng.Float64() < p.PriorShare {
-		return p.Prior.Traffic().Draw(rng)
+// Scores draws from the mixture.
+func (p Shifted) Scores(rng *rand.Rand) []float64 {
+	scores := make([]float64, len(p.Shift))
+	if rng.Float64() >= p.PriorShare {
+		copy(scores, p.Shift)
 	}
-	return p.Prior.At(p.GapShift+rng.NormFloat64(), p.SpeedShift+rng.NormFloat64())
+	for j := range scores {
+		scores[j] += rng.NormFloat64()
+	}
+	return scores
 }
 
-// Weight is the likelihood ratio of a scenario.
-func (p Shifted) Weight(s scenario.Scenario) float64 { return p.weightAt(p.Prior.Scores(s)) }
-
-func (p Shifted) weightAt(gap, speed float64) float64 {
-	shifted := math.Exp(p.GapShift*(gap-p.GapShift/2) + p.SpeedShift*(speed-p.SpeedShift/2))
-	return 1 / (p.PriorShare + (1-p.PriorShare)*shifted)
+// Weight is the likelihood ratio of the scenario with these scores.
+func (p Shifted) Weight(scores []float64) float64 {
+	return Weight(Standard(len(scores)), p.mixture(), scores).Value()
 }
 
-// Tune finds a proposal by the cross-entropy method, and returns what that
-// cost: at most half of e.Simulations. Each pilot round moves the centre to
-// the weighted mean of the fifth of its draws with the least margin, until
-// that fifth is dangerous. The spread stays the prior's: fitted freely, it
-// collapses.
-func Tune(e Experiment) (proposal Shifted, simulations int) {
-	type pilotDraw struct{ gap, speed, margin float64 }
+// Tune finds a proposal for a rate by the cross-entropy method, and returns
+// what that cost: at most half of e.Simulations. Each pilot round moves the
+// centre to the weighted mean of the fifth of its draws with the least margin,
+// until that fifth is dangerous. The spread stays the prior's: fitted freely,
+// it collapses.
+func Tune(ctx context.Context, e Experiment, space scenario.Space) (proposal Shifted, simulations int, err error) {
 	const farthest = 20 // scores beyond this hold a risk below 1e-88
-	draws := make([]pilotDraw, min(max(e.Simulations/40, 15), 500))
-	rng := Stream(e.Seed, "tuning", 0)
-	p := Shifted{Prior: e.Prior}
-	for arrived := false; !arrived && simulations+len(draws) <= e.Simulations/2; simulations += len(draws) {
-		for i := range draws {
-			gap, speed := p.GapShift+rng.NormFloat64(), p.SpeedShift+rng.NormFloat64()
-			draws[i] = pilotDraw{gap, speed, e.Margin(e.Prior.At(gap, speed))}
+	size := min(max(e.Simulations/40, 15, min(5*e.Inputs, e.Simulations/10)), 500)
+	rng, p := Stream(e.Seed, "tuning", 0), Shifted{Shift: make([]float64, e.Inputs)}
+	scores, margins, order := make([][]float64, size), make([]float64, size), make([]int, size)
+	for arrived := false; !arrived && simulations+size <= e.Simulations/2; simulations += size {
+		for i := range scores {
+			scores[i] = p.Scores(rng)
 		}
-		slices.SortFunc(draws, func(a, b pilotDraw) int { return cmp.Compare(a.margin, b.margin) })
-		worst := len(draws) / 5
-		for worst < len(draws) && draws[worst].margin < 0 {
-			worst++
+		runs, err := e.simulateAt(ctx, space, scores)
+		if err != nil {
+			return p, simulations, err
+		}
+		for i, run := range runs {
+			margins[i] = e.Target.Margin(run.Outputs)
+		}
+		floats.ArgsortStable(margins, order)
+		worst := size / 5
+		for ; worst < size && margins[worst] < 0; worst++ {
 			arrived = true
 		}
-		var total, gap, speed float64
-		for _, d := range draws[:worst] {
-			w := p.weightAt(d.gap, d.speed)
-			total, gap, speed = total+w, gap+w*d.gap, speed+w*d.speed
+		var elite [][]float64
+		for _, i := range order[:worst] {
+			elite = append(elite, scores[i])
 		}
-		// Two decimals lose nothing, and can be printed in full.
-		p.GapShift, p.SpeedShift = math.Round(100*gap/total)/100, math.Round(100*speed/total)/100
-		arrived = arrived || math.Hypot(p.GapShift, p.SpeedShift) > farthest
+		p.Shift = p.centreOf(elite)
+		arrived = arrived || floats.Norm(p.Shift, 2) > farthest
 	}
 	p.PriorShare = 0.05
-	return p, simulations
+	return p, simulations, nil
+}
+
+// centreOf is the weighted mean of draws from p. Of many inputs most do not
+// matter, so a shift no larger than the chance ones among them shrinks to 0.
+func (p Shifted) centreOf(draws [][]float64) []float64 {
+	centre := make([]float64, len(p.Shift))
+	var sum weightSum
+	for _, scores := range draws {
+		w := max(p.Weight(scores), 1e-300)
+		floats.AddScaled(centre, w, scores)
+		sum.add(scenario.Density{Factor: w})
+	}
+	chance := 2 * math.Log(max(float64(len(centre))/2, 1)) / sum.ESS()
+	for j := range centre {
+		if centre[j] /= sum.sum; centre[j]*centre[j] < chance && math.Abs(centre[j]-p.Shift[j]) < math.Sqrt(chance) && math.Abs(p.Shift[j]) < 1 {
+			centre[j] = 0
+		}
+		centre[j] = math.Round(100*centre[j]) / 100 // two decimals lose nothing, and can be printed in full
+	}
+	return centre
 }
 
 // Tuned tunes a proposal, and spends the other simulations on stratified draws
 // from its two parts.
-func Tuned(ctx context.Context, e Experiment) (Estimate, Shifted, error) {
-	proposal, pilot := Tune(e)
+func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Estimate, proposal Shifted, pilot int, err error) {
+	if proposal, pilot, err = Tune(ctx, e, space); err != nil {
+		return estimate, proposal, pilot, err
+	}
 	draws := e.Simulations - pilot
 	fromPrior := max(2, int(proposal.PriorShare*float64(draws)))
 	proposal.PriorShare = float64(fromPrior) / float64(draws)
 
-	rng := Stream(e.Seed, "tuned", 0)
-	total := strata{Estimate: Estimate{Simulations: e.Simulations, Draws: draws}}
-	sin, cos := math.Sincos(math.Atan2(proposal.SpeedShift, proposal.GapShift))
-	part := func(count int, gapShift, speedShift float64) {
+	var total strata
+	rng, prior, mixture := Stream(e.Seed, "tuned", 0), Standard(e.Inputs), proposal.mixture()
+	for k, count := range []int{draws - fromPrior, fromPrior} {
 		// The boundary of the danger lies across the shift, so the strata are
 		// thin along the shift and wide across it.
 		lanes := max(1, int(math.Sqrt(float64(count)/24)))
-		for lane := 0; lane < lanes && ctx.Err() == nil; lane++ {
-			inLane := (count + lane) / lanes
-			for done, size := 0, 2+inLane%2; done < inLane; done, size = done+size, 2 {
-				var terms [3]float64
-				for i := range size {
-					along := scoreWithin(done, size, inLane, rng)
-					across := scoreWithin(lane, 1, lanes, rng)
-					gap, speed := gapShift+along*cos-across*sin, speedShift+along*sin+across*cos
-					w := proposal.weightAt(gap, speed)
-					y := e.outcome(e.Prior.At(gap, speed), w)
-					total.Hits += int(y)
-					terms[i] = w * y * float64(count) / float64(draws) / float64(lanes*inLane)
+		if e.Inputs == 1 {
+			lanes = 1
+		}
+		for lane := range lanes {
+			scores, sizes := dealLane(mixture[k], (count+lane)/lanes, lane, lanes, rng)
+			runs, err := e.simulateAt(ctx, space, scores)
+			if err != nil {
+				return estimate, proposal, pilot, err
+			}
+			terms := make([]float64, len(runs))
+			for i := range runs {
+				w := Weight(prior, mixture, scores[i]).Value()
+				if e.show(runs[i], w); e.hit(&runs[i]) {
+					terms[i] = w * mixture[k].Share / float64(lanes*len(runs))
+					total.hits++
 				}
+			}
+			for _, size := range sizes {
 				total.addTerms(terms[:size])
+				terms = terms[size:]
 			}
 		}
 	}
-	part(fromPrior, 0, 0)
-	part(draws-fromPrior, proposal.GapShift, proposal.SpeedShift)
-	return total.estimate(), proposal, ctx.Err()
+	return total.estimate(draws, e.Simulations), proposal, pilot, nil
 }
 
-// scoreWithin draws a normal score between the quantiles from/of and (from + width)/of.
-func scoreWithin(from, width, of int, rng *rand.Rand) float64 {
-	quantile := (float64(from) + float64(width)*rng.Float64()) / float64(of)
-	return distuv.UnitNormal.Quantile(min(max(quantile, 1e-16), 1-1e-16))
+// dealLane draws count scores from one of the equal lanes of a bell, in strata
+// of two or three draws along it.
+func dealLane(bell Bell, count, lane, lanes int, rng *rand.Rand) (scores [][]float64, sizes []int) {
+	within := func(from, width, of int) float64 {
+		return scenario.ScoreOf(min(max((float64(from)+float64(width)*rng.Float64())/float64(of), 1e-16), 1-1e-16))
+	}
+	place := bell.Placer()
+	for done, size := 0, 2+count%2; done < count; done, size = done+size, 2 {
+		for range size {
+			z := []float64{within(done, size, count), within(lane, 1, lanes)}
+			for len(z) < len(bell.Mean) {
+				z = append(z, rng.NormFloat64())
+			}
+			place(z[:len(bell.Mean)])
+			scores = append(scores, slices.Clip(z[:len(bell.Mean)]))
+		}
+		sizes = append(sizes, size)
+	}
+	return scores, sizes
 }

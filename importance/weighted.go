@@ -3,122 +3,102 @@ package importance
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Weighted sums up the draws from a biased proposal. Three estimates come from
-// the same draws: Raw, SelfNormalised and Plain.
+// Weighted sums up the draws from a proposal, for a rate. Three estimates come
+// from the same draws: Raw, SelfNormalised and Plain.
 type Weighted struct {
-	safe, dangerous weightSum
-	tail, hitTail   *largest
+	safe, hits    weightSum // of the draws with y = 0, and with y = 1
+	tail, hitTail *heaviest
 }
 
 // Weigh draws from the proposal and weighs every draw. Its memory grows as √n.
-func Weigh(ctx context.Context, e Experiment, proposal Biased) (Weighted, error) {
+func Weigh(ctx context.Context, e Experiment, prior Distribution, proposal Proposal) (Weighted, error) {
 	keep := tailLength(e.Simulations) + 1
-	all := Weighted{tail: newLargest(keep), hitTail: newLargest(keep)}
-	blocks, err := inBlocks(ctx, e, "biased", func(block Experiment, rng *rand.Rand) Weighted {
-		return weighBlock(block, proposal, rng, all.tail, all.hitTail)
+	all := Weighted{tail: newHeaviest(keep), hitTail: newHeaviest(keep)}
+	blocks, err := sample(ctx, e, proposal, "biased", func(block *Weighted, runs []scenario.Run) {
+		weights, hitWeights := make([]scenario.Density, 0, batchSize), make([]scenario.Density, 0, batchSize)
+		for i := range runs {
+			w := Weight(prior, proposal, runs[i].Inputs)
+			if weights = append(weights, w); e.hit(&runs[i]) {
+				block.hits.add(w)
+				hitWeights = append(hitWeights, w)
+			} else {
+				block.safe.add(w)
+			}
+			if e.Watch != nil {
+				e.Watch(Draw{runs[i], w.Value()})
+			}
+		}
+		all.tail.offer(weights)
+		all.hitTail.offer(hitWeights)
 	})
 	for _, block := range blocks {
-		all.safe.merge(block.safe)
-		all.dangerous.merge(block.dangerous)
+		all.safe, all.hits = all.safe.plus(block.safe), all.hits.plus(block.hits)
 	}
 	return all, err
 }
 
-// weighBlock is the hot loop. It takes a short batch through one step at a
-// time, so that the processor can overlap the work on several draws.
-func weighBlock(e Experiment, proposal Biased, rng *rand.Rand, tail, hitTail *largest) (w Weighted) {
-	traffic, ratio := proposal.Traffic(), proposal.ratio()
-	var drawn [batchSize]scenario.Scenario
-	var margins [batchSize]float64
-	var batches [2]batch // safe, dangerous
-	for left := e.Simulations; left > 0; left -= batchSize {
-		scenarios := drawn[:min(left, batchSize)]
-		traffic.Fill(scenarios, rng)
-		for i, s := range scenarios {
-			margins[i] = e.Margin(s)
-		}
-		for i, s := range scenarios {
-			y := 0
-			if margins[i] < 0 {
-				y = 1
-			}
-			b := &batches[y]
-			b.exponents[b.count], b.folds[b.count] = ratio.of(s)
-			b.count++
-		}
-		w.safe.merge(batches[0].drain(tail))
-		w.dangerous.merge(batches[1].drain(tail, hitTail))
-		for i := 0; e.Watch != nil && i < len(scenarios); i++ {
-			e.Watch(Draw{scenarios[i], proposal.Weight(scenarios[i]), margins[i] < 0})
-		}
-	}
-	return w
-}
-
-func (w Weighted) all() weightSum {
-	all := w.safe
-	all.merge(w.dangerous)
-	return all
-}
-
-func (w Weighted) counted(value float64) Estimate {
-	n := w.safe.count + w.dangerous.count
-	return Estimate{Value: value, Simulations: n, Draws: n, Hits: w.dangerous.count}
-}
+func (w Weighted) all() weightSum { return w.safe.plus(w.hits) }
 
 // Raw is the hit rate with no weights. It is not an estimate of the risk.
-func (w Weighted) Raw() Estimate { return Binomial(w.dangerous.count, w.all().count) }
-
-// Plain is Σwy/n, which is unbiased.
-func (w Weighted) Plain() Estimate {
-	n, hits := float64(w.all().count), w.dangerous
-	unit := math.Exp(hits.logUnit)
-	spread := math.Sqrt((hits.squares - hits.sum*hits.sum/n) / (n - 1) / n)
-	return w.counted(unit*hits.sum/n).within(unit*spread, n-1)
+func (w Weighted) Raw() Estimate {
+	return Binomial(w.hits.count, w.all().count).ofHits(w.hits.count, w.all().count)
 }
 
 // SelfNormalised is θ = Σwy/Σw, with variance Σw²(y − θ)²/(Σw)².
 func (w Weighted) SelfNormalised() Estimate {
 	all := w.all()
-	safe, hits := w.safe.in(all.logUnit), w.dangerous.in(all.logUnit)
-	risk, rest := hits.sum/all.sum, safe.sum/all.sum
-	spread := math.Sqrt(rest*rest*hits.squares+risk*risk*safe.squares) / all.sum
-	return w.counted(risk).within(spread, float64(all.count-1))
+	safe, hits := w.safe.in(all.unit), w.hits.in(all.unit)
+	sumWY, sumW := hits.sum, all.sum
+	risk, rest := sumWY/sumW, safe.sum/sumW
+	spread := math.Sqrt(rest*rest*hits.squares+risk*risk*safe.squares) / sumW
+	e := NewEstimate(risk, all.count).Within(spread, float64(all.count-1))
+	e.Weights, e.ESS = w.diagnose(all, w.tail), all.ESS()
+	return w.checked(e)
 }
 
-// Diagnostics describe how uneven a set of weights is.
+// Plain is Σwy/n, which is unbiased.
+func (w Weighted) Plain() Estimate {
+	e := plain(w.hits, w.all().count)
+	e.Weights, e.HitWeights, e.ESS = w.diagnose(w.all(), w.tail), w.diagnose(w.hits, w.hitTail), w.hits.ESS()
+	return w.checked(e)
+}
+
+func plain(hits weightSum, draws int) Estimate {
+	n, unit := float64(draws), math.Exp(hits.unit)
+	spread := math.Sqrt((hits.squares - hits.sum*hits.sum/n) / (n - 1) / n)
+	return NewEstimate(unit*hits.sum/n, draws).Within(unit*spread, n-1)
+}
+
+// checked adds the warnings that the draws can give. The mean weight should be
+// near 1. A proposal that is far from the prior but sits on a rare danger is
+// spared: its w·y has a healthy ESS.
+func (w Weighted) checked(e Estimate) Estimate {
+	all := w.all()
+	e = e.ofHits(w.hits.count, all.count)
+	switch mean := math.Exp(all.unit) * all.sum / float64(all.count); {
+	case mean < 0.05 && !(e.HitWeights != nil && e.ESS > 30):
+		e.Warn(Warning{Kind: MissesPrior, Figure: mean})
+	case e.ESS < Enough && e.Warnings == nil:
+		e.Warn(Warning{Kind: FewEffective, Figure: e.ESS})
+	}
+	return e
+}
+
+// Diagnostics describe how uneven a set of weights is. With no weights all is NaN.
 type Diagnostics struct {
-	ESS          float64 // (Σw)²/Σw²
-	LargestShare float64 // max w / Σw
-	ParetoK      float64 // see ParetoK
+	ESS          float64 `json:"ess"`
+	ParetoK      float64 `json:"pareto_k"`
+	LargestShare float64 `json:"largest_share"` // max w / Σw
 }
 
-// Weights describes w, on which SelfNormalised depends.
-func (w Weighted) Weights() Diagnostics { return w.diagnose(w.all(), w.tail) }
-
-// HitWeights describes w·y, on which Plain depends. With no hits all is NaN.
-func (w Weighted) HitWeights() Diagnostics { return w.diagnose(w.dangerous, w.hitTail) }
-
-func (w Weighted) diagnose(weights weightSum, tail *largest) Diagnostics {
+func (w Weighted) diagnose(weights weightSum, tail *heaviest) *Diagnostics {
 	if weights.count == 0 {
-		return Diagnostics{math.NaN(), math.NaN(), math.NaN()}
+		return &Diagnostics{math.NaN(), math.NaN(), math.NaN()}
 	}
 	logs := tail.sorted()
-	return Diagnostics{
-		ESS:          weights.sum * weights.sum / weights.squares,
-		LargestShare: min(1, math.Exp(logs[len(logs)-1]-weights.logUnit)/weights.sum),
-		ParetoK:      ParetoK(logs, w.all().count),
-	}
-}
-
-// MeanWeight is Σw/n. Its expectation is 1; far less means that the draws miss
-// most of the prior.
-func (w Weighted) MeanWeight() float64 {
-	all := w.all()
-	return math.Exp(all.logUnit) * all.sum / float64(all.count)
+	return &Diagnostics{weights.ESS(), ParetoK(logs, w.all().count), min(1, math.Exp(logs[len(logs)-1]-weights.unit)/weights.sum)}
 }

@@ -1,15 +1,18 @@
-// Package scenario is the world that brakerisk samples: the traffic, the
-// physics of braking, the exact risk, and a model of emergency braking.
-// Units are metres and seconds unless a name says otherwise.
 package scenario
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // Scenario is one encounter with an obstacle ahead.
 type Scenario struct {
 	Gap   float64 // m
 	Speed float64 // closing speed, m/s
 }
+
+// Encounter reads a scenario from the inputs that Traffic draws.
+func Encounter(inputs []float64) Scenario { return Scenario{inputs[0], inputs[1]} }
 
 // Car is a vehicle, its driver and the road under it.
 type Car struct {
@@ -34,9 +37,31 @@ func (c Car) StoppingDistance(speed float64) float64 {
 	return c.ReactionDistance(speed) + c.BrakingDistance(speed)
 }
 
+// Travelled is the way covered after so many seconds.
+func (c Car) Travelled(speed, seconds float64) float64 {
+	braking := min(max(seconds-c.Reaction, 0), speed/c.Deceleration())
+	return speed*(min(seconds, c.Reaction)+braking) - c.Deceleration()*braking*braking/2
+}
+
+// Duration is the time until the car stops, or hits.
+func (c Car) Duration(s Scenario) float64 {
+	if c.HitsBeforeBraking(s) {
+		return s.Gap / s.Speed
+	}
+	return c.Reaction + (s.Speed-c.ImpactSpeed(s))/c.Deceleration()
+}
+
 // Margin is the gap left once the car has stopped. The scenario is dangerous
-// when it is negative. This is the simulator that every sampler calls.
+// when it is negative.
 func (c Car) Margin(s Scenario) float64 { return s.Gap - c.StoppingDistance(s.Speed) }
+
+// Simulate is the Simulator of the braking problem. Its one output is the margin.
+func (c Car) Simulate(ctx context.Context, runs []Run) error {
+	for i := range runs {
+		runs[i].Outputs[0] = c.Margin(Encounter(runs[i].Inputs))
+	}
+	return ctx.Err()
+}
 
 // SafeSpeed is the highest speed from which the car stops within gap.
 func (c Car) SafeSpeed(gap float64) float64 {

@@ -1,0 +1,203 @@
+package importance
+
+import (
+	"math"
+	"slices"
+)
+
+// Target is what to estimate: θ = h(t), where t = Σ pᵢ·yᵢ, the masses pᵢ sum to
+// 1, and the outcome vector yᵢ follows from a simulation's outputs.
+type Target struct {
+	// Quantities are all that y depends on. The tests of the subset come last.
+	Quantities []Quantity
+
+	kind         kind
+	event, among Condition
+	own          int        // how many quantities come before those of the subset
+	scale        float64    // the sum of the weights, for a total; else 1
+	origin       [2]float64 // of a slope's y and x
+	centred      bool
+}
+
+type kind int
+
+const (
+	mean kind = iota
+	total
+	ratio
+	slope
+)
+
+func newTarget(k kind, quantities ...Quantity) Target {
+	return Target{Quantities: quantities, kind: k, own: len(quantities), scale: 1}
+}
+
+// Mean is the weighted mean of an output.
+func Mean(output int) Target { return newTarget(mean, Quantity{Output: output}) }
+
+// Rate is how often a condition holds.
+func Rate(event Condition) Target {
+	t := newTarget(mean, slices.Concat(event...)...)
+	t.event = event
+	return t
+}
+
+// Total is the weighted sum of an output, under weights that sum to weight.
+func Total(output int, weight float64) Target {
+	t := newTarget(total, Quantity{Output: output})
+	t.scale = weight
+	return t
+}
+
+// Ratio is the total of the output a over that of b.
+func Ratio(a, b int) Target { return newTarget(ratio, Quantity{Output: a}, Quantity{Output: b}) }
+
+// Slope is that of the weighted least-squares line of the output y on x.
+func Slope(y, x int) Target { return newTarget(slope, Quantity{Output: y}, Quantity{Output: x}) }
+
+// Among restricts the target to the scenarios that meet a condition. Call it at
+// most once.
+func (t Target) Among(subset Condition) Target {
+	t.Quantities, t.among = slices.Concat(t.Quantities, slices.Concat(subset...)), subset
+	return t
+}
+
+// Centred measures a slope's y and x from those of the first run in the subset,
+// so that their squares lose no digits where x is, say, a timestamp. Only the
+// first call that finds such a run counts. Until then every y is 0 anyway.
+func (t Target) Centred(outputs []float64) Target {
+	if t.kind == slope && !t.centred && t.Includes(outputs) {
+		t.origin, t.centred = [2]float64{t.Quantities[0].Of(outputs), t.Quantities[1].Of(outputs)}, true
+	}
+	return t
+}
+
+// Uncentred fixes a slope's origin at 0.
+func (t Target) Uncentred() Target {
+	t.origin, t.centred = [2]float64{}, true
+	return t
+}
+
+// Size is the length of y.
+func (t Target) Size() int {
+	switch {
+	case t.kind == slope:
+		return 5
+	case t.kind == ratio || t.kind == mean && t.among != nil:
+		return 2
+	}
+	return 1
+}
+
+// Combine fills in y from the values of the Quantities.
+func (t *Target) Combine(values, y []float64) {
+	value, inside := values[0], 1.0
+	if t.event != nil {
+		value = t.event.combine(values)
+	}
+	if t.among != nil {
+		inside = t.among.combine(values[t.own:])
+	}
+	switch {
+	case t.kind == slope:
+		v, x := value-t.origin[0], values[1]-t.origin[1]
+		y[0], y[1], y[2], y[3], y[4] = inside*v, inside*x*v, inside*x, inside*x*x, inside
+	case t.kind == ratio:
+		y[0], y[1] = inside*value, inside*values[1]
+	case len(y) == 2: // a mean in a subset is the ratio of the totals of y and of 1
+		y[0], y[1] = inside*value, inside
+	default:
+		y[0] = inside * value
+	}
+}
+
+// Value is θ = h(t).
+func (t Target) Value(totals []float64) float64 {
+	switch len(totals) {
+	case 1:
+		return t.scale * totals[0]
+	case 2:
+		return totals[0] / totals[1]
+	}
+	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
+	if one*xx-x*x <= 1e-13*x*x { // x is constant, but for rounding
+		return math.NaN()
+	}
+	return (one*xy - x*y) / (one*xx - x*x)
+}
+
+// Gradient is g = ∇h(t).
+func (t Target) Gradient(totals []float64) []float64 {
+	switch len(totals) {
+	case 1:
+		return []float64{t.scale}
+	case 2:
+		return []float64{1 / totals[1], -totals[0] / totals[1] / totals[1]}
+	}
+	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
+	b, s := t.Value(totals), one*xx-x*x
+	return []float64{-x / s, one / s, (2*b*x - y) / s, -b * one / s, (xy - b*xx) / s}
+}
+
+// Outcome is y for a simulation. An output that is Lacking counts as 0.
+func (t *Target) Outcome(outputs []float64) []float64 {
+	y := make([]float64, t.Size())
+	t.Combine(t.values(outputs, make([]float64, len(t.Quantities))), y)
+	return y
+}
+
+// values fills in those of the Quantities, with 0 for one that is not finite.
+func (t *Target) values(outputs, values []float64) []float64 {
+	for i, q := range t.Quantities {
+		if values[i] = q.Of(outputs); !Finite(values[i]) {
+			values[i] = 0
+		}
+	}
+	return values
+}
+
+// Lacking finds an output that y depends on, but which is missing, or infinite
+// where a number is needed. Outside the subset, or once another test has decided
+// a condition, an output is not needed.
+func (t *Target) Lacking(outputs []float64) (output int, lacks bool) {
+	if !slices.ContainsFunc(outputs, func(x float64) bool { return !Finite(x) }) {
+		return 0, false
+	}
+	values, y := t.values(outputs, make([]float64, len(t.Quantities))), make([]float64, t.Size())
+	without := t.Outcome(outputs)
+	for i, q := range slices.Backward(t.Quantities) {
+		if !Finite(q.Of(outputs)) {
+			values[i] = 1
+			if t.Combine(values, y); !slices.Equal(y, without) {
+				return q.Output, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// Includes reports whether a run lies in the subset, if there is one.
+func (t *Target) Includes(outputs []float64) bool {
+	return t.among == nil || t.among.Margin(outputs) < 0
+}
+
+// Bears reports whether a run tells of quantity i. Only the subset's own tests
+// are learned outside it.
+func (t *Target) Bears(i int, outputs []float64) bool {
+	return (i >= t.own || t.Includes(outputs)) && Finite(t.Quantities[i].Of(outputs))
+}
+
+// HasSubset reports whether the target is restricted by Among.
+func (t Target) HasSubset() bool { return t.among != nil }
+
+// IsRate reports whether θ is how often a condition holds.
+func (t Target) IsRate() bool { return t.event != nil }
+
+// IsPlainRate reports whether it is a rate over all scenarios.
+func (t Target) IsPlainRate() bool { return t.event != nil && t.among == nil }
+
+// Margin is negative where the condition of a rate holds: the run is a hit.
+func (t *Target) Margin(outputs []float64) float64 { return t.event.Margin(outputs) }
+
+// Finite reports whether x is neither NaN nor infinite.
+func Finite(x float64) bool { return x-x == 0 }

@@ -1,0 +1,56 @@
+package importance
+
+// Enough is how many hits, or draws in a subset, an estimate needs before it is
+// relied on.
+const Enough = 10
+
+// Warning is a reason to doubt an estimate, with the figures that show it. Its
+// Kind says which of them are set.
+type Warning struct {
+	Kind      Trouble
+	Count, Of int
+	Figure    float64
+	Remedy    float64 // a setting or a size that would help; 0 if none is known
+}
+
+// Trouble is a kind of warning.
+type Trouble int
+
+const (
+	// Too little was seen, in Of draws.
+	NoHits        Trouble = iota // Figure is the upper bound, or NaN
+	OnlyHits                     //
+	FewHits                      // Count hits
+	FewUnusual                   // Count outcomes that differ from the usual one
+	AllAlike                     // others hold less than the share Figure
+	NoSpread                     //
+	EmptySubset                  // it holds less than the share Figure
+	FewInSubset                  // Count draws in the subset, or with a denominator
+	NoDenominator                //
+	Undefined                    // the denominator is 0 over all rows
+
+	Overshoot // a probability came to Figure, and was cut to [0, 1]
+	Underflow // the exact risk is too small for a float64
+
+	// The weights are unsound. Remedy is a bias that does better.
+	TooFewFar    // w has infinite variance through the gaps; the heaviest holds the share Figure
+	TooNarrow    // the same through the speeds
+	HeavyHits    // w·y has infinite variance; the heaviest holds the share Figure
+	MissesPrior  // the mean weight is Figure
+	Collapsed    // Count inputs that do not matter cut the ESS by the factor Figure
+	FewEffective // the ESS is Figure
+
+	// Of active sampling.
+	NoSignal          // the model explains only the share Figure
+	FewRounds         // Count rounds, where the martingale variance needs Of
+	VariancesDisagree // the largest standard error is Figure times the least
+	GoalMissed        // the goal was a standard error of Figure
+	OnlySmoothMet     // only the smooth interval met it; the other takes about Remedy simulations
+
+	// Of a hunt for dangerous scenarios.
+	GaveUp   // with Count found, after Of simulations
+	FewFinds // Count
+
+	// Troubles counts the kinds.
+	Troubles
+)

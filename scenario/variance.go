@@ -1,0 +1,33 @@
+package scenario
+
+// The second moment of the weights is ∫ prior²/proposal. Whether it is finite
+// follows from the settings. No diagnostic computed from draws can tell, since
+// the worst runs are those that missed the heavy weights. Like the exact risk,
+// these functions belong to the yardstick: no estimate depends on them.
+
+// InfiniteVariance reports whether w has infinite variance, which makes the
+// interval of the self-normalised estimate meaningless.
+func InfiniteVariance(prior, proposal Traffic) bool {
+	return TooFewFar(prior, proposal) || speedDiverges(prior, proposal, 0, 0)
+}
+
+// TooFewFar reports whether the far gaps alone make the variance of w infinite.
+func TooFewFar(prior, proposal Traffic) bool { return gapGrowth(prior, proposal) >= 0 }
+
+// InfiniteHitVariance reports the same for w·y and the plain estimate. Only
+// gaps below s(v) count, so the gap's growth enters as growth·s(v).
+func InfiniteHitVariance(car Car, prior, proposal Traffic) bool {
+	growth := max(gapGrowth(prior, proposal), 0)
+	return speedDiverges(prior, proposal, growth/(2*car.Deceleration()), growth*car.Reaction)
+}
+
+// gapGrowth is c in prior²/proposal ∝ exp(c·gap).
+func gapGrowth(prior, proposal Traffic) float64 { return 1/proposal.GapScale - 2/prior.GapScale }
+
+// speedDiverges reports whether ∫ exp(quadratic·v² + linear·v)·prior²/proposal dv is infinite.
+func speedDiverges(prior, proposal Traffic, quadratic, linear float64) bool {
+	variance := proposal.SpeedSD * proposal.SpeedSD
+	quadratic += 1/(2*variance) - 1/(prior.SpeedSD*prior.SpeedSD)
+	linear -= proposal.SpeedMean / variance
+	return quadratic > 0 || quadratic == 0 && linear >= 0
+}
