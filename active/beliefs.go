@@ -3,96 +3,51 @@ package active
 import (
 	"context"
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
+	"slices"
 
 	"github.com/brakerisk/brakerisk/active/learn"
 )
 
-// predict turns the model of quantity i into beliefs about every unit.
-func (s *Sampler) predict(ctx context.Context, i int) error {
-	quantity, q := s.target.quantities[i], &s.models.of[i]
-	if q.beliefs == nil {
-		q.beliefs = make([]learn.Prediction, len(s.population.mass))
+// beliefs turns the model of quantity i into beliefs about each candidate. Those
+// about a table's rows are kept until the model changes.
+func (s *Sampler) beliefs(ctx context.Context, i int, p *pool) ([]belief, error) {
+	m := &s.models.of[i]
+	if p.rows && m.rows != nil {
+		return m.rows, nil
 	}
-	if err := q.Predict(ctx, q.beliefs, s.settings.Jobs); err != nil {
-		return err
+	if m.trust() == 0 {
+		return slices.Repeat([]belief{m.constant}, len(p.mass)), nil
 	}
-	within := make([]float64, len(q.beliefs))
-	if grid := s.population.grid; grid != nil {
-		for cell := range within {
-			within[cell] = grid.spread(q.beliefs, cell)
-		}
+	predictions := make([]learn.Prediction, len(p.mass))
+	if err := m.Predict(ctx, p.columns, predictions, s.Jobs); err != nil {
+		return nil, err
 	}
-	side := 1.0
-	if quantity.Comparison == Below || quantity.Comparison == AtMost {
-		side = -1
-	}
-	for unit, p := range q.beliefs {
-		plain, inflated := p.Variance+within[unit], s.settings.Inflate*p.Variance+within[unit]
-		if s.settings.Method == Naive {
-			plain, inflated = 0, 0
-		}
+	beliefs := make([]belief, len(predictions))
+	for candidate, prediction := range predictions {
+		mean, variance := prediction.Mean, s.Inflate*prediction.Variance
 		switch {
-		case q.margin:
-			q.beliefs[unit] = crossing(side*(p.Mean-quantity.Threshold), plain, inflated)
-		case quantity.Comparison != "":
-			q.beliefs[unit] = learn.Prediction{Mean: min(max(p.Mean, 0), 1), Variance: inflated}
+		case m.OfMargin():
+			beliefs[candidate] = crossing(prediction, learn.Prediction{Mean: mean, Variance: variance})
+		case s.Target.Quantities[i].Comparison != "":
+			beliefs[candidate] = belief{min(max(mean, 0), 1), variance, variance}
 		default:
-			q.beliefs[unit].Variance = inflated
+			beliefs[candidate] = belief{mean, variance, variance}
 		}
 	}
-	return nil
-}
-
-// crossing is the belief that a margin is positive, given its predicted value.
-// The chance comes from the normal curve. Its variance q(1 − q) comes from the
-// logistic curve of like slope, whose longer tails allow for surprises.
-func crossing(margin, variance, inflated float64) learn.Prediction {
-	if margin*margin >= 2500*inflated {
-		return learn.Prediction{Mean: 0.5 + math.Copysign(0.5, margin)}
+	if p.rows {
+		m.rows = beliefs
 	}
-	odds := math.Exp(-1.7 * math.Abs(margin) / math.Sqrt(inflated))
-	return learn.Prediction{Mean: distuv.UnitNormal.CDF(margin / math.Sqrt(variance)), Variance: odds / (1 + odds) / (1 + odds)}
+	return beliefs, nil
 }
 
-// believer works out, unit by unit, the predicted outcome η and the variance of
-// gᵀy around gᵀη.
-type believer struct {
-	*Sampler
-	gradient, values, y, eta []float64
-}
-
-func (s *Sampler) believer(gradient []float64) *believer {
-	return &believer{s, gradient, make([]float64, len(s.models.of)), make([]float64, s.target.size), make([]float64, s.target.size)}
-}
-
-// believe averages y over every combination of mean ± sd of the quantities.
-// That is exact for sums and products of independent quantities. The next call
-// overwrites η.
-func (b *believer) believe(unit int) (eta []float64, influence, variance float64) {
-	clear(b.eta)
-	var deviations [3]float64
-	for i := range b.values {
-		deviations[i] = math.Sqrt(b.models.of[i].beliefs[unit].Variance)
+// crossing is the belief that a margin is negative: its chance q, and q(1 − q)
+// under the inflated error, by the normal curve and by one with long tails.
+func crossing(margin, inflated learn.Prediction) belief {
+	inflated.Mean = math.Abs(inflated.Mean)
+	wrong, surprise := inflated.Chance(), inflated.Surprise()
+	b := belief{mean: margin.Chance(), variance: wrong * (1 - wrong)}
+	if surprise > 0 {
+		b.wary = surprise * (1 - surprise)
 	}
-	corners := 1 << len(b.values)
-	share, first, squares := 1/float64(corners), 0.0, 0.0
-	for corner := range corners {
-		for i := range b.values {
-			b.values[i] = b.models.of[i].beliefs[unit].Mean + deviations[i]*float64(corner>>i&1*2-1)
-		}
-		b.target.outcome(b.values, b.y)
-		u := 0.0
-		for j, y := range b.y {
-			b.eta[j] += share * y
-			u += b.gradient[j] * y
-		}
-		if corner == 0 {
-			first = u
-		}
-		influence += share * u
-		squares += share * (u - first) * (u - first)
-	}
-	return b.eta, influence, max(0, squares-(influence-first)*(influence-first))
+	return b
 }

@@ -1,16 +1,20 @@
 package active
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// normalised scales values, in place, to sum to 1.
+// normalised scales values, in place, to sum to 1. It gives nil if they cannot be.
 func normalised(values []float64) []float64 {
 	sum := floats.Sum(values)
+	if !(sum > 0 && sum <= math.MaxFloat64) {
+		return nil
+	}
 	for i := range values {
 		values[i] /= sum
 	}
@@ -43,19 +47,13 @@ func capAtOne(chances []float64, size int) {
 	}
 }
 
-// drawIndependently draws size units with replacement.
-func drawIndependently(order []int32, chances []float64, size int, rng *rand.Rand) []int {
-	cumulative, sum := make([]float64, len(order)), 0.0
-	for i, unit := range order {
-		sum += chances[unit]
-		cumulative[i] = sum
+// drawIndependently draws size candidates with replacement.
+func drawIndependently(chances []float64, size int, rng *rand.Rand) []int {
+	byChance, drawn := distuv.NewCategorical(chances, rng), make([]int, size)
+	for i := range drawn {
+		drawn[i] = int(byChance.Rand())
 	}
-	units := make([]int, size)
-	for i := range units {
-		point := sum * rng.Float64()
-		units[i] = int(order[sort.Search(len(order)-1, func(j int) bool { return cumulative[j] > point })])
-	}
-	return units
+	return drawn
 }
 
 // drawSpread draws each unit chances[unit] times on average, and never more

@@ -1,179 +1,167 @@
 package active
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/brakerisk/brakerisk/importance"
 )
 
-// Plan learns from the rounds so far, and draws the next one.
-func (s *Sampler) Plan(ctx context.Context) (Plan, error) {
-	size := s.settings.roundSize(s.drawn, s.population.inputs.Width())
-	if s.distinct() {
-		size = min(size, s.population.Size()-len(s.known))
+// plan learns from the rounds so far, and draws the next one.
+func (s *Sampler) plan(ctx context.Context) (Plan, error) {
+	if err := s.learn(ctx); err != nil {
+		return Plan{}, err
 	}
-	plan := Plan{Weight: s.roundWeight(size), Fallback: Pilot}
-	var beliefs *believer // nil while there is nothing to go by
-	if len(s.rounds) > 0 {
-		plan.Fallback = FewInSubset
-		if gradient, ok := s.gradient(); ok {
-			if err := s.learn(ctx); err != nil {
-				return Plan{}, err
-			}
-			beliefs = s.believer(gradient)
-			plan.Models, plan.Fit, plan.Fallback = s.models.describe()
-		}
+	rng, size := s.stream(forDraws, len(s.rounds)), s.roundSize()
+	o, err := s.outlook(ctx, s.Source.pool(s.models.aimed, s.stage(), rng))
+	if err != nil {
+		return Plan{}, err
 	}
-	predicts := s.settings.Method == Assisted && plan.Fallback == ""
-
-	var stakes, open []float64
-	stakes, open, plan.Base = s.assess(beliefs, predicts)
-	chances := s.chances(stakes, open, size, plan)
-	plan.Forecast, plan.Reach = s.foresee(stakes, open, chances)
-
-	rng, draw := s.stream(forDraws, len(s.rounds)), drawIndependently
-	if s.settings.Method == Assisted {
-		draw = drawSpread
+	var scouts []Draw
+	if s.isPilot() {
+		scouts = s.scouts(o, size, rng)
 	}
-	for _, unit := range draw(s.population.order, chances, size, rng) {
-		d := Draw{Unit: unit, Point: s.population.point(unit, rng), Mass: s.population.mass[unit], Chance: chances[unit]}
-		if predicts {
-			eta, _, _ := beliefs.believe(unit)
-			d.Predicted = slices.Clone(eta)
-		}
-		plan.Draws = append(plan.Draws, d)
+	chances, err := s.Design.chances(ctx, o, s.Explore)
+	if err != nil {
+		return Plan{}, err
 	}
+	plan := s.Design.draw(o, chances, size-len(scouts), rng)
+	plan.Draws, plan.Fit, plan.Fallback = append(scouts, plan.Draws...), o.fit, o.fallback
+	if !s.isPilot() {
+		plan.Models, _, _ = s.models.describe()
+	}
+	if _, settled := s.gradient(s.rounds); !settled || !importance.Finite(plan.Forecast) {
+		plan.Forecast = 0
+	}
+	plan.ReachUp, plan.ReachDown = s.reach(o, chances, plan)
+	s.weigh(&plan)
 	return plan, ctx.Err()
 }
 
-// assess goes over every unit. Its stake is pᵢ·√(gᵀΣᵢg), to which the classic
-// methods add (gᵀηᵢ)² under the root. open is the fall-back design over the
-// units that may still be drawn, and base is Plan.Base.
-func (s *Sampler) assess(beliefs *believer, predicts bool) (stakes, open, base []float64) {
-	assisted, rows := s.settings.Method == Assisted, s.simulated[:len(s.known)] // no rows, for cells
-	stakes, base = make([]float64, len(s.population.mass)), make([]float64, s.target.size)
-	open = slices.Clone(s.population.fallback)
-	for _, d := range rows {
-		open[d.Unit] = 0
+func (s *Sampler) isPilot() bool { return len(s.rounds) == 0 && s.reused < s.usualPilot() }
+
+func (s *Sampler) stage() stage {
+	switch {
+	case s.isPilot():
+		return piloting
+	case s.models.exact():
+		return learned
 	}
-	for unit, mass := range s.population.mass {
-		if beliefs == nil || open[unit] == 0 {
+	return learning
+}
+
+// outlook is what the next round has to go by.
+func (s *Sampler) outlook(ctx context.Context, p *pool) (*outlook, error) {
+	gradient, settled := s.gradient(s.rounds)
+	o, err := s.look(ctx, p, gradient)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.isPilot():
+		o.fit, o.trust, o.fallback = 0, 0, Pilot
+	case !settled && !s.assisted(): // the paper waits for draws in the subset
+		o.fit, o.trust, o.fallback = 0, 0, FewInSubset
+	}
+	return o, nil
+}
+
+// scouts sends part of the pilot to the edges of the inputs: half of it, or more
+// of a space, whose random draws seldom get far. The paper's method has none on a table.
+func (s *Sampler) scouts(o *outlook, size int, rng *rand.Rand) []Draw {
+	count := min(size/2, s.fullPilot())
+	switch {
+	case !o.rows:
+		count = min(size*3/4, size-2, s.fullPilot())
+	case !s.assisted() || s.reused > 0:
+		return nil
+	}
+	if count <= 0 {
+		return nil
+	}
+	scouts := s.Source.scouts(count, rng)
+	for _, d := range scouts {
+		if d.Row > 0 {
+			o.known = append(o.known, d.Row-1)
+		}
+	}
+	return scouts
+}
+
+// gradient is g = ∇h at the estimate of some rounds, and whether that means
+// something yet. Until it does, g points at the denominator, so that the draws go
+// where there is one.
+func (s *Sampler) gradient(rounds []Round) (gradient []float64, settled bool) {
+	provisional := make([]float64, s.Target.Size())
+	if len(provisional) == 1 {
+		return s.Target.Gradient(provisional), true
+	}
+	if len(rounds) > 0 && rounds[len(rounds)-1].evidence.InSubset >= importance.Enough {
+		if gradient = s.Target.Gradient(s.totals(rounds)); importance.Finite(floats.Sum(gradient)) {
+			return gradient, true
+		}
+	}
+	provisional[len(provisional)-1] = 1
+	return provisional, false
+}
+
+// reach is the least Chance/Mass among the candidates still open. Where the
+// outcome is yes or no, a candidate counts only as far as it could move the
+// estimate that way: one predicted to be dangerous cannot raise a rate.
+func (s *Sampler) reach(o *outlook, chances []float64, plan Plan) (up, down float64) {
+	_, settled := s.gradient(s.rounds)
+	sided := settled && s.evidence.Runs > 0 && s.evidence.YesOrNo() && s.assisted()
+	closed := make([]bool, len(chances))
+	for _, row := range o.known {
+		closed[row] = true
+	}
+	up, down = 1e15, 1e15
+	for i, chance := range chances {
+		if o.mass[i] == 0 || closed[i] || plan.uncertain(chance) == 0 {
 			continue
 		}
-		eta, influence, variance := beliefs.believe(unit)
-		if !assisted {
-			variance += influence * influence
+		rise, fall := 1.0, 1.0
+		if sided {
+			fall = min(max((o.predicted[i]-o.least)/o.span, 0), 1)
+			rise = 1 - fall
 		}
-		stakes[unit] = mass * math.Sqrt(variance)
-		if predicts {
-			floats.AddScaled(base, mass, eta)
-		}
-	}
-	// A simulated row has η = y and Σ = 0. Only the classic methods draw it again.
-	for i, d := range rows {
-		if assisted {
-			floats.AddScaled(base, d.Mass, s.outcomes[i])
-			continue
-		}
-		open[d.Unit] = d.Mass
-		if beliefs != nil {
-			stakes[d.Unit] = d.Mass * math.Abs(floats.Dot(beliefs.gradient, s.outcomes[i]))
+		if worth := max(chance/o.mass[i], 1e-9); importance.Finite(rise) {
+			up, down = min(up, worth/rise), min(down, worth/fall)
 		}
 	}
-	return stakes, open, base
+	return up, down
 }
 
-// gradient is g = ∇h at the current estimate, if that means something yet.
-func (s *Sampler) gradient() ([]float64, bool) {
-	if s.target.linear() {
-		return s.target.gradient(nil), true
+// usualPilot is a tenth of the budget, within limits.
+func (s *Sampler) usualPilot() int { return max(min(s.Budget/10, s.fullPilot()), 10) }
+
+// fullPilot is enough to fit a parabola along each input.
+func (s *Sampler) fullPilot() int { return 16 + 2*len(s.Source.Inputs()) }
+
+// roundSize is the size of the next round. It never depends on an outcome.
+func (s *Sampler) roundSize() int {
+	left, size := s.Budget-s.drawn, s.Batch
+	if s.assisted() {
+		left = min(left, s.Source.Size()-len(s.places))
 	}
-	gradient := s.target.gradient(s.totals(s.rounds))
-	return gradient, s.evidence(len(s.outputs)).InSubset >= Enough && finite(floats.Sum(gradient))
-}
-
-func (m *models) describe() (names []string, fit float64, fallback Fallback) {
-	fallback = NoVariation
-	for _, q := range m.of {
-		switch {
-		case q.Useful():
-			names, fit, fallback = append(names, q.Learner.Name()), min(cmp.Or(fit, 1), q.R2), ""
-		case q.Learner != nil && fallback != "":
-			names, fallback = append(names, "constant"), NoSignal
-		default:
-			names = append(names, "constant")
+	switch {
+	case s.isPilot() && s.Pilot > 0:
+		size = s.Pilot
+	case s.isPilot():
+		size = s.usualPilot()
+	case size == 0:
+		if size = max(s.drawn/5, 10); left < size+size/2 {
+			return left
 		}
 	}
-	return names, fit, fallback
+	if left < size || left == size+1 && s.Batch != 1 { // a round of one has no variance
+		return left
+	}
+	return size
 }
 
-// chances mixes the best design, π ∝ stakes, with the fall-back design over the
-// open units, and scales the mixture to size draws.
-func (s *Sampler) chances(stakes, open []float64, size int, plan Plan) []float64 {
-	explore := s.settings.Explore
-	switch s.settings.Method {
-	case Naive:
-		explore = 0
-	case Assisted: // trust the model only as far as it explains the outcomes
-		explore += (1 - explore) * (1 - plan.Fit)
-	}
-	chances := normalised(slices.Clone(open))
-	if sum := floats.Sum(stakes); plan.Fallback == "" && sum > 0 && finite(sum) {
-		for unit := range chances {
-			chances[unit] = explore*chances[unit] + (1-explore)*(stakes[unit]/sum)
-		}
-	}
-	floats.Scale(float64(size), chances)
-	if s.distinct() {
-		capAtOne(chances, size)
-	}
-	return chances
+func (s *Sampler) assisted() bool {
+	_, is := s.Design.(Assisted)
+	return is
 }
-
-// foresee works out Plan.Forecast and Plan.Reach.
-func (s *Sampler) foresee(stakes, open, chances []float64) (forecast, reach float64) {
-	reach = math.MaxFloat64
-	for unit, chance := range chances {
-		if left := s.uncertain(chance); open[unit] > 0 && left > 0 {
-			reach = min(reach, chance/s.population.mass[unit])
-			if chance > 0 {
-				forecast += stakes[unit] / chance * stakes[unit] * left
-			}
-		}
-	}
-	if s.settings.Method != Assisted || !finite(forecast) {
-		forecast = 0
-	}
-	return forecast, min(reach, 1e15)
-}
-
-// uncertain is the finite-population correction: a row that was sure to be
-// drawn adds no variance.
-func (s *Sampler) uncertain(chance float64) float64 {
-	if s.distinct() {
-		return 1 - chance
-	}
-	return 1
-}
-
-// roundWeight is fixed before any outcome is seen, or it would bias the
-// estimate. The assisted method favours later rounds in two ways: by √m after
-// m draws, as the model improves, and on a table by the inverse of the variance
-// left once the m heaviest rows are known.
-func (s *Sampler) roundWeight(size int) float64 {
-	weight := float64(size)
-	if s.settings.Method != Assisted {
-		return weight
-	}
-	weight *= math.Sqrt(float64(s.drawn) + float64(size)/2)
-	if s.population.finite() {
-		left := max(s.population.lighter[s.drawn+size/2], 1e-15)
-		weight /= left * left
-	}
-	return weight
-}
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,167 +1,153 @@
-// Package active estimates a weighted mean, rate, total, ratio or slope over a
-// population whose outcomes are costly. Round by round it learns the outcomes
-// from the known inputs, and simulates the units that matter most. The method
-// builds on Imberg, Yang, Flannagan and Bärgman, arXiv:2212.10024.
-//
-// Run is the whole loop. A caller that must pause between rounds uses the
-// steps of Sampler: Plan, Missing, Record and Stop.
+// Package active estimates a target whose outcomes are costly. Round by round it
+// learns the outcomes from the inputs, and simulates the scenarios that matter
+// most. It knows no cars. The method builds on Imberg, Yang, Flannagan and
+// Bärgman, arXiv:2212.10024.
 package active
 
 import (
 	"context"
-	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Draw is one unit drawn in one round.
-type Draw struct {
-	Unit      int
-	Point     []float64 // its inputs; for a cell, of a random point inside
-	Mass      float64   // pᵢ
-	Chance    float64   // how often the round was expected to draw it: n·πᵢ
-	Predicted []float64 // ηᵢ, where the estimate uses it
+// Study is all that a sampler may know.
+type Study struct {
+	Source  Source
+	Target  importance.Target
+	Outputs int   // how many a run has
+	Learned []int // the inputs that the models may use; nil for all
+	// Reused are runs that were paid for earlier. They train the models, and a
+	// table's are never simulated again.
+	Reused []scenario.Run
+	Memory Memory // nil for none
+	Design Design
+	Settings
 }
 
-// Plan is a round before its outcomes are known. With the outcomes it fixes the
-// round's estimate, Base + Σ Mass·(y − Predicted)/Chance, with no need of a model.
-type Plan struct {
-	Draws    []Draw
-	Base     []float64 // Σ pᵢ·ηᵢ over all units
-	Weight   float64   // in the pooled estimate, relative to other rounds
-	Forecast float64   // the variance that the model expects of the round's estimate
-	Reach    float64   // the least Chance/Mass of any unit: what the round is worth in random draws
-	Models   []string  // the learner of each quantity of the target; "constant" for none
-	Fit      float64   // the least out-of-sample R² among those that beat a constant
-	Fallback Fallback
-}
-
-// Fallback is the reason why a round ignored the model, or empty.
-type Fallback string
-
-// The reasons.
-const (
-	Pilot       Fallback = "pilot"
-	FewInSubset Fallback = "few-in-subset" // a denominator rests on too few draws
-	NoVariation Fallback = "no-variation"  // too few outcomes, or all alike
-	NoSignal    Fallback = "no-signal"     // no model beats a constant
-)
-
-// Round is a plan with the simulator's outputs for each of its draws.
-type Round struct {
-	Plan
-	Outputs [][]float64
-	// Simulations counts those of this round and all before it.
-	Simulations int
-
-	y, terms [][]float64 // for each draw: its outcome, and Mass·(y − Predicted)/Chance
-	totals   []float64   // t̂ₖ
-}
-
-// Simulator returns the finite outputs of each draw.
-type Simulator func(context.Context, []Draw) ([][]float64, error)
-
-// Sampler is a run in progress. Its next plan depends only on the settings and
-// the rounds recorded, so a stored run can be taken up by recording them again.
+// Sampler is a study in progress. Its next plan depends only on the study and
+// the rounds so far.
 type Sampler struct {
-	population *Population
-	target     Target
-	settings   Settings
-
-	rounds []Round
-	drawn  int
-	// The draw, the outputs and the outcome y of every simulation so far.
-	simulated         []Draw
-	outputs, outcomes [][]float64
-	known             map[int]int // for a table: a row's place in outputs
-	models            models
+	Study
+	rounds        []Round
+	drawn, reused int
+	// Every run that is known, with its y and the mass that it stood for.
+	known     []scenario.Run
+	outcomes  [][]float64
+	standsFor []float64
+	places    map[int]int // of a table's rows in known
+	evidence  importance.Evidence
+	models    models
 }
 
-// New starts a run.
-func New(population *Population, target Target, settings Settings) *Sampler {
-	return &Sampler{population: population, target: target, settings: settings, known: map[int]int{}}
-}
-
-// Run plans, simulates and records rounds until Stop gives a reason. After an
-// error the sampler holds the rounds that were completed.
-func (s *Sampler) Run(ctx context.Context, simulate Simulator) error {
-	for s.Stop() == "" {
-		plan, err := s.Plan(ctx)
-		if err != nil {
-			return err
-		}
-		outputs, err := simulate(ctx, s.Missing(plan))
-		if err != nil {
-			return err
-		}
-		s.Record(plan, outputs)
+// New starts a study.
+func New(study Study) *Sampler {
+	s := &Sampler{Study: study, places: map[int]int{}}
+	if math.IsNaN(s.Explore) {
+		s.Explore = s.Design.Explore()
 	}
-	return nil
-}
-
-// Missing lists the draws of a plan that need a simulation: each row only
-// once, and only if no earlier round simulated it.
-func (s *Sampler) Missing(plan Plan) []Draw {
-	var missing []Draw
-	listed := map[int]bool{}
-	for _, d := range plan.Draws {
-		if _, known := s.known[d.Unit]; !known && !listed[d.Unit] {
-			missing = append(missing, d)
-			listed[d.Unit] = s.population.finite()
+	for _, run := range study.Reused {
+		if _, twice := s.places[run.Row]; !twice {
+			s.know(run, 0)
 		}
 	}
-	return missing
+	s.reused = len(s.known)
+	return s
 }
 
-// Record completes a round with the outputs of its Missing draws.
-func (s *Sampler) Record(plan Plan, outputs [][]float64) {
-	round := Round{Plan: plan, totals: slices.Clone(plan.Base)}
-	for _, d := range plan.Draws {
-		place, known := s.known[d.Unit]
-		if !known {
-			place = len(s.outputs)
-			s.simulated, s.outputs = append(s.simulated, d), append(s.outputs, outputs[0])
-			s.outcomes, outputs = append(s.outcomes, s.target.y(outputs[0])), outputs[1:]
-			if s.population.finite() {
-				s.known[d.Unit] = place
+// Run is the whole loop: plan, simulate and record, until Stop gives a reason.
+// After an error the sampler holds the rounds that were completed.
+func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
+	for {
+		var plan Plan
+		var recalled, paidFor bool
+		if s.Memory != nil {
+			plan, recalled, paidFor = s.Memory.Recall(len(s.rounds))
+		}
+		if !paidFor && s.Stop() != "" {
+			return nil
+		}
+		if !recalled {
+			var err error
+			if plan, err = s.plan(ctx); err == nil && s.Memory != nil {
+				err = s.Memory.Remember(plan)
+			}
+			if err != nil {
+				return err
 			}
 		}
-		term := slices.Clone(s.outcomes[place])
-		if d.Predicted != nil {
-			floats.Sub(term, d.Predicted)
+		runs := s.missing(plan)
+		if err := simulate(ctx, runs); err != nil {
+			return err
 		}
-		floats.Scale(d.Mass/d.Chance, term)
-		floats.Add(round.totals, term)
-		round.Outputs, round.y = append(round.Outputs, s.outputs[place]), append(round.y, s.outcomes[place])
-		round.terms = append(round.terms, term)
+		s.record(plan, runs)
 	}
-	round.Simulations = len(s.outputs)
+}
+
+// missing lists the runs that a plan needs: each row only once, and only if it
+// is not known yet.
+func (s *Sampler) missing(plan Plan) (runs []scenario.Run) {
+	listed := map[int]bool{}
+	for _, d := range plan.Draws {
+		if _, known := s.places[d.Row]; !known && !listed[d.Row] {
+			runs = append(runs, scenario.Run{Row: d.Row, Inputs: d.Inputs, Outputs: make([]float64, s.Outputs)})
+			listed[d.Row] = d.Row > 0
+		}
+	}
+	return runs
+}
+
+// record completes a round with the runs that were missing.
+func (s *Sampler) record(plan Plan, runs []scenario.Run) {
+	round := Round{Plan: plan}
+	round.Draws = slices.Clone(plan.Draws)
+	for i, d := range round.Draws {
+		place, known := s.places[d.Row]
+		if !known {
+			place = len(s.known)
+			s.know(runs[0], d.Mass/d.Chance*float64(len(plan.Draws)))
+			runs = runs[1:]
+		}
+		round.Draws[i].Outputs, round.y = s.known[place].Outputs, append(round.y, s.outcomes[place])
+	}
+	round.known, round.Simulations = len(s.known), len(s.known)-s.reused
+	round.totals, round.evidence = s.Design.total(&round), s.evidence.Plus(importance.Evidence{})
 	s.rounds, s.drawn = append(s.rounds, round), s.drawn+len(plan.Draws)
+}
+
+func (s *Sampler) know(run scenario.Run, standsFor float64) {
+	if run.Row > 0 {
+		s.places[run.Row] = len(s.known)
+	}
+	s.Target = s.Target.Centred(run.Outputs)
+	y := s.Target.Outcome(run.Outputs)
+	s.known, s.outcomes, s.standsFor = append(s.known, run), append(s.outcomes, y), append(s.standsFor, max(standsFor, 1e-100))
+	s.evidence.Add(&s.Target, run.Outputs, y)
+}
+
+// knownAfter counts the runs that were known after so many rounds.
+func (s *Sampler) knownAfter(rounds int) int {
+	if rounds == 0 {
+		return s.reused
+	}
+	return s.rounds[rounds-1].known
 }
 
 // Rounds are those recorded so far.
 func (s *Sampler) Rounds() []Round { return s.rounds }
 
-// Settings are those of the run.
-func (s *Sampler) Settings() Settings { return s.settings }
-
-// distinct reports whether draws are made without replacement.
-func (s *Sampler) distinct() bool { return s.settings.Method == Assisted && s.population.finite() }
-
 // The purposes of random streams.
 const (
-	forDraws = iota
-	forModels
-	forBootstrap
+	forDraws     = "draws"
+	forModels    = "models"
+	forAiming    = "aiming"
+	forBootstrap = "bootstrap"
+	forRanking   = "ranking"
 )
 
-// stream returns a generator that is independent for each purpose and round.
-func (s *Sampler) stream(purpose, round int) *rand.Rand {
-	var key [32]byte
-	for i, word := range []uint64{s.settings.Seed, uint64(s.settings.Method), uint64(purpose), uint64(round)} {
-		binary.LittleEndian.PutUint64(key[8*i:], word)
-	}
-	return rand.New(rand.NewChaCha8(key))
+func (s *Sampler) stream(purpose string, part int) *rand.Rand {
+	return importance.Stream(s.Seed, purpose, part)
 }

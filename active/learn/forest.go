@@ -80,7 +80,7 @@ func (v votes) tally(voters int, out []Prediction) []Prediction {
 	return out
 }
 
-// withErrorTrees gives variances to a learner that has only means. A small
+// withErrorTrees adds variances to a learner's means. A small
 // forest learns the size of its held-out errors from the features and from the
 // prediction itself.
 func withErrorTrees(means Predictor, heldOut []Prediction, x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
@@ -96,7 +96,7 @@ func withErrorTrees(means Predictor, heldOut []Prediction, x Matrix, y []float64
 	}
 	setVariances := func(predictions, sizes []Prediction) {
 		for i, size := range sizes {
-			predictions[i].Variance = size.Mean * size.Mean
+			predictions[i].Variance += size.Mean * size.Mean
 		}
 	}
 	errors := make([]float64, len(y))

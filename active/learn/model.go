@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/stat"
@@ -17,93 +18,136 @@ type Model struct {
 	// R2 is the share of the outcome's variance that it explains out of sample.
 	R2 float64
 
-	inputs          Inputs
+	task            Task
 	features        []feature
+	logs            bool // some features are logarithms
+	view            view
+	mean, deviation float64 // of the outcome, as the view reads it
 	predict         Predictor
-	mean, deviation float64 // of the outcome
-	floor, scale    float64 // error variance = floor + scale · the learner's own
+	floor, scale    float64  // error variance = floor + scale · the learner's own
+	loss            float64  // by which models compete
+	tunings         []tuning // of the contest that it won
 }
 
-// Useful reports whether the model predicts better than a constant. If not,
-// Predict gives the outcome's mean and variance for every unit.
+// Useful reports whether the model predicts better than a constant.
 func (m *Model) Useful() bool { return m.R2 > 0.01 }
 
-// Train fits each candidate to y at the points, which are rows of raw inputs,
-// and keeps the one with the least out-of-sample error. An exact fit ends the
-// contest.
-func Train(candidates []Learner, inputs Inputs, points [][]float64, y []float64, rng *rand.Rand) *Model {
-	const fewestPoints = 8
-	m := &Model{inputs: inputs}
-	if len(y) > 0 {
-		m.mean, m.deviation = stat.PopMeanStdDev(y, nil)
+// Exact reports whether it has predicted every row, but for rounding.
+func (m *Model) Exact() bool { return m.R2 > 1-exactFit }
+
+// OfMargin reports whether it predicts a margin. A model of a margin's sign
+// predicts the chance that it is negative instead.
+func (m *Model) OfMargin() bool { return m.task.Margin && m.view.kind != signOnly }
+
+// Refit fits the same learner, with the same settings, to more points. If those
+// take it by surprise, the learners compete anew.
+func (m *Model) Refit(points [][]float64, y []float64, rng *rand.Rand) *Model {
+	again := *m
+	if m.Learner == nil || !again.fit(points, y, rng) || 1-again.R2 > 5*(1-m.R2)+0.02 {
+		return Train(m.task, points, y, m, rng)
 	}
-	if len(y) < fewestPoints || !(m.deviation > 1e-12*math.Abs(m.mean)) {
-		return m
+	return &again
+}
+
+func (m *Model) encoded(points [][]float64) Matrix {
+	return encode(make(Matrix, len(m.features)), m.features, Columns(m.task.Inputs, points), 0, len(points))
+}
+
+func (m *Model) read(y []float64) (values []float64, bound []bool) {
+	if m.task.Margin {
+		return m.view.of(y)
 	}
-	m.features = inputs.features(points)
-	x, column := make(Matrix, len(m.features)), make([]float64, len(points))
-	inputs.encode(x, m.features, func(j int) []float64 {
-		for i, point := range points {
-			column[i] = point[j]
-		}
-		return column
-	})
+	return y, nil
+}
+
+func (m *Model) standard(y []float64) []float64 {
 	standard := make([]float64, len(y))
 	for i := range y {
 		standard[i] = (y[i] - m.mean) / m.deviation
 	}
-
-	least := math.Inf(1)
-	for _, learner := range candidates {
-		predict, heldOut := learner.Fit(x, standard, rng)
-		if mse := meanSquaredError(heldOut, standard); mse < least {
-			least, m.Learner, m.predict, m.R2 = mse, learner, predict, 1-mse
-			m.floor, m.scale = calibrate(heldOut, standard)
-		}
-		if least < exactFit {
-			break
-		}
-	}
-	return m
+	return standard
 }
 
-// calibrate scales a learner's variances to its held-out errors r, and blends
-// in a constant. It picks the blend under which drawing in proportion to σ
-// would have had the least variance, Σσ·Σ(r²/σ).
-func calibrate(heldOut []Prediction, y []float64) (floor, scale float64) {
-	mse, average := meanSquaredError(heldOut, y), 0.0
-	for _, p := range heldOut {
-		average += p.Variance / float64(len(y))
-	}
-	floor = mse
-	if average == 0 {
-		return floor, 0
-	}
-	least := 0.97 * mse // a constant costs mse, and only a clear gain replaces it
-	for _, share := range []float64{0.5, 0.8, 0.95, 0.99} {
-		var sigmas, errors float64
-		for i, p := range heldOut {
-			sigma := math.Sqrt(1 - share + share*p.Variance/average)
-			sigmas += sigma / float64(len(y))
-			errors += (y[i] - p.Mean) * (y[i] - p.Mean) / sigma / float64(len(y))
-		}
-		if sigmas*errors < least {
-			least, floor, scale = sigmas*errors, (1-share)*mse, share*mse/average
+// fit reports false if it came to nothing that can be judged.
+func (m *Model) fit(points [][]float64, raw []float64, rng *rand.Rand) bool {
+	x := m.encoded(points)
+	y, bound := m.read(raw)
+	y = m.standard(y)
+	threshold := -m.mean / m.deviation
+	var heldOut []Prediction
+	if bound != nil {
+		// A row that only has a bound takes the value that the other rows predict
+		// for it. It teaches, and is judged, only where that breaks the bound.
+		rows, guesses := without(bound, len(y)), make([]Prediction, len(y))
+		predict, _ := m.Learner.Fit(x.rows(rows), pick(y, rows), rng)
+		predict(x, guesses)
+		for i, guess := range guesses {
+			if bound[i] = bound[i] && (guess.Mean-threshold)*raw[i] > 0; bound[i] {
+				y[i] = guess.Mean
+			}
 		}
 	}
-	return floor, scale
+	m.predict, heldOut = m.Learner.Fit(x, y, rng)
+	judged := without(bound, len(y))
+	errors, values := pick(heldOut, judged), pick(y, judged)
+	m.loss = meanSquaredError(errors, values) / stat.PopVariance(values, nil)
+	if m.R2 = 1 - m.loss; m.OfMargin() {
+		m.floor, m.scale = calibrateNear(errors, values, threshold)
+		m.R2 = explainedNear(errors, values, threshold)
+	} else {
+		m.floor, m.scale = calibrate(errors, values)
+	}
+	if m.task.Margin {
+		if m.loss = m.signLoss(heldOut, raw); cuts(m.Learner) && m.view.kind != signOnly {
+			m.loss *= 1.3 // trees cannot see a trend go on, into the tails where rare danger lies
+		}
+	}
+	return !math.IsNaN(m.loss + m.R2)
 }
 
-// Predict fills out with a prediction for every unit of the population.
-func (m *Model) Predict(ctx context.Context, out []Prediction, jobs int) error {
-	const block = 8192
-	variance := m.deviation * m.deviation
-	if !m.Useful() {
-		for i := range out {
-			out[i] = Prediction{m.mean, variance}
-		}
-		return nil
+// explainedNear is R² with the far quarter of the margins flattened, so that the
+// errors at a few wild ones do not hide a good fit near the threshold.
+func explainedNear(heldOut []Prediction, y []float64, threshold float64) float64 {
+	sizes, seen := make([]float64, len(y)), make([]float64, len(y))
+	for i := range y {
+		sizes[i] = math.Abs(y[i] - threshold)
 	}
+	slices.Sort(sizes)
+	far, errors := max(sizes[len(y)*3/4], sizes[len(y)-1]/1e3, sizes[max(len(y)-fewestPoints, 0)]), 0.0
+	for i := range y {
+		seen[i] = math.Tanh((y[i] - threshold) / far)
+		errors += math.Pow(math.Tanh((heldOut[i].Mean-threshold)/far)-seen[i], 2) / float64(len(y))
+	}
+	return 1 - errors/stat.PopVariance(seen, nil)
+}
+
+// signLoss grows with the chance given to the sign that did not come. Its cube
+// root is about a row's error over its margin, so every row has a say, and not
+// only the few that lie on the threshold.
+func (m *Model) signLoss(heldOut []Prediction, margins []float64) (loss float64) {
+	for i, p := range heldOut {
+		p = m.restore(p)
+		wrong := min(max(p.Mean, 0.005), 0.995) // if the margin was positive
+		if m.OfMargin() {
+			if wrong = p.Surprise(); p.Mean < 0 != (margins[i] < 0) {
+				wrong = 1 - wrong
+			}
+		} else if margins[i] < 0 {
+			wrong = 1 - wrong
+		}
+		loss += (math.Cbrt(wrong) - math.Log1p(-min(wrong, 1-1e-4))/4) / float64(len(margins))
+	}
+	return loss
+}
+
+func (m *Model) restore(p Prediction) Prediction {
+	return Prediction{m.mean + m.deviation*p.Mean, m.deviation * m.deviation * (m.floor + m.scale*p.Variance)}
+}
+
+// Predict fills out with a prediction for each row of the inputs' columns. The
+// model must have a Learner.
+func (m *Model) Predict(ctx context.Context, columns [][]float64, out []Prediction, jobs int) error {
+	const block = 1024
 	jobs = max(jobs, 1)
 	var workers sync.WaitGroup
 	for job := range jobs {
@@ -111,10 +155,9 @@ func (m *Model) Predict(ctx context.Context, out []Prediction, jobs int) error {
 			x := make(Matrix, len(m.features))
 			for from := job * block; from < len(out) && ctx.Err() == nil; from += jobs * block {
 				part := out[from:min(from+block, len(out))]
-				m.inputs.encode(x, m.features, func(j int) []float64 { return m.inputs.columns[j].Values[from:][:len(part)] })
-				m.predict(x, part)
+				m.predict(encode(x, m.features, columns, from, from+len(part)), part)
 				for i, p := range part {
-					part[i] = Prediction{m.mean + m.deviation*p.Mean, variance * (m.floor + m.scale*p.Variance)}
+					part[i] = m.restore(p)
 				}
 			}
 		})

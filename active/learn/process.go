@@ -1,106 +1,84 @@
 package learn
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
-// Process is a Gaussian process with a squared-exponential kernel, in the
-// subset-of-regressors approximation: the function is a sum of kernels at up
-// to 100 inducing points, so a prediction costs the same at any sample size.
+// Process is a Gaussian process, whose kernel has one length for each feature
+// and is fitted by marginal likelihood on a sample of the rows.
 //
-// A small forest says how much each feature matters, which sets the ratios of
-// the length scales. Their size is chosen by marginal likelihood.
-type Process struct{}
+// It is exact up to mostCentres rows. Beyond that, the other rows enter through
+// those centres, each with the variance that the centres leave unexplained as
+// extra noise (the FITC approximation of Snelson and Ghahramani).
+type Process struct {
+	goal
+	kernel  *kernel   // nil until tuned
+	found   []float64 // the logarithms of its parameters, and last that of the squash
+	freedom float64   // how many of its lengths matter
+}
+
+const mostCentres = 300
 
 // Name implements Learner.
 func (Process) Name() string { return "gp" }
 
 // Fit implements Learner.
-func (Process) Fit(x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
-	const inducingPoints, tuningRows = 100, 300
-	relevance := make([]float64, len(x))
-	for range 8 {
-		grower{x: x, y: y, rng: rng, cuts: 1, leaf: 5, depth: 5, gains: relevance}.grow(rowNumbers(len(y)))
-	}
-	floats.AddConst(1e-12, relevance)
-	floats.Scale(1/floats.Sum(relevance), relevance)
-
-	sample := rng.Perm(len(y))[:min(len(y), tuningRows)]
-	tuningX, tuningY := make(Matrix, len(x)), make([]float64, len(sample))
-	for i, row := range sample {
-		for j := range x {
-			tuningX[j] = append(tuningX[j], x[j][row])
-		}
-		tuningY[i] = y[row]
-	}
-	centres := spreadOut(tuningX, relevance, min(len(sample), inducingPoints))
-
-	var best *ridge
-	for _, length := range []float64{1, 0.35, 0.12, 0.04, 0.015} {
-		r := kernelBasis(tuningX, centres, relevance, length).solve(tuningX, tuningY)
-		if best != nil && r.deviance > best.deviance+10 {
-			break
-		}
-		if best == nil || r.deviance < best.deviance {
-			best = r
+func (p Process) Fit(x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
+	if p.kernel == nil {
+		if p, _ = p.tuned(x, y); p.kernel == nil {
+			return constant(len(y))
 		}
 	}
-	return best.solve(x, y).crossValidated(x, y, rng)
+	relevant, k := p.relevant(x)
+	places := k.places(relevant)
+	post, heldOut := newPosterior(k, places, y, p.goal)
+	if post == nil {
+		return constant(len(y))
+	}
+	// The lengths were fitted to these same rows, which flatters their errors.
+	optimism := math.Exp(p.freedom / float64(len(y)))
+	for i := range heldOut {
+		heldOut[i].Mean = y[i] + optimism*(heldOut[i].Mean-y[i])
+	}
+	predict := func(all Matrix, out []Prediction) {
+		x, _ := p.relevant(all)
+		post.predict(x, out)
+	}
+	if p.margin {
+		post.scaleLocally(places, y, heldOut)
+		return predict, heldOut
+	}
+	for i := range heldOut {
+		heldOut[i].Variance = 0
+	}
+	return withErrorTrees(predict, heldOut, x, y, rng)
 }
 
-// spreadOut picks rows one by one, each the farthest from those before it.
-func spreadOut(x Matrix, relevance []float64, count int) []int {
-	nearest := make([]float64, len(x[0]))
-	floats.AddConst(math.Inf(1), nearest)
-	var picked []int
-	for next := 0; len(picked) < count && nearest[next] > 0; next = floats.MaxIdx(nearest) {
-		picked = append(picked, next)
-		for row := range nearest {
-			distance := 0.0
-			for j, column := range x {
-				distance += relevance[j] * (column[row] - column[next]) * (column[row] - column[next])
-			}
-			nearest[row] = min(nearest[row], distance)
+// relevant leaves out the features whose lengths are so long that they change
+// nothing above the noise.
+func (p Process) relevant(x Matrix) (Matrix, *kernel) {
+	k, longest := *p.kernel, floats.Max(p.kernel.perLength)
+	least := longest * min(0.1*math.Sqrt(k.noise), 0.03)
+	var kept Matrix
+	k.perLength = nil
+	for j, perLength := range p.kernel.perLength {
+		if perLength >= least {
+			kept, k.perLength = append(kept, x[j]), append(k.perLength, perLength)
 		}
 	}
-	return picked
+	return kept, &k
 }
 
-// kernelBasis has a kernel at each of the given rows. Its penalty is the
-// kernel matrix of those rows.
-func kernelBasis(from Matrix, centres []int, relevance []float64, length float64) basis {
-	stretch, stretched := make([]float64, len(from)), make(Matrix, len(from))
-	for j := range from {
-		stretch[j] = math.Sqrt(relevance[j]/2) / length
-		for _, row := range centres {
-			stretched[j] = append(stretched[j], stretch[j]*from[j][row])
-		}
-	}
-	terms := func(to []term, x Matrix, row int) []term {
-		for i := range centres {
-			to = append(to, term{index: i})
-		}
-		for j, column := range stretched {
-			value := stretch[j] * x[j][row]
-			for i, centre := range column {
-				to[i].value += (value - centre) * (value - centre)
-			}
-		}
-		for i := range to {
-			to[i].value = math.Exp(-min(to[i].value, 50))
-		}
-		return to
-	}
-	penalty := mat.NewSymDense(len(centres), nil)
-	for i, row := range centres {
-		for _, t := range terms(nil, from, row) {
-			penalty.SetSym(i, t.index, t.value)
-		}
-		penalty.SetSym(i, i, 1+1e-6) // keeps close centres apart
-	}
-	return basis{penalty, terms}
+// constant predicts 0, so it loses to any model that has learned something.
+func constant(rows int) (Predictor, []Prediction) {
+	return func(_ Matrix, out []Prediction) { clear(out) }, make([]Prediction, rows)
+}
+
+func median(values []float64) float64 {
+	return slices.SortedFunc(slices.Values(values), cmp.Compare)[len(values)/2]
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // basis turns a row into the terms of a penalised regression, which minimises
-// |y − Φβ|² + λ·βᵀPβ. Linear, Spline and Process differ only in their basis.
+// |y − Φβ|² + λ·βᵀPβ. Linear and Spline differ only in their basis.
 type basis struct {
 	penalty *mat.SymDense // P, positive definite
 	// terms appends to an empty slice the non-zero entries of a row of Φ, by rising index.
@@ -91,7 +91,7 @@ func (r *ridge) crossValidated(x Matrix, y []float64, rng *rand.Rand) (Predictor
 	heldOut := make([]Prediction, len(y))
 	var inverse mat.SymDense
 	if r.system.IsEmpty() || r.system.InverseTo(&inverse) != nil {
-		return r.predict, heldOut // scores as a constant, so it is never used
+		return constant(len(y))
 	}
 	raw := inverse.RawSymmetric()
 	var terms []term
@@ -106,7 +106,9 @@ func (r *ridge) crossValidated(x Matrix, y []float64, rng *rand.Rand) (Predictor
 			}
 			leverage += 2 * t.value * sum
 		}
-		heldOut[row].Mean = y[row] - (y[row]-r.at(terms))/max(1-leverage, 1e-9)
+		if 1-leverage > 1e-6 { // else the fit passes through the row, and rounding hides its error
+			heldOut[row].Mean = y[row] - (y[row]-r.at(terms))/(1-leverage)
+		}
 	}
 	return withErrorTrees(r.predict, heldOut, x, y, rng)
 }

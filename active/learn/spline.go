@@ -17,9 +17,14 @@ func (Spline) Name() string { return "spline" }
 
 // Fit implements Learner.
 func (Spline) Fit(x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
-	// A single cubic for each curve competes, by marginal likelihood, with as many
-	// pieces as the rows can bear, up to about 200 coefficients in all.
-	best := polynomialBasis(len(x), 3).solve(x, y)
+	// A single parabola or cubic for each curve competes, by marginal likelihood,
+	// with as many pieces as the rows can bear, up to about 200 coefficients in all.
+	best := polynomialBasis(len(x), 2).solve(x, y)
+	if best.unexplained > exactFit {
+		if cubic := polynomialBasis(len(x), 3).solve(x, y); cubic.deviance < best.deviance {
+			best = cubic
+		}
+	}
 	if segments := min(len(y)/(3*len(x)), 200/len(x)-3, 40/min(len(x), 2)); segments > 1 && best.unexplained > exactFit {
 		if finer := splineBasis(x, segments).solve(x, y); finer.deviance < best.deviance {
 			best = finer

@@ -46,10 +46,9 @@ type grower struct {
 	x     Matrix
 	y     []float64
 	rng   *rand.Rand
-	cuts  int       // for each feature, below maxBins
-	leaf  int       // the fewest rows in a leaf
-	depth int       // the most cuts on the way to a leaf
-	gains []float64 // if set, adds up the squared error that each feature removes
+	cuts  int // for each feature, below maxBins
+	leaf  int // the fewest rows in a leaf
+	depth int // the most cuts on the way to a leaf
 }
 
 const maxBins = 9
@@ -79,9 +78,6 @@ func (g *grower) branch(t *tree, rows []int32, depth int) int32 {
 	below := partition(rows, g.x[best.feature], best.value)
 	if most == 0 || below == 0 || below == len(rows) {
 		return at
-	}
-	if g.gains != nil {
-		g.gains[best.feature] += most
 	}
 	best.left = g.branch(t, rows[:below], depth-1)
 	best.right = g.branch(t, rows[below:], depth-1)
