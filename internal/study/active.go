@@ -1,125 +1,161 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// checkActive refuses a run of active sampling that is too large.
-func (p Problem) checkActive(s Settings) error {
-	if p.Table != nil && slices.Equal(s.Methods, []Method{Active}) { // it ends when the rows do
-		s.Active.Budget = min(s.Active.Budget, p.Population.Size())
-	}
-	if s.Active.Budget > MostBudget {
-		return words.New("--budget must be at most {1} for active sampling and on tables", words.Count(MostBudget))
-	}
-	if s.Active.Batch > 0 && s.Active.Budget/s.Active.Batch > MostRounds {
-		return words.New("--batch must be at least {1} at this budget: a run has at most {2} rounds", words.Count(s.Active.Budget/MostRounds+1), words.Count(MostRounds))
-	}
-	return nil
+// ActiveRun is one run of one method, round by round.
+type ActiveRun struct {
+	Answer
+	Exact float64 `json:"exact"`
+	// Smooth says that the interval for a smooth outcome was asked for.
+	Smooth bool `json:"smooth"`
+	// Stop is empty where the run broke off.
+	Stop      active.Reason         `json:"stop"`
+	Rounds    []Round               `json:"rounds"`
+	Variances []active.VarianceView `json:"variances"`
+	// DrawsForGoal is how many random draws the goal would need, judged by the pilot.
+	DrawsForGoal float64            `json:"random_draws_for_goal"`
+	Importance   []active.Influence `json:"importance"`
+	Likeliest    []Simulated        `json:"likeliest"`
+
+	Problem Problem          `json:"-"`
+	Draws   []active.Counted `json:"-"`
+	Maps    []Map            `json:"-"` // if pictures are wanted
+	sampler *active.Sampler
 }
 
-func (p Problem) sampler(method active.Method, s Settings) *active.Sampler {
-	settings := s.Active
-	settings.Method, settings.Seed, settings.Jobs = method, s.Seed, s.Jobs
-	if method == active.Random { // one round has no martingale
-		settings.Variance = active.Design
-	}
-	return active.New(p.Population, p.Target, settings)
+// Round is the state of a run after one round.
+type Round struct {
+	Round int `json:"round"`
+	Draws int `json:"draws"` // in this round
+	importance.Estimate
+	Models   []string        `json:"models"`
+	Fit      float64         `json:"fit"` // out-of-sample R²
+	Fallback active.Fallback `json:"fallback,omitempty"`
 }
 
-// sampleWith runs one variant of the loop to its end.
-func sampleWith(method active.Method) func(context.Context, Problem, Settings) (Estimate, error) {
-	return func(ctx context.Context, p Problem, s Settings) (Estimate, error) {
-		sampler := p.sampler(method, s)
-		if err := sampler.Run(ctx, p.simulate); err != nil {
-			return Estimate{}, err
+// Simulated is a run, with its inputs in the problem's order.
+type Simulated struct {
+	Row     int       `json:"row,omitzero"`
+	Inputs  []float64 `json:"inputs"`
+	Outputs []float64 `json:"outputs"`
+}
+
+// RunActive runs the one method of the settings. If the simulator fails, the
+// run as of its last complete round comes with the error.
+func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, error) {
+	run := ActiveRun{Exact: p.Exact, Smooth: p.Smooth || s.Active.Smooth, DrawsForGoal: math.NaN(), Problem: p}
+	run.Estimate, s.Samples = importance.NewEstimate(math.NaN(), 0), s.Active.Budget
+	offer := p.offer()
+	if offer.Table { // what random sampling would do there is for repeat to say
+		offer.Methods = slices.DeleteFunc(offer.Methods, func(m settings.Method) bool { return !m.InRounds() })
+	}
+	if err := s.CheckOne(offer, settings.Budget); err != nil {
+		return run, err
+	}
+	run.Method, run.WrongOnPurpose = s.Methods[0], s.WrongOnPurpose(s.Methods[0])
+	if run.judge(p, math.NaN()); !run.Method.InRounds() {
+		err := run.inOneGo(ctx, s)
+		return run, err
+	}
+
+	run.sampler = p.sampler(run.Method, s)
+	done := 0
+	err := run.sampler.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {
+		if draws := drawsForGoal(run.sampler); s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && importance.Finite(draws) {
+			s.AfterPilot(draws)
 		}
-		return p.conclude(sampler, s), nil
+		err := p.Simulate(ctx, runs)
+		done += len(runs)
+		s.Tell(done, min(s.Active.Budget, p.Source.Size()))
+		return err
+	})
+	if ctx.Err() != nil {
+		return run, cmp.Or(err, ctx.Err())
 	}
+	if run.review(); err == nil {
+		run.Stop = run.sampler.Stop()
+		run.Importance, err = run.sampler.Ranking(ctx)
+	}
+	if err == nil && s.Pictures {
+		err = run.survey(ctx, s)
+	}
+	return run, err
 }
 
-// adjustBy draws at random, and adjusts the estimate by the known inputs.
-func adjustBy(adjustment active.Adjustment) func(context.Context, Problem, Settings) (Estimate, error) {
-	return func(ctx context.Context, p Problem, s Settings) (Estimate, error) {
-		sampler := p.sampler(active.Random, s)
-		if err := sampler.Run(ctx, p.simulate); err != nil {
-			return Estimate{}, err
+// inOneGo runs a method that has no rounds.
+func (run *ActiveRun) inOneGo(ctx context.Context, s settings.Settings) error {
+	s.Jobs, s.Watch = 1, func(_ settings.Method, d importance.Draw) {
+		d.Inputs, d.Outputs = slices.Clone(d.Inputs), slices.Clone(d.Outputs)
+		run.Draws = append(run.Draws, active.Counted{Draw: d, Round: 1})
+	}
+	if err := (settings.Settings{Methods: []settings.Method{settings.ActiveClassic}, Active: s.Active}).Check(run.Problem.offer(), settings.Budget); err != nil {
+		return err // every draw is kept, so the limits of active sampling apply
+	}
+	answers, err := run.Problem.answers(ctx, s)
+	if err == nil {
+		run.Answer, run.Stop = answers[0], active.BudgetSpent
+		run.Rounds = []Round{{Round: 1, Draws: run.Simulations, Estimate: run.Estimate, Fit: math.NaN()}}
+	}
+	return err
+}
+
+// review describes the rounds recorded so far.
+func (run *ActiveRun) review() {
+	sampler, rounds := run.sampler, run.sampler.Rounds()
+	if len(rounds) == 0 && sampler.Stop() != active.Exhausted {
+		return
+	}
+	run.Estimate, run.Draws, run.DrawsForGoal = sampler.Estimate(), sampler.Draws(), drawsForGoal(sampler)
+	var disagreements []importance.Warning
+	run.Variances, disagreements = sampler.Variances()
+	run.Warnings = slices.Concat(run.Warnings, disagreements, run.Problem.doubts())
+	randomVariance := run.Problem.RandomVariance
+	if math.IsNaN(randomVariance) && len(rounds) > 0 {
+		randomVariance = sampler.RandomVariance(len(rounds))
+	}
+	run.judge(run.Problem, randomVariance)
+	for k, round := range rounds {
+		row := Round{k + 1, len(round.Draws), sampler.EstimateAfter(k+1, sampler.Variance), round.Models, math.NaN(), round.Fallback}
+		if round.Fallback == "" {
+			row.Fit = round.Fit
 		}
-		return p.explain(sampler.Adjusted(adjustment)), nil
+		run.Rounds = append(run.Rounds, row)
+	}
+	for _, hit := range sampler.LikeliestHits(5) {
+		run.Likeliest = append(run.Likeliest, Simulated(hit))
 	}
 }
 
-// conclude gives the estimate of a run, with all its warnings.
-func (p Problem) conclude(sampler *active.Sampler, s Settings) Estimate {
-	rounds, result := sampler.Rounds(), sampler.Estimate()
-	last := rounds[len(rounds)-1]
-	withheld := sampler.Settings().Variance == active.Martingale && len(rounds) < active.MartingaleRounds && !result.Census
-	if withheld {
-		result = sampler.EstimateAfter(len(rounds), active.Design)
+// drawsForGoal is how many random draws the goal would need, judged by the pilot.
+func drawsForGoal(sampler *active.Sampler) float64 {
+	if sampler.Goal.StdError == 0 || len(sampler.Rounds()) == 0 {
+		return math.NaN()
 	}
-	e := p.explain(result)
-	if withheld {
-		e.warn(words.New("The martingale variance needs {1} rounds, and this run had {2}, so the design variance stands in. Use a smaller --batch.", words.Count(active.MartingaleRounds), words.Count(len(rounds))))
+	pilot := sampler.EstimateAfter(1, active.WithinRounds)
+	if draws := sampler.RandomVariance(1) / math.Pow(sampler.Goal.At(pilot.Value), 2); pilot.StdError > 0 && draws > 0 {
+		return draws
 	}
-	if result.Varies && !result.Census && (last.Fallback == active.NoSignal || last.Fallback == "" && last.Fit < 0.05) {
-		e.warn(words.New("The inputs predict next to nothing (out-of-sample R² {1}), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", words.Digits(last.Fit, 1)))
-	}
-	if goal := s.Active.Goal; goal.StdError > 0 && sampler.Stop() == active.BudgetSpent && sampler.Settings().Method != active.Random {
-		e.warn(words.New("The goal was not met: the budget ended before a standard error of {1} was reached on enough evidence. Raise --budget.", precision.Get(s)))
-	}
-	if s.Pictures && p.Table == nil {
-		for _, round := range rounds {
-			e.Draws = append(e.Draws, brakingDraws(round)...)
-		}
-	}
-	return e
+	return math.NaN()
 }
 
-// explain says why an estimate lacks a figure, where it does.
-func (p Problem) explain(result active.Estimate) Estimate {
-	e := newEstimate(result.Simulations, result.Value, result.StdError, result.Low, result.High)
-	e.Blind = !result.Varies && !result.Census
-	count, rate := words.Count(result.Simulations), p.Target.IsRate()
-	unseen := words.Chance(result.Unseen, 3)
+// Axes are the places of the two inputs that matter most, in the problem's order.
+// The second is −1 if there is only one input.
+func (run ActiveRun) Axes() (x, y int) {
 	switch {
-	case !e.Value.Exists() && result.Census:
-		e.warn(words.New("The target does not exist: over all {1} rows its denominator is 0. Check --among and the columns.", count))
-	case !e.Value.Exists() && result.InSubset == 0:
-		e.warn(words.New("There is no estimate: none of {1} simulations fell in the subset, which holds less than {2} of the weight. Raise --budget, or widen --among.", count, unseen))
-	case !e.Value.Exists():
-		e.warn(words.New("There is no estimate: after {1} simulations its denominator is still 0. Raise --budget, or check the columns.", count))
-	case result.Census:
-	case rate && result.NonZero == 0:
-		e.warn(words.New("None of {1} simulations was a hit. That does not make the rate 0, only below {2}. Raise --budget for a tighter bound.", count, unseen))
-	case result.InSubset <= active.Enough && (result.Varies || result.InSubset < result.Simulations):
-		e.warn(words.New("Simulations that bear on the target: only {1} of {2}. The estimate is rough, and may lack an interval. Raise --budget, or widen any --among.", words.Count(result.InSubset), count))
-	case !result.Varies:
-		e.warn(words.New("All {1} simulations that bear on the target gave the same outcome, so there is no standard error. Scenarios that differ hold less than {2} of the weight. Raise --budget to look for them.", words.Count(result.InSubset), unseen))
-	case !e.StdError.Exists():
-		e.warn(words.New("The {1} simulations show no spread that can be measured, so there is no standard error. Raise --budget.", count))
-	case result.Unusual < active.Enough:
-		e.warn(words.New("Only {1} of {2} simulations differ from the usual outcome, so the interval is rough. Raise --budget.", words.Count(result.Unusual), count))
+	case len(run.Problem.Source.Inputs()) == 1:
+		return 0, -1
+	case run.Importance == nil || run.Problem.OnTheRoad():
+		return 0, 1
 	}
-	if result.Probability {
-		e.clip()
-	}
-	return e
-}
-
-func brakingDraws(round active.Round) []importance.Draw {
-	draws := make([]importance.Draw, len(round.Draws))
-	for i, d := range round.Draws {
-		draws[i] = importance.Draw{
-			Scenario:  scenario.Scenario{Gap: d.Point[0], Speed: d.Point[1]},
-			Weight:    d.Mass / d.Chance * float64(len(draws)),
-			Dangerous: round.Outputs[i][0] < 0,
-		}
-	}
-	return draws
+	return min(run.Importance[0].Place, run.Importance[1].Place), max(run.Importance[0].Place, run.Importance[1].Place)
 }

@@ -2,9 +2,10 @@ package study
 
 import (
 	"context"
+	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -12,66 +13,57 @@ import (
 type Comparison struct {
 	Exact float64 `json:"exact"`
 	// DefaultExact is the risk at the default settings, if the scenario differs from them.
-	DefaultExact Number          `json:"default_exact"`
-	HitCounts    []HitCount      `json:"hit_counts"`
-	Estimates    []Estimate      `json:"estimates"`
-	Warnings     []words.Message `json:"warnings"`
+	DefaultExact float64              `json:"default_exact"`
+	HitCounts    []HitCount           `json:"hit_counts"`
+	Estimates    []Answer             `json:"estimates"`
+	Warnings     []importance.Warning `json:"warnings"`
 }
 
 // HitCount sums up the dangerous scenarios found in each of several rounds.
 type HitCount struct {
-	Method  Method  `json:"method"`
-	Mean    float64 `json:"mean"`
-	Min     int     `json:"min"`
-	Max     int     `json:"max"`
-	HitRate float64 `json:"hit_rate"`
+	Method  settings.Method `json:"method"`
+	Mean    float64         `json:"mean"`
+	Min     int             `json:"min"`
+	Max     int             `json:"max"`
+	HitRate float64         `json:"hit_rate"`
+	Total   int             `json:"total"`
 }
 
 // Compare runs the braking experiment.
-func Compare(ctx context.Context, s Settings) (Comparison, error) {
-	if err := s.checkBraking(Samples.Name); err != nil {
-		return Comparison{}, err
+func Compare(ctx context.Context, s settings.Settings) (c Comparison, err error) {
+	s.Problem = settings.Braking
+	p := BuiltIn(s)
+	if err := s.Check(p.offer(), settings.Samples); err != nil {
+		return c, err
 	}
-	c := Comparison{Exact: s.Risk(), DefaultExact: none}
-	c.Warnings = underflowWarnings(c.Exact)
-	if defaults := Defaults(); s.Car != defaults.Car || s.Prior != defaults.Prior {
-		c.DefaultExact = Number(defaults.Risk())
+	c = Comparison{Exact: p.Exact, DefaultExact: math.NaN(), Warnings: p.doubts()}
+	usual := settings.Defaults()
+	if usual.Prior.Extra = s.Prior.Extra; s.Car != usual.Car || s.Prior != usual.Prior {
+		c.DefaultExact = usual.Risk()
 	}
-	c.HitCounts = []HitCount{countHits(ctx, s, Random, s.Prior.Traffic()), countHits(ctx, s, Biased, s.Proposal().Traffic())}
-	var err error
-	c.Estimates, err = brakingRunner(s)(ctx, s)
+	c.HitCounts = []HitCount{countHits(ctx, s, settings.Random, s.Prior), countHits(ctx, s, settings.Biased, s.Proposal())}
+	c.Estimates, err = p.answers(ctx, s)
 	return c, err
 }
 
-// Estimate returns a method's estimate, if it ran.
-func (c Comparison) Estimate(m Method) (Estimate, bool) {
-	for _, e := range c.Estimates {
-		if e.Method == m {
-			return e, true
-		}
-	}
-	return Estimate{}, false
+// Of is a method's answer, which is empty if it did not run.
+func (c Comparison) Of(m settings.Method) Answer {
+	a, _ := Find(c.Estimates, m)
+	return a
 }
 
-func countHits(ctx context.Context, s Settings, m Method, traffic scenario.Traffic) HitCount {
-	rng := importance.Stream(s.Seed, "count "+string(m), 0)
-	c, total := HitCount{Method: m, Min: s.RoundSize}, 0
+func countHits(ctx context.Context, s settings.Settings, m settings.Method, traffic scenario.Traffic) HitCount {
+	rng, run := importance.Stream(s.Seed, "count "+string(m), 0), scenario.NewRuns(1, 2, 0)
+	c := HitCount{Method: m, Min: s.RoundSize}
 	for round := 0; round < s.Rounds && ctx.Err() == nil; round++ {
 		hits := 0
 		for range s.RoundSize {
-			if s.Car.Margin(traffic.Draw(rng)) < 0 {
+			if traffic.Draw(rng, run); s.Car.Margin(scenario.Encounter(run[0].Inputs)) < 0 {
 				hits++
 			}
 		}
-		total, c.Min, c.Max = total+hits, min(c.Min, hits), max(c.Max, hits)
+		c.Total, c.Min, c.Max = c.Total+hits, min(c.Min, hits), max(c.Max, hits)
 	}
-	c.Mean, c.HitRate = float64(total)/float64(s.Rounds), float64(total)/float64(s.Rounds*s.RoundSize)
+	c.Mean, c.HitRate = float64(c.Total)/float64(s.Rounds), float64(c.Total)/float64(s.Rounds*s.RoundSize)
 	return c
-}
-
-func underflowWarnings(risk float64) []words.Message {
-	if risk > 0 {
-		return []words.Message{}
-	}
-	return []words.Message{words.New("The exact risk underflows: it is below 1e-300, and is given as 0. Relative errors are left out. Use less extreme settings to see them.")}
 }

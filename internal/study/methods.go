@@ -3,117 +3,159 @@ package study
 import (
 	"context"
 	"slices"
-	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Method names a way to estimate.
-type Method string
-
-// The methods.
-const (
-	Random        Method = "random"
-	Biased        Method = "biased"
-	WeightedSelf  Method = "weighted-self"
-	WeightedPlain Method = "weighted-plain"
-	Stratified    Method = "stratified"
-	Control       Method = "control"
-	Tuned         Method = "tuned"
-	Ratio         Method = "ratio"
-	ActiveNaive   Method = "active-naive"
-	ActiveClassic Method = "active-classic"
-	Active        Method = "active"
-)
-
-// entry says how a method runs on the braking problem and on a table. Where a
-// function is nil, the method does not apply.
-type entry struct {
-	method    Method
-	onBraking func(context.Context, *trial) (Estimate, error)
-	onTable   func(context.Context, Problem, Settings) (Estimate, error)
+// method says where a method applies, and how it runs.
+type method struct {
+	applies func(Problem) bool
+	run     func(context.Context, *trial) (importance.Estimate, error)
 }
 
-var methods = []entry{
-	{Random, runRandom, sampleWith(active.Random)},
-	{Biased, runBiased, nil},
-	{WeightedSelf, runWeightedSelf, nil},
-	{WeightedPlain, runWeightedPlain, nil},
-	{Stratified, runStratified, nil},
-	{Control, runControl, adjustBy(active.Regression)},
-	{Tuned, runTuned, nil},
-	{Ratio, nil, adjustBy(active.FirstInputRatio)},
-	{ActiveNaive, onCells(active.Naive), sampleWith(active.Naive)},
-	{ActiveClassic, onCells(active.Classic), sampleWith(active.Classic)},
-	{Active, onCells(active.Assisted), sampleWith(active.Assisted)},
+func always(Problem) bool       { return true }
+func hasDensity(p Problem) bool { return p.Traffic != nil }
+func hasMargin(p Problem) bool  { return p.Space != nil && p.Target.IsPlainRate() }
+
+var methods = map[settings.Method]method{
+	settings.Random: {always, func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		return importance.Random(ctx, t.experiment(), t.problem.Prior)
+	}},
+	settings.Biased:        {hasDensity, weighted(importance.Weighted.Raw)},
+	settings.WeightedSelf:  {hasDensity, weighted(importance.Weighted.SelfNormalised)},
+	settings.WeightedPlain: {hasDensity, weighted(importance.Weighted.Plain)},
+	settings.Stratified: {func(p Problem) bool { return hasMargin(p) && len(p.Space.Inputs) == 2 }, func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		return importance.Stratified(ctx, t.experiment(), *t.problem.Space)
+	}},
+	settings.Control: {func(p Problem) bool { return p.Controls != nil }, func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		return importance.Control(ctx, t.experiment(), t.problem.Prior, t.problem.Controls())
+	}},
+	settings.Tuned: {hasMargin, func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		e, proposal, pilot, err := importance.Tuned(ctx, t.experiment(), *t.problem.Space)
+		t.answer.Proposal = t.problem.describe(proposal, pilot)
+		return e, err
+	}},
+	settings.Ratio: {startsWithASize, func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		return importance.Proportional(ctx, t.experiment(), t.problem.Prior, floats.Dot(t.problem.Table.Columns[0], t.problem.Table.Mass))
+	}},
+	settings.Oracle:        {func(p Problem) bool { return p.BuiltIn != "" }, inRounds},
+	settings.ActiveNaive:   {always, inRounds},
+	settings.ActiveClassic: {always, inRounds},
+	settings.Active:        {always, inRounds},
 }
 
-func (m Method) entry() entry {
-	return methods[slices.IndexFunc(methods, func(e entry) bool { return e.method == m })]
+func startsWithASize(p Problem) bool {
+	return p.Table != nil && !p.Table.Inputs[0].Categorical && slices.Min(p.Table.Columns[0]) >= 0 && slices.Max(p.Table.Columns[0]) > 0
 }
 
-// Learns reports whether the method is a kind of active sampling.
-func (m Method) Learns() bool { return strings.HasPrefix(string(m), string(Active)) }
+// trial is one seed of an experiment. The biased and the weighted methods share its draws.
+type trial struct {
+	problem Problem
+	settings.Settings
+	answer Answer // of the method that is running
 
-// UsesProposal reports whether the method draws from the biased proposal.
-func (m Method) UsesProposal() bool { return m == Biased || m == WeightedSelf || m == WeightedPlain }
+	weighted       *importance.Weighted
+	weightedSample *Sample
 
-// WrongOnPurpose reports whether the method is there to show a mistake.
-func (m Method) WrongOnPurpose() bool { return m == Biased || m == ActiveNaive }
-
-// BrakingMethods lists those that apply to the braking problem.
-func BrakingMethods() []Method { return listMethods(func(e entry) bool { return e.onBraking != nil }) }
-
-// TableMethods lists those that apply to a table.
-func TableMethods() []Method { return listMethods(func(e entry) bool { return e.onTable != nil }) }
-
-// AllMethods lists every method.
-func AllMethods() []Method { return listMethods(func(entry) bool { return true }) }
-
-func listMethods(wanted func(entry) bool) (list []Method) {
-	for _, e := range methods {
-		if wanted(e) {
-			list = append(list, e.method)
-		}
-	}
-	return list
+	mu    sync.Mutex
+	rows  map[int]bool // that the method has drawn
+	again int          // draws of those rows once more, which cost no simulation
 }
 
-func names(list []Method) (names []string) {
-	for _, m := range list {
-		names = append(names, string(m))
-	}
-	return names
-}
-
-// MethodsSetting reads a comma-separated list of the allowed methods.
-func MethodsSetting(help string, allowed []Method) Setting {
-	return Setting{
-		Name: "methods", Help: help, Choices: names(allowed),
-		Set: func(s *Settings, text string) error {
-			s.Methods = nil
-			for name := range strings.SplitSeq(text, ",") {
-				i, err := Choose("methods", names(allowed), name)
-				if err != nil {
-					return err
-				}
-				if !slices.Contains(s.Methods, allowed[i]) {
-					s.Methods = append(s.Methods, allowed[i])
-				}
-			}
-			return nil
-		},
-		Get: func(s Settings) string { return strings.Join(names(s.Methods), ",") },
-	}
-}
-
-// checkMethods refuses a method that does not apply to the problem.
-func (s Settings) checkMethods(allowed []Method) error {
+// answers runs every method of the settings once.
+func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []Answer, err error) {
+	t := &trial{problem: p, Settings: s}
 	for _, m := range s.Methods {
-		if !slices.Contains(allowed, m) {
-			return words.New("--methods {1} does not apply to this problem; use {2}", string(m), strings.Join(names(allowed), ", "))
+		t.answer, t.rows, t.again = Answer{Method: m, WrongOnPurpose: s.WrongOnPurpose(m)}, map[int]bool{}, 0
+		if s.Pictures {
+			t.answer.Sample = new(Sample)
+		}
+		if t.answer.Estimate, err = methods[m].run(ctx, t); err != nil {
+			return nil, err
+		}
+		t.answer.Simulations -= t.again
+		t.answer.judge(p, p.RandomVariance)
+		answers = append(answers, t.answer)
+	}
+	return answers, nil
+}
+
+func (t *trial) experiment() importance.Experiment {
+	e := importance.Experiment{
+		Inputs: len(t.problem.Source.Inputs()), Outputs: len(t.problem.Question.Outputs), Target: t.problem.Target,
+		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs,
+	}
+	if t.Pictures || t.Watch != nil {
+		e.Watch = t.watch
+	}
+	return e
+}
+
+func (t *trial) simulate(ctx context.Context, runs []scenario.Run) error {
+	t.mu.Lock()
+	for i := 0; i < len(runs) && runs[i].Row > 0; i++ {
+		if t.rows[runs[i].Row] {
+			t.again++
+		}
+		t.rows[runs[i].Row] = true
+	}
+	t.mu.Unlock()
+	return t.problem.Simulate(ctx, runs)
+}
+
+func (t *trial) watch(d importance.Draw) {
+	if t.Pictures {
+		t.answer.Sample.add(d, t.problem.IsHit(d.Run))
+	}
+	if t.Watch != nil {
+		t.Watch(t.answer.Method, d)
+	}
+}
+
+// IsHit reports whether a run counts towards a rate.
+func (p *Problem) IsHit(run scenario.Run) bool {
+	return p.Target.IsRate() && p.Target.Margin(run.Outputs) < 0 && p.Target.Includes(run.Outputs)
+}
+
+// inRounds runs a kind of active sampling to its end.
+func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
+	sampler := t.problem.sampler(t.answer.Method, t.Settings)
+	if err := sampler.Run(ctx, t.problem.Simulate); err != nil {
+		return importance.Estimate{}, err
+	}
+	if t.Pictures || t.Watch != nil {
+		for _, d := range sampler.Draws() {
+			t.watch(d.Draw)
 		}
 	}
-	return nil
+	return sampler.Estimate(), nil
+}
+
+func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
+	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Memory: p.Memory, Settings: s.Active}
+	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, study.Smooth || p.Smooth
+	switch m {
+	case settings.ActiveClassic:
+		study.Design = active.Classic{}
+	case settings.ActiveNaive:
+		study.Design = active.Naive{}
+	case settings.Oracle:
+		study.Design, study.Target = active.Oracle{Peek: p.peek}, p.Target.Uncentred()
+	default:
+		study.Design = active.Assisted{}
+	}
+	return active.New(study)
+}
+
+// peek simulates a scenario without counting it.
+func (p Problem) peek(ctx context.Context, run scenario.Run) ([]float64, error) {
+	run.Outputs = make([]float64, len(p.Question.Outputs))
+	err := p.Simulate(ctx, []scenario.Run{run})
+	return p.Target.Outcome(run.Outputs), err
 }

@@ -1,60 +1,116 @@
+// Package study runs the experiments: values in, values out. It touches no
+// file, and makes no words.
 package study
 
 import (
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/internal/dataset"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Problem is what active sampling works on.
+// Problem is what every method works on: where scenarios come from, a
+// simulator, a target, and the truth where it is known.
 type Problem struct {
-	Population *active.Population
-	Target     active.Target
-	// Outputs simulates one draw. It is nil where the simulator is the user's.
-	Outputs func(active.Draw) []float64
+	Name     string
+	BuiltIn  settings.Problem // empty for a user's
+	Question Question
+
+	Source   active.Source
+	Prior    importance.Drawer // the same scenarios, at random
+	Simulate scenario.Simulator
+	Target   importance.Target
 	// Exact and RandomVariance, that of one random draw, are the yardstick. They
 	// are NaN where it is not known.
 	Exact, RandomVariance float64
-	// Table is nil for the braking problem.
-	Table *dataset.Table
+	// Smooth says that the outcome is known to have no isolated exceptions.
+	Smooth bool
+
+	Memory  active.Memory  // nil for none
+	Known   []scenario.Run // paid for earlier
+	Learned []int          // the inputs that a model may use; nil for all
+
+	// Some methods need more, and apply only where it is set.
+	Table    *scenario.Table
+	Space    *scenario.Space
+	Traffic  *scenario.Traffic // the prior, as a density that the proposal can be held against
+	Controls func() importance.Controls
+
+	census bool // the truth was worked out from every row
 }
 
-// Braking is the braking problem, on 128 × 128 cells of its prior.
-func Braking(s Settings) Problem {
-	risk := s.Risk()
+// Question describes the target as the user put it.
+type Question struct {
+	Kind, Of, Among, Weight string
+	Unit                    string   // of the target
+	Outputs                 []string // the names of a run's outputs
+}
+
+// OnTable is the problem that a table poses. It still needs its simulator.
+func OnTable(name string, table scenario.Table, q Question, target importance.Target) Problem {
 	return Problem{
-		Population: active.NewCells(128, s.Prior.GapAt, s.Prior.SpeedAt),
-		Target:     active.Mean(active.Quantity{Comparison: active.Below}),
-		Outputs: func(d active.Draw) []float64 {
-			return []float64{s.Car.Margin(scenario.Scenario{Gap: d.Point[0], Speed: d.Point[1]})}
-		},
-		Exact: risk, RandomVariance: risk * (1 - risk),
+		Name: name, Question: q, Source: active.NewTable(table), Prior: table, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
+		Table: &table, Controls: func() importance.Controls { return importance.InputsAsControls(table) },
 	}
 }
 
-// OnTable is the problem that a table poses. If the table holds the outcomes,
-// a row's are revealed only when it is drawn.
-func OnTable(table *dataset.Table) (Problem, error) {
-	population, err := active.NewTable(table.Inputs, table.Weights)
-	if err != nil {
-		return Problem{}, words.New("{1}: every weight is 0, so no row can be drawn", table.Name)
-	}
-	p := Problem{Population: population, Target: table.Question.Target(), Table: table, Exact: math.NaN(), RandomVariance: math.NaN()}
-	if table.Labelled {
-		p.Outputs = func(d active.Draw) []float64 { return table.Outputs(d.Unit) }
-		p.Exact, p.RandomVariance = population.Census(p.Target, table.Outputs)
-	}
-	return p, nil
+// OnSpace is the problem that a space poses. It still needs its simulator.
+func OnSpace(name string, space scenario.Space, q Question, target importance.Target) Problem {
+	return Problem{Name: name, Question: q, Source: active.NewSpace(space), Prior: space, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(), Space: &space}
 }
 
-func (p Problem) simulate(_ context.Context, draws []active.Draw) ([][]float64, error) {
-	outputs := make([][]float64, len(draws))
-	for i, d := range draws {
-		outputs[i] = p.Outputs(d)
+// WithCensus works out the truth of a table whose simulator costs nothing. It
+// stays NaN where the target does not exist, as for a mean over no rows.
+func (p Problem) WithCensus(ctx context.Context) Problem {
+	target, run := p.Target, scenario.NewRuns(1, len(p.Table.Inputs), len(p.Question.Outputs))
+	eachRow := func(use func(mass float64, y []float64)) {
+		for row, mass := range p.Table.Mass {
+			if p.Table.Fill(&run[0], row+1); mass > 0 && p.Simulate(ctx, run) == nil {
+				target = target.Centred(run[0].Outputs)
+				use(mass, target.Outcome(run[0].Outputs))
+			}
+		}
 	}
-	return outputs, nil
+	t := make([]float64, target.Size())
+	eachRow(func(mass float64, y []float64) { floats.AddScaled(t, mass, y) })
+	if p.census = true; !importance.Finite(target.Value(t)) {
+		return p
+	}
+	gradient, variance := target.Gradient(t), 0.0
+	eachRow(func(mass float64, y []float64) {
+		variance += mass * math.Pow(floats.Dot(gradient, y)-floats.Dot(gradient, t), 2)
+	})
+	p.Exact, p.RandomVariance = target.Value(t), variance
+	return p
+}
+
+// Methods lists those that apply.
+func (p Problem) Methods() []settings.Method {
+	return slices.DeleteFunc(slices.Clone(settings.AllMethods), func(m settings.Method) bool { return !methods[m].applies(p) })
+}
+
+// UsualMethods are those to compare if none is named.
+func (p Problem) UsualMethods() []settings.Method {
+	if p.Traffic == nil {
+		return []settings.Method{settings.Random, settings.Active}
+	}
+	return slices.DeleteFunc(p.Methods(), func(m settings.Method) bool { return m == settings.Oracle })
+}
+
+func (p Problem) offer() settings.Offer {
+	return settings.Offer{Name: p.Name, Methods: p.Methods(), Size: p.Source.Size(), BuiltIn: p.BuiltIn != "", Undefined: p.census && math.IsNaN(p.Exact), Table: p.Table != nil}
+}
+
+// doubts are the warnings about the yardstick itself.
+func (p Problem) doubts() []importance.Warning {
+	if p.Exact == 0 && !p.census {
+		return []importance.Warning{{Kind: importance.Underflow}}
+	}
+	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/exp/stats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
 // Verification holds the published figures against the model.
@@ -20,18 +20,57 @@ type Verification struct {
 
 // Check is one figure or claim.
 type Check struct {
-	Name words.Message `json:"name"`
-	Kind CheckKind     `json:"kind"`
+	Name Claim     `json:"name"`
+	Kind CheckKind `json:"kind"`
 	// Published is the published figure or, for a sampler, the exact value.
-	Published Number `json:"published"`
+	Published float64 `json:"published"`
 	// Model is the median under the model, what it predicts, or a sampler's mean.
-	Model      Number         `json:"model"`
-	Low        Number         `json:"low"`
-	High       Number         `json:"high"`
-	Percentile Number         `json:"percentile"`
-	Verdict    Verdict        `json:"verdict"`
-	Why        *words.Message `json:"why,omitempty"`
-	IsRate     bool           `json:"-"`
+	Model      float64  `json:"model"`
+	Low        float64  `json:"low"`
+	High       float64  `json:"high"`
+	Percentile float64  `json:"percentile"`
+	Verdict    Verdict  `json:"verdict"`
+	Why        *Reasons `json:"why,omitzero"`
+	IsRate     bool     `json:"-"`
+}
+
+// Claim names what is checked: a Topic or, for a sampler, its Method.
+type Claim struct {
+	Topic  Topic
+	Method settings.Method
+}
+
+// Topic is one of the published measurements or predictions.
+type Topic int
+
+// The measurements, and then the predictions.
+const (
+	RandomRisk Topic = iota + 1
+	RandomMean
+	RandomFewest
+	RandomMost
+	RandomRate
+	BiasedMean
+	BiasedFewest
+	BiasedMost
+	BiasedRate
+	RawRate
+	SelfNormalised
+	PublishedESS
+
+	TenTimesTooHigh
+	MilderHits
+	MilderESS
+	LongerESS
+	SlowerDriver
+	HundredHits
+	AdvisedBand
+)
+
+// Reasons are the figures behind the verdict on a prediction.
+type Reasons struct {
+	Topic   Topic
+	Figures []float64
 }
 
 // CheckKind says what a check looks at.
@@ -63,14 +102,14 @@ const (
 )
 
 // Verify checks the published figures under the given scenario and proposal.
-func Verify(ctx context.Context, s Settings) (Verification, error) {
+func Verify(ctx context.Context, s settings.Settings) (Verification, error) {
 	s.Samples, s.Pictures = publishedDraws, false
-	replicas, err := s.repeated(ctx, Replications, WeightedSelf)
+	replicas, err := repeated(ctx, s, Replications, settings.WeightedSelf)
 	if err != nil {
 		return Verification{}, err
 	}
 	s.Progress = nil
-	predictions, err := checkPredictions(ctx, s, float64(replicas[0].ESS.Median))
+	predictions, err := checkPredictions(ctx, s, replicas[0].ESS.Median)
 	if err != nil {
 		return Verification{}, err
 	}
@@ -79,14 +118,7 @@ func Verify(ctx context.Context, s Settings) (Verification, error) {
 	return Verification{checks, !slices.ContainsFunc(checks, func(c Check) bool { return c.Verdict == Disagrees })}, err
 }
 
-// repeated runs methods on the braking problem over several seeds.
-func (s Settings) repeated(ctx context.Context, repeats int, methods ...Method) ([]Summary, error) {
-	s.Repeats, s.Methods = repeats, methods
-	risk := s.Risk()
-	return repeat(ctx, brakingRunner(s), s, risk, risk*(1-risk))
-}
-
-func checkMeasurements(s Settings, replicas []Estimate) []Check {
+func checkMeasurements(s settings.Settings, replicas []Answer) []Check {
 	const all = publishedRounds * publishedRoundSize
 	risk, hitRate := s.Risk(), s.ExactHitRate()
 	// The least and the most of 20 counts with distribution function F.
@@ -100,21 +132,21 @@ func checkMeasurements(s Settings, replicas []Estimate) []Check {
 	}
 	var estimates, ess []float64
 	for _, e := range replicas {
-		estimates, ess = append(estimates, float64(e.Value)), append(ess, float64(e.ESS))
+		estimates, ess = append(estimates, e.Value), append(ess, e.ESS)
 	}
 	return []Check{
-		binomial(publishedDraws, risk).check(words.New("risk from 40,000 random draws"), 0.03365, publishedDraws).asRate(),
-		binomial(all, risk).check(words.New("random: mean hits in 200"), 6.5, publishedRounds),
-		least(risk).check(words.New("random: fewest hits"), 4, 1),
-		most(risk).check(words.New("random: most hits"), 12, 1),
-		binomial(all, risk).check(words.New("random: hit rate"), 0.033, all).asRate(),
-		binomial(all, hitRate).check(words.New("biased: mean hits in 200"), 70.6, publishedRounds),
-		least(hitRate).check(words.New("biased: fewest hits"), 58, 1),
-		most(hitRate).check(words.New("biased: most hits"), 81, 1),
-		binomial(all, hitRate).check(words.New("biased: hit rate"), 0.353, all).asRate(),
-		binomial(publishedDraws, hitRate).check(words.New("hit rate of 40,000 biased draws"), 0.342, publishedDraws).asRate(),
-		checkAgainst(estimates, words.New("Σwy/Σw on those draws"), 0.02561).asRate(),
-		checkAgainst(ess, words.New("ESS of those draws"), 9),
+		binomial(publishedDraws, risk).check(RandomRisk, 0.03365, publishedDraws).asRate(),
+		binomial(all, risk).check(RandomMean, 6.5, publishedRounds),
+		least(risk).check(RandomFewest, 4, 1),
+		most(risk).check(RandomMost, 12, 1),
+		binomial(all, risk).check(RandomRate, 0.033, all).asRate(),
+		binomial(all, hitRate).check(BiasedMean, 70.6, publishedRounds),
+		least(hitRate).check(BiasedFewest, 58, 1),
+		most(hitRate).check(BiasedMost, 81, 1),
+		binomial(all, hitRate).check(BiasedRate, 0.353, all).asRate(),
+		binomial(publishedDraws, hitRate).check(RawRate, 0.342, publishedDraws).asRate(),
+		checkAgainst(estimates, SelfNormalised, 0.02561).asRate(),
+		checkAgainst(ess, PublishedESS, 9),
 	}
 }
 
@@ -133,20 +165,20 @@ func (c counts) quantile(p float64) float64 {
 }
 
 // check places a published figure, which is a count over per, in the central 99%.
-func (c counts) check(name words.Message, published, per float64) Check {
+func (c counts) check(topic Topic, published, per float64) Check {
 	k := int(math.Round(published * per))
-	return banded(name, Measurement, published, c.quantile(0.5)/per, c.quantile(0.005)/per, c.quantile(0.995)/per, (c.cdf(k-1)+c.cdf(k))/2)
+	return banded(Claim{Topic: topic}, Measurement, published, c.quantile(0.5)/per, c.quantile(0.005)/per, c.quantile(0.995)/per, (c.cdf(k-1)+c.cdf(k))/2)
 }
 
-func checkAgainst(replicas []float64, name words.Message, published float64) Check {
+func checkAgainst(replicas []float64, topic Topic, published float64) Check {
 	slices.Sort(replicas)
 	below, _ := slices.BinarySearch(replicas, published)
 	q := stats.Quantiles(replicas, 0.5, 0.005, 0.995)
-	return banded(name, Measurement, published, q[0], q[1], q[2], float64(below)/float64(len(replicas)))
+	return banded(Claim{Topic: topic}, Measurement, published, q[0], q[1], q[2], float64(below)/float64(len(replicas)))
 }
 
-func banded(name words.Message, kind CheckKind, published, model, low, high, below float64) Check {
-	c := Check{Name: name, Kind: kind, Published: Number(published), Model: Number(model), Low: Number(low), High: Number(high), Percentile: Number(100 * below), Verdict: Disagrees}
+func banded(name Claim, kind CheckKind, published, model, low, high, below float64) Check {
+	c := Check{Name: name, Kind: kind, Published: published, Model: model, Low: low, High: high, Percentile: 100 * below, Verdict: Disagrees}
 	if low <= published && published <= high {
 		c.Verdict = Agrees
 	}
@@ -160,22 +192,22 @@ func (c Check) asRate() Check {
 
 // checkSamplers asks whether the exact value lies in a 99.99% interval around
 // each unbiased sampler's mean over many seeds.
-func checkSamplers(ctx context.Context, s Settings) (checks []Check, err error) {
+func checkSamplers(ctx context.Context, s settings.Settings) (checks []Check, err error) {
 	const runs = 30
 	s.Active.Budget = 200
-	summaries, err := s.repeated(ctx, runs, Random, Biased, WeightedPlain, Stratified, Control, Tuned, Active)
+	summaries, err := repeated(ctx, s, runs, settings.Random, settings.Biased, settings.WeightedPlain, settings.Stratified, settings.Control, settings.Tuned, settings.Active)
 	for _, summary := range summaries {
 		exact, unfit := s.Risk(), false
-		if summary.Method == Biased {
+		if summary.Method == settings.Biased {
 			exact = s.ExactHitRate()
 		}
 		var values []float64
 		for _, e := range summary.Runs {
-			values, unfit = append(values, float64(e.Value)), unfit || e.Blind || e.Untrusted
+			values, unfit = append(values, e.Value), unfit || e.Blind() || e.Untrusted()
 		}
 		mean, deviation := stats.MeanAndStdDev(values)
 		reach := deviation / math.Sqrt(runs) * distuv.StudentsT{Sigma: 1, Nu: runs - 1}.Quantile(0.99995)
-		c := banded(words.New("{1}", string(summary.Method)), Sampler, exact, mean, max(mean-reach, 0), min(mean+reach, 1), math.NaN()).asRate()
+		c := banded(Claim{Method: summary.Method}, Sampler, exact, mean, max(mean-reach, 0), min(mean+reach, 1), math.NaN()).asRate()
 		if unfit {
 			c.Verdict = CannotTell
 		}

@@ -2,95 +2,66 @@ package study
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// weigh makes the biased draws once, and derives one of their three estimates.
-func (t *trial) weigh(ctx context.Context, derive func(importance.Weighted) importance.Estimate) (Estimate, error) {
-	if t.weighted == nil {
-		weighted, err := importance.Weigh(ctx, t.experiment(&t.weightedDraws), t.Proposal())
-		if err != nil {
-			return Estimate{}, err
+// weighted makes the biased draws once, and derives one of their three estimates.
+func weighted(derive func(importance.Weighted) importance.Estimate) func(context.Context, *trial) (importance.Estimate, error) {
+	return func(ctx context.Context, t *trial) (importance.Estimate, error) {
+		if t.weighted == nil || t.Watch != nil { // a watcher sees each method's draws
+			drawn, err := importance.Weigh(ctx, t.experiment(), t.problem.Traffic, new(t.Proposal()))
+			if err != nil {
+				return importance.Estimate{}, err
+			}
+			t.weighted, t.weightedSample = &drawn, t.answer.Sample
 		}
-		t.weighted = &weighted
-	}
-	return fromDraws(derive(*t.weighted), t.weightedDraws), nil
-}
-
-func runBiased(ctx context.Context, t *trial) (Estimate, error) {
-	return t.weigh(ctx, importance.Weighted.Raw)
-}
-
-func runWeightedSelf(ctx context.Context, t *trial) (Estimate, error) {
-	e, err := t.weigh(ctx, importance.Weighted.SelfNormalised)
-	if err != nil {
-		return e, err
-	}
-	e.Weights = describeWeights(t.weighted.Weights())
-	e.ESS = e.Weights.ESS
-	if e.Untrusted = t.Proposal().InfiniteVariance(); e.Untrusted {
-		e.warn(words.New("Do not trust this interval: the weights have infinite variance, since the proposal too seldom draws far or fast scenarios (k̂ {1}; the largest is {2} of their sum). Use a milder proposal, such as --bias {3}.",
-			words.Digits(float64(e.Weights.ParetoK), 2), words.Percent(float64(e.Weights.LargestShare)), t.milderBias()))
-	}
-	t.warnOfFewEffectiveDraws(&e)
-	return e, nil
-}
-
-func runWeightedPlain(ctx context.Context, t *trial) (Estimate, error) {
-	e, err := t.weigh(ctx, importance.Weighted.Plain)
-	if err != nil {
-		return e, err
-	}
-	e.Weights, e.HitWeights = describeWeights(t.weighted.Weights()), describeWeights(t.weighted.HitWeights())
-	e.ESS = e.HitWeights.ESS
-	if e.Untrusted = t.Proposal().InfiniteHitVariance(t.Car); e.Untrusted {
-		e.warn(words.New("Do not trust this interval: w·y has infinite variance, since scenarios that the proposal seldom draws are dangerous too (k̂ {1}; the largest is {2} of the sum). Use a milder proposal, such as --bias {3}.",
-			words.Digits(float64(e.HitWeights.ParetoK), 2), words.Percent(float64(e.HitWeights.LargestShare)), t.milderBias()))
-	}
-	t.warnOfFewEffectiveDraws(&e)
-	return e, nil
-}
-
-// warnOfFewEffectiveDraws spares a proposal that is far from the prior but
-// sits on a rare danger: its w·y has a healthy ESS.
-func (t *trial) warnOfFewEffectiveDraws(e *Estimate) {
-	mean := t.weighted.MeanWeight()
-	switch {
-	case mean < 0.05 && !(e.ESS > 30 && e.HitWeights != nil):
-		e.Untrusted = true
-		e.warn(words.New("The draws miss the prior: their mean weight is {1}, where it should be near 1, so the estimate says little. Move the proposal towards the prior with a smaller --bias.", words.Digits(mean, 2)))
-	case e.ESS < 10 && len(e.Warnings) == 0:
-		e.warn(words.New("The estimate rests on about {1} effective draws, too few for its interval. Use more draws, or the method tuned.", words.About(float64(e.ESS))))
-	}
-}
-
-// milderBias is a bias well short of the one at which the variance turns infinite.
-func (s Settings) milderBias() string {
-	limit, _ := s.infiniteVarianceBias()
-	return words.Digits(0.7*limit, 1)
-}
-
-func (s Settings) infiniteVarianceBias() (bias float64, found bool) {
-	return s.firstBias(func(at Settings) bool { return at.Proposal().InfiniteVariance() })
-}
-
-func describeWeights(d importance.Diagnostics) *Weights {
-	return &Weights{Number(d.ESS), Number(d.ParetoK), Number(d.LargestShare)}
-}
-
-// Running is the estimate of a random or weighted method after each of its kept draws.
-func Running(e Estimate) []float64 {
-	values := make([]float64, len(e.Draws))
-	var all, hits float64
-	for i, d := range e.Draws {
-		if all += d.Weight; d.Dangerous {
-			hits += d.Weight
+		t.answer.Sample = t.weightedSample
+		e := derive(*t.weighted)
+		if e.Weights != nil {
+			if unsound := unsoundWeights(t.Settings, e); unsound != nil {
+				e.Warnings = append(slices.DeleteFunc(e.Warnings, func(w importance.Warning) bool { return w.Kind == importance.FewEffective }), unsound...)
+			}
 		}
-		if values[i] = hits / float64(i+1); e.Method == WeightedSelf {
-			values[i] = hits / all
-		}
+		return e, nil
 	}
-	return values
+}
+
+// unsoundWeights warns from the settings, and so on every seed: a run that missed
+// the heavy weights looks healthy, and is the most wrong.
+func unsoundWeights(s settings.Settings, e importance.Estimate) (warnings []importance.Warning) {
+	prior, proposal := s.Prior, s.Proposal()
+	switch plain := e.HitWeights != nil; {
+	case plain && scenario.InfiniteHitVariance(s.Car, prior, proposal):
+		warnings = append(warnings, importance.Warning{Kind: importance.HeavyHits, Figure: e.HitWeights.LargestShare, Remedy: milderBias(s)})
+	case !plain && scenario.TooFewFar(prior, proposal):
+		warnings = append(warnings, importance.Warning{Kind: importance.TooFewFar, Figure: e.Weights.LargestShare, Remedy: milderBias(s)})
+	case !plain && scenario.InfiniteVariance(prior, proposal):
+		warnings = append(warnings, importance.Warning{Kind: importance.TooNarrow, Figure: e.Weights.LargestShare, Remedy: milderBias(s)})
+	}
+	if factor := extraCost(s); factor > 2 && float64(s.Samples)*s.ExactHitRate() < 100*factor {
+		warnings = append(warnings, importance.Warning{Kind: importance.Collapsed, Count: prior.Extra, Figure: factor})
+	}
+	return warnings
+}
+
+// extraCost is the factor by which the extra inputs raise the mean of w²: each
+// one that is shifted by m does so by exp(m²).
+func extraCost(s settings.Settings) float64 {
+	return math.Exp(float64(s.Prior.Extra) * math.Pow(s.Proposal().ExtraMean, 2))
+}
+
+// milderBias is well short of that at which the variance turns infinite. It is 0
+// if such a bias would leave too few hits.
+func milderBias(s settings.Settings) float64 {
+	limit, found := s.InfiniteVarianceBias()
+	unit := math.Pow(10, math.Floor(math.Log10(0.7*limit)))
+	if s.Bias = math.Round(0.7*limit/unit) / (1 / unit); !found || float64(s.Samples)*s.ExactHitRate() < 3*importance.Enough*extraCost(s) {
+		return 0
+	}
+	return s.Bias
 }

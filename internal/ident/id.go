@@ -1,4 +1,6 @@
-package study
+// Package ident turns a scenario, with all that it takes to replay it, into a
+// short ID and back.
+package ident
 
 import (
 	"bytes"
@@ -10,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -20,7 +23,7 @@ const idPrefix = "b1"
 
 var (
 	idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
-	idMethods  = []Method{Biased, Tuned, Random}
+	idMethods  = []settings.Method{settings.Biased, settings.Tuned, settings.Random}
 )
 
 // idField is left out of an ID when it has its usual value. These values are
@@ -34,20 +37,20 @@ type idField struct {
 type idCounts struct{ draw, seed, method float64 }
 
 func (o *Origin) idFields(c *idCounts) []idField {
-	prior := &o.Biased.Prior
+	prior := &o.Prior
 	return []idField{
 		{&o.Gap, 0}, {&o.Speed, 0}, {&c.draw, 1}, {&c.seed, 1}, {&c.method, 0},
 		{&o.Car.Reaction, 1.1}, {&o.Car.Mu, 0.7}, {&o.Car.Gravity, 9.81},
 		{&prior.GapMin, 15}, {&prior.GapScale, 25}, {&prior.SpeedSD, 6},
 		{&o.Biased.GapScale, 5}, {&o.Biased.SpeedMean, 8}, {&o.Biased.SpeedSD, 6},
-		{&o.Shifted.GapShift, 0}, {&o.Shifted.SpeedShift, 0}, {&o.Shifted.PriorShare, 0.05},
+		{&o.Shift[0], 0}, {&o.Shift[1], 0}, {&o.PriorShare, 0.05},
 	}
 }
 
 // ID writes the origin as text.
 func (o Origin) ID() string {
-	if o.Method != Tuned {
-		o.Shifted.PriorShare = 0.05
+	if o.Method != settings.Tuned {
+		o.PriorShare = 0.05
 	}
 	var mask uint64
 	var numbers []byte
@@ -69,8 +72,8 @@ func appendDecimal(to []byte, x float64) []byte {
 	return binary.AppendVarint(binary.AppendVarint(to, digits), int64(exponent-len(fraction)))
 }
 
-// ParseID reads an ID in either letter case.
-func ParseID(text string) (Origin, error) {
+// Parse reads an ID in either letter case.
+func Parse(text string) (Origin, error) {
 	id := strings.ToLower(strings.TrimSpace(text))
 	body, _ := idEncoding.DecodeString(strings.TrimPrefix(id, idPrefix))
 	var o Origin
@@ -84,7 +87,7 @@ func ParseID(text string) (Origin, error) {
 			*f.value, _ = strconv.ParseFloat(strconv.FormatInt(digits, 10)+"e"+strconv.FormatInt(exponent, 10), 64)
 		}
 	}
-	o.Draw, o.Seed, o.Shifted.Prior = int(c.draw), uint64(c.seed), o.Biased.Prior
+	o.Draw, o.Seed, o.Biased.GapMin = int(c.draw), uint64(c.seed), o.Prior.GapMin
 	if c.method >= 0 && c.method < float64(len(idMethods)) {
 		o.Method = idMethods[int(c.method)]
 	}
@@ -96,5 +99,5 @@ func ParseID(text string) (Origin, error) {
 }
 
 func (o Origin) plausible() bool {
-	return min(o.Car.Mu, o.Car.Gravity) >= tiny && min(o.Car.Reaction, o.Gap, o.Speed) >= 0 && math.Abs(o.Car.Margin(o.Scenario)) < 1e100
+	return min(o.Car.Mu, o.Car.Gravity) >= 1e-9 && min(o.Car.Reaction, o.Gap, o.Speed) >= 0 && math.Abs(o.Car.Margin(o.Scenario)) < 1e100
 }

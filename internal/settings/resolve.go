@@ -1,25 +1,25 @@
-package study
+package settings
 
 import (
-	"slices"
-
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Resolve completes settings of which the given ones were set by the user. It
 // refuses conflicts, and works out what one setting implies for another.
 func (s *Settings) Resolve(given []Setting) error {
 	has := func(name string) bool {
-		return slices.ContainsFunc(given, func(g Setting) bool { return g.Name == name })
+		_, found := Named(given, name)
+		return found
 	}
 	for _, setting := range given {
 		if has(setting.Replaces) {
 			return words.New("--{1} sets --{2}, so give only one of them", setting.Name, setting.Replaces)
 		}
 	}
-	if s.Active.Batch == 1 && s.Active.Variance == active.Design {
-		if has(variance.Name) {
+	if s.Active.Batch == 1 && s.Active.Variance == active.WithinRounds {
+		if has(Variance.Name) {
 			return words.New("--variance design needs --batch 2 or more; use martingale or bootstrap")
 		}
 		s.Active.Variance = active.Martingale
@@ -30,13 +30,14 @@ func (s *Settings) Resolve(given []Setting) error {
 	if s.HitRate > 0 {
 		return s.solveHitRate()
 	}
-	if !s.proposalInRange() {
+	if !s.ProposalInRange() {
 		return words.New("--bias {1} moves the proposal's scales outside 1e-9 to 1e9; use a smaller one", words.Exact(s.Bias))
 	}
 	return nil
 }
 
-func (s Settings) proposalInRange() bool {
+// ProposalInRange reports whether the bias leaves the proposal within the limits.
+func (s Settings) ProposalInRange() bool {
 	p := s.Proposal()
 	return min(p.GapScale, p.SpeedSD) >= tiny && max(p.GapScale, p.SpeedSD, p.SpeedMean) <= huge
 }
@@ -59,10 +60,15 @@ func (s *Settings) solveHitRate() error {
 	return nil
 }
 
+// InfiniteVarianceBias is the bias from which the weights have infinite variance.
+func (s Settings) InfiniteVarianceBias() (bias float64, found bool) {
+	return s.firstBias(func(at Settings) bool { return scenario.InfiniteVariance(at.Prior, at.Proposal()) })
+}
+
 // firstBias finds the least bias at which a test holds, by a scan and then by bisection.
 func (s Settings) firstBias(holds func(Settings) bool) (bias float64, found bool) {
 	const step = 0.125
-	for s.Bias = step; s.Bias <= mostBias && s.proposalInRange(); s.Bias += step {
+	for s.Bias = step; s.Bias <= mostBias && s.ProposalInRange(); s.Bias += step {
 		if !holds(s) {
 			continue
 		}
