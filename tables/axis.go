@@ -5,27 +5,21 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/plot"
 )
 
 func (a Axis) shows(value float64) bool {
 	return math.Abs(value) < 1e300 && (!a.Log || value > 1e-300)
 }
 
-// apply sets up one of the library's axes.
-func (a Axis) apply(to *plot.Axis, series []Series, coordinate func(Point) float64) {
-	to.Padding, to.Tick.Marker = 0, ticker(a)
-	if a.Log {
-		to.Scale = plot.LogScale{}
-	}
-	if to.Min, to.Max = a.Min, a.Max; a.Min < a.Max {
-		return
+// fitted takes the axis's ends from the data, unless they are set.
+func (a Axis) fitted(series []Series, coordinate func(Point) float64) Axis {
+	if a.Min < a.Max && a.shows(a.Min) && a.shows(a.Max) {
+		return a
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, s := range series {
 		for _, point := range s.Points {
-			if value := coordinate(point); a.shows(value) && s.Shape != Area {
+			if value := coordinate(point); a.shows(value) {
 				low, high = min(low, value), max(high, value)
 			}
 		}
@@ -34,51 +28,71 @@ func (a Axis) apply(to *plot.Axis, series []Series, coordinate func(Point) float
 		low, high = 1, 1
 	}
 	if a.Log {
-		margin := max(math.Pow(high/low, 0.04), math.Sqrt(6*low/high)) // wide enough for two ticks
-		to.Min, to.Max = low/margin, high*margin
-		return
+		margin := max(math.Exp(0.04*(math.Log(high)-math.Log(low))), math.Sqrt(6*low/high)) // wide enough for two ticks
+		a.Min, a.Max = low/margin, high*margin
+		return a
 	}
 	margin := cmp.Or(max(0.04*(high-low), 1e-6*math.Abs(high)), 0.01)
-	if to.Min, to.Max = low-margin, high+margin; low >= 0 {
-		to.Min = max(to.Min, 0)
+	if a.Min, a.Max = low-margin, high+margin; low >= 0 && a.Names == nil {
+		a.Min = max(a.Min, 0)
 	}
+	return a
 }
 
-// ticker labels at most about six round values.
-type ticker Axis
+// share says how far along the axis a value lies: 0 at Min, and 1 at Max.
+func (a Axis) share(value float64) float64 {
+	if a.Log {
+		return (math.Log(value) - math.Log(a.Min)) / (math.Log(a.Max) - math.Log(a.Min))
+	}
+	return (value - a.Min) / (a.Max - a.Min)
+}
 
-func (a ticker) Ticks(low, high float64) (ticks []plot.Tick) {
-	add := func(value float64) {
-		if value >= low && value <= high {
-			ticks = append(ticks, plot.Tick{Value: value, Label: a.label(value, high)})
+type tick struct {
+	value float64
+	label string
+}
+
+// ticks labels at most about six round values.
+func (a Axis) ticks() (ticks []tick) {
+	add := func(value float64, label string) {
+		if value >= a.Min && value <= a.Max {
+			ticks = append(ticks, tick{value, label})
 		}
 	}
-	if a.Log {
-		decades := math.Log10(high / low)
-		for exponent := math.Floor(math.Log10(low)); exponent <= math.Log10(high); exponent += math.Ceil(decades / 6) {
-			add(math.Pow(10, exponent))
-			if decades < 2 {
-				add(2 * math.Pow(10, exponent))
-				add(5 * math.Pow(10, exponent))
+	switch {
+	case a.Names != nil:
+		for i := 0; i < len(a.Names); i += 1 + len(a.Names)/7 {
+			letters := []rune(Printable(a.Names[i]))
+			add(float64(i), string(letters[:min(len(letters), 10)]))
+		}
+	case a.Log:
+		decades := math.Log10(a.Max) - math.Log10(a.Min)
+		for exponent := math.Floor(math.Log10(a.Min)); exponent <= math.Log10(a.Max); exponent += math.Ceil(decades / 6) {
+			for _, digit := range []float64{1, 2, 5} {
+				if value := digit * math.Pow(10, exponent); digit == 1 || decades < 2 {
+					add(value, a.label(value))
+				}
 			}
 		}
-		return ticks
-	}
-	step := math.Pow(10, math.Floor(math.Log10((high-low)/6)))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if (high-low)/step > 6.5 {
-			step *= factor
+	default:
+		step := math.Pow(10, math.Floor(math.Log10((a.Max-a.Min)/6)))
+		for _, factor := range []float64{2, 2.5, 2, 2} {
+			// Long labels need more room.
+			if steps := (a.Max - a.Min) / step; steps > 6.5 || steps > 4.5 && len(a.label(math.Floor(a.Max/step)*step)) > 6 {
+				step *= factor
+			}
 		}
-	}
-	for i := range 8 {
-		add((math.Ceil(low/step)+float64(i))*step + 0) // adding 0 turns −0 into 0
+		for i := range 8 {
+			value := (math.Ceil(a.Min/step)+float64(i))*step + 0 // adding 0 turns −0 into 0
+			add(value, a.label(value))
+		}
 	}
 	return ticks
 }
 
-func (a ticker) label(value, high float64) string {
+func (a Axis) label(value float64) string {
 	unit := ""
-	if a.Percent && high >= 1e-4 && (!a.Log || value >= 1e-5) {
+	if a.Percent && a.Max >= 1e-4 && (!a.Log || a.Min >= 1e-6) {
 		value, unit = 100*value, "%"
 	}
 	format := byte('g')

@@ -6,15 +6,29 @@ type Figure struct {
 	Title  string
 	Note   string // in the legend, after the series
 	X, Y   Axis
+	Heat   *Heat // under the series
 	Series []Series
+	// Beyond explains the arrows that stand for markers off the scale. It enters
+	// the legend if there are any.
+	Beyond string
+}
+
+// Heat shades the whole frame by a grid of values from 0 to 1, row by row from
+// the bottom left.
+type Heat struct {
+	Label   string
+	Look    Look
+	Columns int
+	Values  []float64
 }
 
 // Axis is one axis of a figure.
 type Axis struct {
-	Label    string  // with the unit
-	Min, Max float64 // if equal, they are taken from the data
-	Log      bool    // values that are not positive are left out
-	Percent  bool    // ticks show fractions as percentages
+	Label    string   // with the unit
+	Min, Max float64  // if equal, they are taken from the data
+	Log      bool     // values that are not positive are left out
+	Percent  bool     // ticks show fractions as percentages
+	Names    []string // if set, the ticks at 0, 1, …
 }
 
 // Series is one thing drawn in a figure. It enters the legend if it has a label.
@@ -47,7 +61,7 @@ const (
 // never the only cue.
 type Look int
 
-// The looks, in Okabe and Ito's colours for colour-blind readers. Four more
+// The looks, in Okabe and Ito's colours for colour-blind readers. Five more
 // after Black pair the same colours with other dashes and markers.
 const (
 	Blue Look = iota

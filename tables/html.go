@@ -44,28 +44,47 @@ func HTML(blocks []Block) string {
 		case Verbatim:
 			element("pre", "", strings.Join(b, "\n"))
 		case Figure:
-			svg := b.SVG()
-			fmt.Fprintf(&out, `<figure role="img" aria-label="%s">%s</figure>`, html.EscapeString(b.Title), svg[strings.Index(svg, "<svg"):])
+			fmt.Fprintf(&out, `<figure data-name="%s" role="img" aria-label="%s">%s</figure>`, html.EscapeString(b.Name), html.EscapeString(b.Title), b.SVG())
 		case Table:
-			row := func(tag string, cell func(column int) string) {
-				out.WriteString("<tr>")
-				for j, c := range b.Columns {
-					if c.Text {
-						element(tag, ` class="text"`, cell(j))
-					} else {
-						element(tag, "", cell(j))
-					}
-				}
-				out.WriteString("</tr>\n")
-			}
-			out.WriteString(`<div class="table" tabindex="0"><table><thead>`)
-			row("th", func(j int) string { return b.Columns[j].Title })
-			out.WriteString("</thead><tbody>")
-			for _, cells := range b.Rows {
-				row("td", func(j int) string { return cells[j] })
-			}
-			out.WriteString("</tbody></table></div>\n")
+			b.writeHTML(&out)
 		}
 	}
 	return out.String()
+}
+
+// writeHTML gives each cell its column's title, so that on a narrow screen a row
+// of a wide table can wrap into a card.
+func (t Table) writeHTML(out *strings.Builder) {
+	width := 0
+	for j, c := range t.Columns {
+		longest := min(columns(c.Title), 8)
+		for _, cells := range t.Rows {
+			longest = max(longest, columns(cells[j]))
+		}
+		width += longest + 2
+	}
+	class := "narrow"
+	if width > 42 && len(t.Columns) > 2 {
+		class = "wide"
+	}
+	cell := func(tag string, c Column, text string) {
+		kind := "number"
+		if c.Text {
+			kind = "text"
+		}
+		fmt.Fprintf(out, `<%s class="%s" data-title="%s">%s</%[1]s>`, tag, kind, html.EscapeString(c.Title), html.EscapeString(text))
+	}
+	fmt.Fprintf(out, `<div class="table %s"><table><thead><tr>`, class)
+	for _, c := range t.Columns {
+		cell("th", c, c.Title)
+	}
+	out.WriteString("</tr></thead><tbody>\n")
+	for _, cells := range t.Rows {
+		out.WriteString("<tr>")
+		for j, c := range t.Columns {
+			cell("td", c, cells[j])
+		}
+		out.WriteString("</tr>\n")
+	}
+	out.WriteString("</tbody></table></div>\n")
 }

@@ -24,6 +24,8 @@ func Markdown(r Report) string {
 			parts = append(parts, "> "+escapeMarkdown(b.Mark+" "+b.Text))
 		case Verbatim: // indented, so that no line can end the block
 			parts = append(parts, "    "+strings.Join(printable(b), "\n    "))
+		case Sketch:
+			parts = append(parts, "    "+strings.Join(printable(b), "\n    "))
 		case Table:
 			titles, rule := "|", "|"
 			for _, c := range b.Columns {

@@ -35,7 +35,7 @@ func (r Report) Figures() (figures []Figure) {
 	return figures
 }
 
-// Block is a Heading, Paragraph, Warning, Verbatim, Table or Figure.
+// Block is a Heading, Paragraph, Warning, Verbatim, Sketch, Table or Figure.
 type Block interface{ block() }
 
 type (
@@ -47,6 +47,8 @@ type (
 	Warning struct{ Mark, Text string }
 	// Verbatim is lines to be shown in a fixed-width font, as they are.
 	Verbatim []string
+	// Sketch is a picture in characters, for formats that have no figures.
+	Sketch []string
 	// Table has formatted cells.
 	Table struct {
 		Columns []Column
@@ -64,6 +66,7 @@ func (Heading) block()   {}
 func (Paragraph) block() {}
 func (Warning) block()   {}
 func (Verbatim) block()  {}
+func (Sketch) block()    {}
 func (Table) block()     {}
 func (Figure) block()    {}
 

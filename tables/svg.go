@@ -1,194 +1,214 @@
 package tables
 
 import (
+	"bytes"
 	"cmp"
-	"image/color"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"image"
+	"image/png"
 	"math"
-	"slices"
 	"strings"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
+// The layout of a figure, in the units of its viewBox.
 const (
-	figureWidth, plotHeight = 520, 360
-	fontSize, legendLine    = 19, 25
+	figureWidth, fontSize, legendLine = 520.0, 18.0, 23.0
+	frameTop, frameBottom, frameRight = 34.0, 300.0, 500.0
 )
 
-var looks = [...]struct {
-	colour color.NRGBA
-	dashes []vg.Length
-	marker draw.GlyphDrawer
-}{
-	Blue:      {color.NRGBA{0x00, 0x72, 0xb2, 0xff}, nil, draw.RingGlyph{}},
-	Vermilion: {color.NRGBA{0xd5, 0x5e, 0x00, 0xff}, []vg.Length{9, 3}, draw.PyramidGlyph{}},
-	Green:     {color.NRGBA{0x00, 0x9e, 0x73, 0xff}, []vg.Length{3, 3}, draw.BoxGlyph{}},
-	Purple:    {color.NRGBA{0xcc, 0x79, 0xa7, 0xff}, []vg.Length{9, 3, 2, 3}, draw.CircleGlyph{}},
-	Orange:    {color.NRGBA{0xe6, 0x9f, 0x00, 0xff}, []vg.Length{14, 5}, draw.SquareGlyph{}},
-	Sky:       {color.NRGBA{0x56, 0xb4, 0xe9, 0xff}, []vg.Length{6, 6}, draw.TriangleGlyph{}},
-	Grey:      {color.NRGBA{0x77, 0x77, 0x77, 0xff}, []vg.Length{2, 5}, draw.CrossGlyph{}},
-	Black:     {color.NRGBA{0x00, 0x00, 0x00, 0xff}, nil, draw.PlusGlyph{}},
-	{color.NRGBA{0x00, 0x72, 0xb2, 0xff}, []vg.Length{6, 6}, draw.BoxGlyph{}},
-	{color.NRGBA{0xcc, 0x79, 0xa7, 0xff}, []vg.Length{3, 3}, draw.PlusGlyph{}},
-	{color.NRGBA{0x00, 0x00, 0x00, 0xff}, []vg.Length{14, 5}, draw.CircleGlyph{}},
-	{color.NRGBA{0xe6, 0x9f, 0x00, 0xff}, []vg.Length{3, 3}, draw.PyramidGlyph{}},
+// canvas is a figure being drawn, with its axes fitted.
+type canvas struct {
+	Figure
+	left   float64 // of the frame
+	out    strings.Builder
+	beyond bool // a marker lay off the scale
 }
 
-// SVG draws the figure, with its legend underneath.
+// SVG draws the figure, with its legend underneath. The frame has the ends of
+// both axes as data-x and data-y, for a page that lets it be pointed at.
 func (f Figure) SVG() string {
-	style := text.Style{
-		Color:   color.Black,
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize},
-		Handler: wideText{text.Plain{Fonts: font.DefaultCache}},
+	f.X, f.Y = f.X.fitted(f.Series, func(p Point) float64 { return p.X }), f.Y.fitted(f.Series, func(p Point) float64 { return p.Y })
+	c := &canvas{Figure: f, left: 62}
+	for _, t := range f.Y.ticks() {
+		c.left = max(c.left, 38+textWidth(t.label))
 	}
-	p := plot.New()
-	for _, s := range []*text.Style{&p.Title.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
-		s.Font, s.Handler = style.Font, style.Handler
+	c.text(f.Title, figureWidth/2, 22, figureWidth-16, `text-anchor="middle" font-weight="bold"`)
+	c.axes()
+	// A nested picture cuts off what leaves the frame.
+	frame := fmt.Sprintf(`x="%.1f" y="%v" width="%.1f" height="%v"`, c.left, frameTop, frameRight-c.left, frameBottom-frameTop)
+	c.printf(`<svg %s viewBox="%.1f %v %.1f %v">`, frame, c.left, frameTop, frameRight-c.left, frameBottom-frameTop)
+	if f.Heat != nil {
+		c.printf(`<image %s preserveAspectRatio="none" href="data:image/png;base64,%s"/>`, frame, f.Heat.png())
 	}
-	p.Title.Text, p.Title.Padding = Printable(f.Title), 8
-	p.Title.TextStyle.Font.Size = min(fontSize+2, fontSize*(figureWidth-30)/style.Width(p.Title.Text))
-	f.X.apply(&p.X, f.Series, func(p Point) float64 { return p.X })
-	f.Y.apply(&p.Y, f.Series, func(p Point) float64 { return p.Y })
-	p.Add(painter(f))
-
-	f.Series = append(slices.Clip(f.Series), Series{Label: f.Note})
-	places, height := f.placeLegend(style)
-	canvas := vgsvg.New(figureWidth, plotHeight+height)
-	whole := draw.New(canvas)
-	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
-	p.Draw(draw.Crop(whole, 32, -14, height+32, -6))
-	// The library would make room for these labels as if a log axis were linear.
-	style.YAlign = text.YCenter
-	label := func(words string, rotation float64, room vg.Length, at vg.Point) {
-		centred := style
-		centred.XAlign, centred.Rotation, centred.Font.Size = text.XCenter, rotation, min(fontSize, fontSize*room/style.Width(words))
-		whole.FillText(centred, at, Printable(words))
-	}
-	label(f.X.Label, 0, figureWidth-80, vg.Point{X: figureWidth/2 + 24, Y: height + 16})
-	label(f.Y.Label, math.Pi/2, plotHeight-40, vg.Point{X: 14, Y: height + plotHeight/2 + 10})
-	for i, s := range f.Series {
-		if s.Label != "" {
-			at := vg.Point{X: places[i].X, Y: height - places[i].Y}
-			if i < len(f.Series)-1 {
-				s.drawKey(whole, at)
-				at.X += 32
-			}
-			whole.FillText(style, at, Printable(s.Label))
-		}
-	}
-	var out strings.Builder
-	canvas.WriteTo(&out) // to memory, which cannot fail
-	// Only this library's own spelling of the font is replaced: text is escaped.
-	return strings.ReplaceAll(out.String(), `style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,sans-serif;`)
-}
-
-// placeLegend flows the legend's entries into lines, from the top down.
-func (f Figure) placeLegend(style text.Style) (places []vg.Point, height vg.Length) {
-	const left = 16
-	at := vg.Point{X: left, Y: legendLine / 2}
 	for _, s := range f.Series {
-		width := 32 + style.Width(s.Label)
-		if s.Label != "" && at.X > left && at.X+width > figureWidth {
-			at = vg.Point{X: left, Y: at.Y + legendLine}
-		}
-		if places = append(places, at); s.Label != "" {
-			at.X, height = at.X+width+16, at.Y+legendLine
-		}
+		c.lines(s)
 	}
-	return places, height
-}
-
-func (s Series) line() draw.LineStyle {
-	return draw.LineStyle{Color: looks[s.Look].colour, Width: 2.2, Dashes: looks[s.Look].dashes}
-}
-
-func (s Series) marker(size float64) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: looks[s.Look].colour, Radius: vg.Length(3.6 * cmp.Or(size, 1)), Shape: boldMarker{looks[s.Look].marker}}
-}
-
-func (s Series) tint() color.Color {
-	tint := looks[s.Look].colour
-	tint.A = 0x28
-	return tint
-}
-
-func (s Series) drawKey(c draw.Canvas, at vg.Point) {
-	if s.Shape == Area {
-		c.FillPolygon(s.tint(), []vg.Point{{X: at.X, Y: at.Y - 7}, {X: at.X + 26, Y: at.Y - 7}, {X: at.X + 26, Y: at.Y + 7}, {X: at.X, Y: at.Y + 7}})
-	}
-	if s.Shape == Line || s.Shape == MarkedLine || s.Shape == Rule {
-		c.StrokeLine2(s.line(), at.X, at.Y, at.X+26, at.Y)
-	}
-	if s.Shape == Markers || s.Shape == MarkedLine {
-		c.DrawGlyph(s.marker(1.3), at.Add(vg.Point{X: 13}))
-	}
-}
-
-// painter draws a figure's series inside the axes.
-type painter Figure
-
-func (f painter) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
+	c.printf(`</svg><rect class="frame" %s fill="none" stroke="#777" data-x="%g %g" data-y="%g %g"/>`, frame, f.X.Min, f.X.Max, f.Y.Min, f.Y.Max)
 	for _, s := range f.Series {
-		if s.Shape == Rule {
-			c.StrokeLine2(s.line(), x(s.Points[0].X), c.Min.Y, x(s.Points[0].X), c.Max.Y)
+		c.markers(s)
+	}
+	height := c.legend()
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" width="%[1]v" height="%[2]v" font-family="Liberation Sans,Arial,sans-serif" font-size="%v">`+
+		`<rect width="%[1]v" height="%[2]v" fill="#fff"/>%[4]s</svg>`+"\n", figureWidth, height, fontSize, c.out.String())
+}
+
+func (c *canvas) printf(format string, values ...any) { fmt.Fprintf(&c.out, format, values...) }
+
+// x and y stop far outside the frame, where a browser could no longer draw.
+func (c *canvas) x(value float64) float64 {
+	return c.left + (frameRight-c.left)*min(max(c.X.share(value), -100), 100)
+}
+
+func (c *canvas) y(value float64) float64 {
+	return frameBottom - (frameBottom-frameTop)*min(max(c.Y.share(value), -100), 100)
+}
+
+// textWidth is a generous guess: half an em for each terminal column.
+func textWidth(text string) float64 { return 0.52 * fontSize * float64(columns(text)) }
+
+// text shrinks to fit its room.
+func (c *canvas) text(text string, x, y, room float64, attributes string) {
+	if width := 1.05 * textWidth(text); width > room {
+		attributes += fmt.Sprintf(` font-size="%.1f"`, fontSize*room/width)
+	}
+	c.printf(`<text x="%.1f" y="%.1f" %s>%s</text>`, x, y, attributes, html.EscapeString(Printable(text)))
+}
+
+func (c *canvas) axes() {
+	for _, t := range c.X.ticks() {
+		c.printf(`<path d="M%.1f %vv6" stroke="#777"/>`, c.x(t.value), frameBottom)
+		c.text(t.label, min(c.x(t.value), figureWidth-textWidth(t.label)/2), frameBottom+23, 110, `text-anchor="middle"`)
+	}
+	for _, t := range c.Y.ticks() {
+		c.printf(`<path d="M%.1f %.1fh-6" stroke="#777"/>`, c.left, c.y(t.value))
+		c.text(t.label, c.left-9, c.y(t.value)+6, figureWidth, `text-anchor="end"`)
+	}
+	c.text(c.X.Label, (c.left+frameRight)/2, frameBottom+46, frameRight-c.left, `text-anchor="middle"`)
+	c.text(c.Y.Label, -(frameTop+frameBottom)/2, 19, frameBottom-frameTop+30, `text-anchor="middle" transform="rotate(-90)"`)
+}
+
+func (c *canvas) stroke(path string, look Look) {
+	c.printf(`<path d="%s" fill="none" stroke="%s" stroke-width="2.2" stroke-dasharray="%s" stroke-linejoin="round"/>`, path, look.colour(), looks[look].dashes)
+}
+
+func (c *canvas) tint(path string, look Look, opacity float64) {
+	c.printf(`<path d="%sz" fill="%s" fill-opacity="%v"/>`, path, look.colour(), opacity)
+}
+
+func (c *canvas) stamp(path string, look Look) {
+	fill := "none"
+	if looks[look].filled {
+		fill = look.colour()
+	}
+	c.printf(`<path d="%s" fill="%s" stroke="%s" stroke-width="1.2"/>`, path, fill, look.colour())
+}
+
+func (c *canvas) lines(s Series) {
+	var path strings.Builder
+	step := 'M'
+	for _, point := range s.Points {
+		if c.X.shows(point.X) && c.Y.shows(point.Y) && s.Shape != Markers {
+			fmt.Fprintf(&path, "%c%.1f %.1f", step, c.x(point.X), c.y(point.Y))
+			step = 'L'
+		} else {
+			step = 'M'
+		}
+	}
+	switch {
+	case s.Shape == Rule && c.X.shows(s.Points[0].X):
+		c.stroke(fmt.Sprintf("M%.1f %vV%v", c.x(s.Points[0].X), frameTop, frameBottom), s.Look)
+	case path.Len() == 0:
+	case s.Shape == Area:
+		c.tint(path.String(), s.Look, 0.18)
+	default:
+		c.stroke(path.String(), s.Look)
+	}
+}
+
+// markers draws one that lies off the scale as an arrow at the edge.
+func (c *canvas) markers(s Series) {
+	var path, arrows strings.Builder
+	for _, point := range s.Points {
+		if s.Shape != Markers && s.Shape != MarkedLine || !c.X.shows(point.X) || !c.Y.shows(point.Y) {
 			continue
 		}
-		runs := [][]vg.Point{nil}
-		for _, point := range s.Points {
-			if !f.X.shows(point.X) || !f.Y.shows(point.Y) {
-				runs = append(runs, nil)
-				continue
-			}
-			at := vg.Point{X: x(point.X), Y: y(point.Y)}
-			runs[len(runs)-1] = append(runs[len(runs)-1], at)
-			if s.Shape == Markers || s.Shape == MarkedLine {
-				c.DrawGlyph(s.marker(point.Size), at)
-			}
+		x, y, radius := c.x(point.X), c.y(point.Y), 3.4*cmp.Or(point.Size, 1)
+		edgeX, edgeY := min(max(x, c.left), frameRight), min(max(y, frameTop), frameBottom)
+		if math.Abs(x-edgeX)+math.Abs(y-edgeY) < 0.5 {
+			fmt.Fprintf(&path, "M%.1f %.1f%s", x, y, looks[s.Look].outline(radius))
+			continue
 		}
-		if s.Shape == Area {
-			c.FillPolygon(s.tint(), c.ClipPolygonXY(runs[0]))
-		} else if s.Shape != Markers {
-			c.StrokeLines(s.line(), c.ClipLinesXY(runs...)...)
-		}
+		sin, cos := math.Sincos(math.Atan2(y-edgeY, x-edgeX))
+		arrows.WriteString(arrow(edgeX, edgeY, sin, cos, max(radius, 5)))
+	}
+	if path.Len() > 0 {
+		c.stamp(path.String(), s.Look)
+	}
+	if arrows.Len() > 0 {
+		c.beyond = true
+		c.printf(`<path d="%s" fill="none" stroke="%s" stroke-width="2"/>`, arrows.String(), s.Look.colour())
 	}
 }
 
-// boldMarker thickens the library's hairline markers, which a projector loses.
-type boldMarker struct{ draw.GlyphDrawer }
-
-func (m boldMarker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	m.GlyphDrawer.DrawGlyph(&draw.Canvas{Canvas: boldCanvas{c.Canvas}, Rectangle: c.Rectangle}, style, at)
+func arrow(x, y, sin, cos, size float64) string {
+	return fmt.Sprintf("M%.1f %.1fL%.1f %.1fL%.1f %.1f", x-size*sin, y+size*cos, x+size*cos, y+size*sin, x+size*sin, y-size*cos)
 }
 
-type boldCanvas struct{ vg.Canvas }
-
-func (c boldCanvas) SetLineWidth(vg.Length) { c.Canvas.SetLineWidth(1.2) }
-
-// wideText measures a Chinese character, which the library's font lacks, as one em.
-type wideText struct{ text.Plain }
-
-func (h wideText) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	narrow := strings.Map(func(r rune) rune {
-		if columns(string(r)) == 2 {
-			width += f.Size
-			return -1
+// legend flows the entries into lines, and returns the height of the figure.
+func (c *canvas) legend() float64 {
+	const margin, key = 12.0, 30.0
+	x, y := figureWidth, frameBottom+48
+	entry := func(label string, indent float64) bool {
+		if label == "" {
+			return false
 		}
-		return r
-	}, line)
-	rest, height, depth := h.Plain.Box(narrow, f)
-	return width + rest, height, depth
+		if x+indent+textWidth(label) > figureWidth {
+			x, y = margin, y+legendLine
+		}
+		c.text(label, x+indent, y, figureWidth-margin-indent, "")
+		return true
+	}
+	next := func(label string) { x += key + textWidth(label) + 8 }
+	patch := func() string { return fmt.Sprintf("M%.1f %.1fh24v-14h-24", x, y+1) }
+	if c.Heat != nil && entry(c.Heat.Label, key) {
+		c.tint(patch(), c.Heat.Look, 0.8)
+		next(c.Heat.Label)
+	}
+	for _, s := range c.Series {
+		if len(s.Points) == 0 || !entry(s.Label, key) {
+			continue
+		}
+		if s.Shape == Area {
+			c.tint(patch(), s.Look, 0.18)
+		} else if s.Shape != Markers {
+			c.stroke(fmt.Sprintf("M%.1f %.1fh24", x, y-6), s.Look)
+		}
+		if s.Shape == Markers || s.Shape == MarkedLine {
+			c.stamp(fmt.Sprintf("M%.1f %.1f%s", x+12, y-6, looks[s.Look].outline(4.4)), s.Look)
+		}
+		next(s.Label)
+	}
+	if c.beyond && entry(c.Beyond, key) {
+		c.printf(`<path d="%s" fill="none" stroke="#555" stroke-width="2"/>`, arrow(x+10, y-6, 0, 1, 5))
+		next(c.Beyond)
+	}
+	entry(c.Note, 0)
+	return y + 10
 }
 
-func (h wideText) Draw(c vg.Canvas, line string, style text.Style, at vg.Point) {
-	sin, cos := math.Sincos(style.Rotation)
-	shift := vg.Length(style.XAlign) * style.Width(line)
-	style.XAlign = text.XLeft
-	h.Plain.Draw(c, line, style, at.Add(vg.Point{X: shift * vg.Length(cos), Y: shift * vg.Length(sin)}))
+// png is the grid as a picture, one pixel to a value, in base 64.
+func (h *Heat) png() string {
+	rows := len(h.Values) / h.Columns
+	picture, shade := image.NewNRGBA(image.Rect(0, 0, h.Columns, rows)), looks[h.Look].colour
+	for i, value := range h.Values {
+		if shade.A = 0; value > 0 {
+			shade.A = uint8(205 * min(value, 1))
+		}
+		picture.SetNRGBA(i%h.Columns, rows-1-i/h.Columns, shade)
+	}
+	var encoded bytes.Buffer
+	png.Encode(&encoded, picture) // to memory, which cannot fail
+	return base64.StdEncoding.EncodeToString(encoded.Bytes())
 }

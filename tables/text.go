@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,8 @@ func Text(blocks []Block, colour bool) string {
 		case Warning:
 			paint("33", wrap(b.Mark+" "+b.Text, strings.Repeat(" ", len(b.Mark)+1)))
 		case Verbatim:
+			paint("", printable(b))
+		case Sketch:
 			paint("", printable(b))
 		case Table:
 			paint("", b.lines())
@@ -117,13 +120,16 @@ func (t Table) layout(gap, hyphen string) []string {
 	return lines
 }
 
+// startsWithUnit matches a digit, a space and a unit, which stay on one line.
+var startsWithUnit = regexp.MustCompile(`^\d (m|s|m/s|km/h)([^\pL]|\p{Han}|$)`)
+
 // wrap breaks text into lines at spaces and between Chinese characters, but
 // never before closing punctuation or after an opening bracket.
 func wrap(text, indent string) (lines []string) {
 	runes := []rune(Printable(text))
 	line, from := "", 0
 	for i := 1; i <= len(runes); i++ {
-		if i < len(runes) && !breaksBetween(runes[i-1], runes[i]) {
+		if i < len(runes) && (!breaksBetween(runes[i-1], runes[i]) || startsWithUnit.MatchString(string(runes[max(i-2, 0):min(i+5, len(runes))]))) {
 			continue
 		}
 		piece := string(runes[from:i])
@@ -140,4 +146,24 @@ func breaksBetween(a, b rune) bool {
 		return false
 	}
 	return a == ' ' || columns(string(a)) == 2 || columns(string(b)) == 2
+}
+
+// WrapCommand breaks a command before its flags, as a POSIX shell reads it back.
+func WrapCommand(command string) (lines []string) {
+	line := ""
+	for i, part := range strings.Split(command, " --") {
+		if i > 0 {
+			part = " --" + part
+		}
+		if i > 0 && columns(line+part) > Width-2 {
+			lines, line = append(lines, line+" \\"), " "
+		}
+		line += part
+	}
+	return append(lines, line)
+}
+
+// Entry lays out a term, and its explanation from the given column on.
+func Entry(term string, column int, text string) []string {
+	return wrap(term+strings.Repeat(" ", max(column-columns(term), 1))+text, strings.Repeat(" ", column))
 }

@@ -3,34 +3,44 @@ package cli
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/ident"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
-func doesNotLearn(m study.Method) bool { return !m.Learns() }
+func hasNoRounds(m settings.Method) bool { return !m.InRounds() }
 
 func (a *app) compare() *cobra.Command {
-	c := a.newCommand("brakerisk", "Estimate a rare risk by simulation",
-		`Samples gap × closing speed, asks "can the car stop?", and compares random
-sampling, biased sampling, likelihood-ratio weighting and active sampling with
-the exact risk.`,
-		`  brakerisk                           the comparison
+	c := a.newCommand("brakerisk", a.T("Estimate a rare risk by simulation"),
+		a.T("Draws gaps and speeds, asks “can the car stop?”, and holds random, biased, weighted and active sampling against the exact risk."),
+		`  brakerisk
   brakerisk --road ice --driver alert
   brakerisk --gap-min 60 --methods random,tuned,active
-  brakerisk -o report.html            the same with pictures
-  brakerisk lesson                    the guided class`)
-	c.offer(braking...)
-	c.offer(study.Samples, study.Rounds, study.RoundSize, study.Budget, study.MethodsSetting("methods to run", study.BrakingMethods()), study.Seed)
-	c.offerAside(study.Jobs)
+  brakerisk -o report.html
+  brakerisk lesson`)
+	c.offer(settings.World...)
+	c.offer(settings.Extra, settings.Samples, settings.Rounds, settings.RoundSize, settings.Budget, settings.Methods(words.New("methods to run"), settings.AllMethods), settings.Seed)
+	c.offerAside(settings.Jobs, settings.Details)
 	c.offerOutput(formats, true)
+	c.offerExport()
 	return c.does(func(ctx context.Context, _ []string) error {
-		c.noteIdle(study.Method.Learns, study.Budget)
-		c.noteIdle(doesNotLearn, study.Samples)
+		c.noteIdle(settings.Method.InRounds, settings.Budget)
+		c.noteIdle(hasNoRounds, settings.Samples)
+		save, err := c.exportDraws()
+		if err != nil {
+			return err
+		}
 		result, err := study.Compare(ctx, c.settings)
+		if err == nil {
+			err = save()
+		}
 		if err != nil {
 			return err
 		}
@@ -38,15 +48,48 @@ the exact risk.`,
 	})
 }
 
+// exportDraws watches the comparison, and returns what writes its draws.
+func (c *command) exportDraws() (save func() error, err error) {
+	const mostRows = 1_000_000 // a spreadsheet holds little more
+	if c.output.export == "" {
+		return func() error { return nil }, nil
+	}
+	total := 0
+	for _, m := range c.settings.Methods {
+		if total += c.settings.Samples; m.InRounds() {
+			total += c.settings.Active.Budget - c.settings.Samples
+		}
+	}
+	if total > mostRows {
+		return nil, words.New("--export takes at most {1} draws, and these methods make {2}; use a smaller -n, or fewer --methods", words.Count(mostRows), words.Count(total))
+	}
+	header := []string{"method"}
+	for _, input := range c.settings.Prior.Space().Inputs {
+		header = append(header, input.Name)
+	}
+	text := []byte(tables.CSV([][]string{append(header, "margin", "dangerous", "weight")}))
+	c.settings.Watch = func(m settings.Method, d importance.Draw) {
+		dangerous := 0.0
+		if d.Outputs[0] < 0 {
+			dangerous = 1
+		}
+		text = append(text, m...)
+		for _, value := range slices.Concat(d.Inputs, d.Outputs, []float64{dangerous, d.Weight}) {
+			text = strconv.AppendFloat(append(text, ','), value, 'g', -1, 64)
+		}
+		text = append(text, '\n')
+	}
+	return func() error { return writeWhole(c.output.export, string(text)) }, nil
+}
+
 func (a *app) verify() *cobra.Command {
-	c := a.newCommand("verify", "Check the published figures; exit 1 if one disagrees",
-		`Holds each published measurement against its own sampling distribution, works
-out each published prediction, and checks our samplers against the quadrature.`,
+	c := a.newCommand("verify", a.T("Check the published figures; exit 1 if one disagrees"),
+		a.T("Holds each published measurement against the range that luck allows, works out each published prediction, and checks our methods against the exact risk."),
 		`  brakerisk verify
-  brakerisk verify --mu 0.5           another model, so it fails`)
-	c.offer(braking...)
-	c.offer(study.Seed)
-	c.offerAside(study.Jobs)
+  brakerisk verify --mu 0.5`)
+	c.offer(settings.World...)
+	c.offer(settings.Seed)
+	c.offerAside(settings.Jobs)
 	c.offerOutput(formats, false)
 	return c.does(func(ctx context.Context, _ []string) error {
 		result, err := study.Verify(ctx, c.settings)
@@ -61,38 +104,49 @@ out each published prediction, and checks our samplers against the quadrature.`,
 }
 
 func (a *app) sweep() *cobra.Command {
-	c := a.newCommand("sweep --vary NAME=VALUES", "Run the comparison over a range of one setting",
-		`Runs the comparison once for each value, with the same seed. A sweep of bias or
-hit-rate shows the trade-off: by default the weighted methods over 100 seeds.`,
+	c := a.newCommand("sweep --vary NAME=VALUES", a.T("Run the methods over a range of one setting"),
+		a.T("Runs the methods once for each value, with the same seed. A sweep of bias or hit-rate shows the trade-off: by default the weighted methods over 100 seeds."),
 		`  brakerisk sweep --vary reaction=0.5:2.5:0.25
   brakerisk sweep --vary samples=4e3,4e4,4e5 --repeats 50
-  brakerisk sweep --vary bias=0:1.5:0.25`)
-	c.settings.Repeats, c.settings.Methods = 1, []study.Method{study.Random, study.WeightedSelf, study.WeightedPlain, study.Active}
+  brakerisk sweep --vary bias=0:1.5:0.25
+  brakerisk sweep --problem curve --vary inflate=0.01,1,4 --budget 200`)
+	c.settings.Repeats, c.settings.Methods = 1, []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain, settings.Active}
 	var vary string
-	c.offerOnce(&vary, "vary", "`NAME=FROM:TO:STEP`, or NAME=A,B,C")
-	variable := slices.Concat(braking, []study.Setting{study.Samples, study.Budget, study.Seed})
-	c.offer(variable...)
-	c.offer(study.Repeats, study.MethodsSetting("methods to run", study.BrakingMethods()))
-	c.offerAside(study.Jobs)
+	c.offerOnce(&vary, "vary", a.T("`NAME=FROM:TO:STEP`, or NAME=A,B,C"))
+	c.offer(slices.Concat([]settings.Setting{settings.BuiltIn}, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Samples, settings.Budget},
+		settings.LearningSettings, []settings.Setting{settings.Seed})...)
+	c.offer(settings.Repeats, settings.Methods(words.New("methods to run"), settings.AllMethods))
+	c.offerAside(settings.Jobs)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		if vary == "" {
-			return words.New("--vary takes NAME=FROM:TO:STEP or NAME=A,B,C, as in reaction=0.5:2.5:0.25")
+		unused, braking := c.settings.Problem.Unused(), c.settings.Problem == settings.Braking
+		if !braking { // every method spends the budget
+			unused = append(unused, settings.Samples)
 		}
-		variation, err := study.ParseVariation(vary, variable)
+		if err := c.withdraw(unused...); err != nil {
+			return err
+		}
+		variation, err := settings.ParseVariation(vary, slices.DeleteFunc(slices.Clone(c.used), func(s settings.Setting) bool { return s.Name == settings.Repeats.Name }))
 		if err != nil {
 			return err
 		}
-		if variation.OfBias() && !c.has("methods") {
-			c.settings.Methods = []study.Method{study.WeightedSelf, study.WeightedPlain}
+		c.varied = variation.Setting.Name
+		_, ofLearning := settings.Named(settings.LearningSettings, c.varied)
+		switch {
+		case c.has("methods"):
+		case variation.OfBias():
+			c.settings.Methods = []settings.Method{settings.WeightedSelf, settings.WeightedPlain}
+		case ofLearning || !braking:
+			c.settings.Methods = []settings.Method{settings.Random, settings.ActiveClassic, settings.Active}
 		}
-		if variation.OfBias() && !c.has(study.Repeats.Name) {
+		if variation.OfBias() && !c.has(settings.Repeats.Name) {
 			c.settings.Repeats = 100
 		}
-		c.varied = variation.Setting.Name
-		c.noteIdle(study.Method.Learns, study.Budget)
-		c.noteIdle(doesNotLearn, study.Samples)
-		c.output.extra = []jsonField{textField("vary", variation.Setting.Name)}
+		if c.noteIdleLearning(); braking {
+			c.noteIdle(settings.Method.InRounds, settings.Budget)
+			c.noteIdle(hasNoRounds, settings.Samples)
+		}
+		c.output.extra = []jsonField{textField("vary", c.varied)}
 		result, err := study.RunSweep(ctx, c.settings, variation, c.given)
 		if err != nil {
 			return err
@@ -102,19 +156,19 @@ hit-rate shows the trade-off: by default the weighted methods over 100 seeds.`,
 }
 
 func (a *app) find() *cobra.Command {
-	c := a.newCommand("find", "List dangerous scenarios, each with an ID that replays",
-		"Draws until it has --count dangerous scenarios, and lists them worst first.",
+	c := a.newCommand("find", a.T("List dangerous scenarios, each with an ID that replays"),
+		a.T("Draws until it has --count dangerous scenarios, and lists them worst first."),
 		`  brakerisk find --count 10
   brakerisk find --gap-min 100 --methods tuned
   brakerisk find --count 1000 -o library.csv`)
-	c.settings.Methods = study.HuntMethods[:1]
-	c.offer(study.Count, study.MostDraws, study.MethodsSetting("how to hunt", study.HuntMethods))
-	c.offer(braking...)
-	c.offer(study.Seed)
+	c.settings.Methods = settings.HuntMethods[:1]
+	c.offer(settings.Count, settings.MostDraws, settings.Methods(words.New("how to hunt"), settings.HuntMethods))
+	c.offer(settings.World...)
+	c.offer(settings.Seed)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		c.noteIdle(study.Method.UsesProposal, study.ProposalSettings...)
-		result, err := study.Find(ctx, c.settings)
+		c.noteIdle(settings.Method.UsesProposal, settings.ProposalSettings...)
+		result, err := study.RunHunt(ctx, c.settings)
 		if err != nil {
 			return err
 		}
@@ -122,43 +176,41 @@ func (a *app) find() *cobra.Command {
 			return err
 		}
 		if c.output.format == "csv" || c.output.path != "" {
-			c.note(c.language.Say(result.Warnings[0]))
+			c.note(c.presenter().Warning(result.Warnings[0]))
 		}
 		return failed
 	})
 }
 
 func (a *app) replay() *cobra.Command {
-	c := a.newCommand("replay ID", "Work out one scenario from find, step by step",
-		`The ID carries the scenario and its settings. A flag changes one of those
-settings, to ask "what if?".`,
+	c := a.newCommand("replay ID", a.T("Work out one scenario from find, step by step"),
+		a.T("The ID carries the scenario and its settings. A flag changes one of those settings, to ask “what if?”."),
 		`  brakerisk replay ID
-  brakerisk replay ID --mu 0.9        would better tyres have saved it?`)
+  brakerisk replay ID --mu 0.9`)
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return words.New("replay takes one scenario ID, as find prints them")
 		}
 		return nil
 	}
-	c.offer(study.CarSettings...)
-	for _, s := range study.CarSettings {
+	c.offer(settings.CarSettings...)
+	for _, s := range settings.CarSettings {
 		c.Flags().Lookup(s.Name).DefValue = ""
 	}
 	c.offerOutput(formats, false)
 	return c.does(func(_ context.Context, args []string) error {
-		origin, err := study.ParseID(args[0])
+		origin, err := ident.Parse(args[0])
 		if err != nil {
 			return err
 		}
 		typed := c.settings
-		c.settings.Car = origin.Car
-		for _, s := range c.given {
-			if err := s.Set(&c.settings, s.Get(typed)); err != nil {
-				return err
+		c.settings.Car, c.settings.Prior = origin.Car, origin.Prior
+		for _, s := range settings.CarSettings {
+			if c.has(s.Name) {
+				s.Set(&c.settings, s.Get(typed)) // it has been accepted once
 			}
 		}
-		c.settings.Prior = origin.Biased.Prior
-		c.used = append(c.used, study.PriorSettings...)
-		return emit(c, origin.Replay(c.settings.Car), c.presenter().Replay)
+		c.used = append(c.used, settings.PriorSettings...)
+		return emit(c, study.RunReplay(origin, c.settings.Car), c.presenter().Replay)
 	})
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/web"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -22,36 +24,73 @@ type lessonResult struct {
 }
 
 func (a *app) lesson() *cobra.Command {
-	c := a.newCommand("lesson", "Take the guided class, one idea to a screen",
-		`Each screen asks for a guess, and Enter reveals the answer. Every number is
-computed from the flags. Without a terminal, the lesson prints straight through.`,
+	c := a.newCommand("lesson [active]", a.T("Take a guided class, one idea to a screen"),
+		a.T("The first class is on weights, the second on active sampling. Each screen asks for a guess, and Enter reveals the answer. Every number is computed from the flags. Without a terminal, the class prints straight through."),
 		`  brakerisk lesson
+  brakerisk lesson active
   brakerisk lesson --step 5 --road wet
-  brakerisk lesson --lang zh -o lesson.html`)
-	c.offer(study.Step)
-	c.offer(braking...)
-	c.offer(study.Samples, study.Seed)
-	c.offerAside(study.Jobs)
+  brakerisk lesson --lang zh -o handout.html`)
+	c.ValidArgs = []string{string(study.ActiveClass)}
+	c.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 || len(args) == 1 && args[0] != string(study.ActiveClass) {
+			return words.New("lesson takes no argument for the first class, or active for the second; got {1}", strconv.Quote(strings.Join(args, " ")))
+		}
+		return nil
+	}
+	c.offer(settings.Step)
+	c.offer(settings.World...)
+	c.offer(settings.Samples, settings.Explore, settings.Inflate, settings.Seed)
+	c.offerAside(settings.Jobs)
 	c.offerOutput([]string{"text", "markdown", "json", "html"}, true)
-	return c.does(func(ctx context.Context, _ []string) error {
-		c.settings.Progress = nil
+	return c.does(func(ctx context.Context, args []string) error {
+		class := study.WeightsClass
+		if len(args) > 0 {
+			class = study.ActiveClass
+		}
+		if c.settings.Step > class.Steps() {
+			return words.New("--step must be at most {1} in this class", strconv.Itoa(class.Steps()))
+		}
 		if o := c.output; isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" && o.path == "" && o.figures == "" {
-			return c.teach(ctx)
+			return c.teach(ctx, class)
 		}
 		var result lessonResult
-		for step := c.settings.Step; step <= study.LessonSteps; step++ {
-			l, err := study.RunLesson(ctx, c.settings, step)
+		for s := c.settings; s.Step <= class.Steps(); s.Step++ {
+			l, err := study.RunLesson(ctx, s, class)
 			if err != nil {
 				return err
 			}
 			result.Steps = append(result.Steps, l)
+			c.settings.Tell(s.Step, class.Steps())
 		}
 		return emit(c, result, func(r lessonResult) tables.Report { return c.presenter().Lesson(r.Steps) })
 	})
 }
 
+func (a *app) homework() *cobra.Command {
+	c := a.newCommand("homework", a.T("Print exercises for both classes, or their answers"),
+		a.T("Give each student a seed of their own. The key works every exercise of that seed, with reasons."),
+		`  brakerisk homework --seed 17
+  brakerisk homework --seed 17 --key -o key-17.html`)
+	key := c.Flags().Bool("key", false, a.T("add the worked answers"))
+	c.offer(settings.Seed)
+	c.offerAside(settings.Jobs)
+	c.offerOutput(formats, false)
+	return c.does(func(ctx context.Context, _ []string) error {
+		h, err := study.RunHomework(ctx, c.settings.Seed, c.settings.Jobs, *key)
+		if err != nil {
+			return err
+		}
+		english := present.Presenter{Language: words.English, Settings: c.settings}
+		return emit(c, homeworkResult{english.Exercises(h)}, func(homeworkResult) tables.Report { return c.presenter().Homework(h) })
+	})
+}
+
+type homeworkResult struct {
+	Exercises []present.Exercise `json:"exercises"`
+}
+
 // teach shows one screen at a time.
-func (c *command) teach(ctx context.Context) error {
+func (c *command) teach(ctx context.Context, class study.Class) error {
 	keys := bufio.NewScanner(c.stdin)
 	// show returns how many steps to move on, or false to quit.
 	show := func(blocks []tables.Block, prompt string) (int, bool) {
@@ -65,30 +104,30 @@ func (c *command) teach(ctx context.Context) error {
 		}
 		return 1, key != "q"
 	}
-	for step := c.settings.Step; step <= study.LessonSteps; {
-		l, err := study.RunLesson(ctx, c.settings, step)
+	for s := c.settings; s.Step <= class.Steps(); {
+		l, err := study.RunLesson(ctx, s, class)
 		if err != nil {
 			return err
 		}
 		screen := c.presenter().Screen(l)
-		move, more := show(screen.Question, c.language.T("Enter reveals the answer; b goes back, q quits:"))
+		move, more := show(c.presenter().Question(screen), c.T("Enter reveals the answer; b goes back, q quits:"))
 		if more && move > 0 {
-			move, more = show(slices.Concat(screen.Question, screen.Answer), c.language.T("Enter goes on; b goes back, q quits:"))
+			move, more = show(slices.Concat(c.presenter().Question(screen), screen.Answer), c.T("Enter goes on; b goes back, q quits:"))
 		}
 		if !more {
 			break
 		}
-		step = max(step+move, 1)
+		s.Step = max(s.Step+move, 1)
 	}
 	return nil
 }
 
 func (a *app) serve() *cobra.Command {
-	c := a.newCommand("serve", "Serve the classroom page, with sliders and pictures",
-		"The page needs no network. It reads no files and runs no programs.",
+	c := a.newCommand("serve", a.T("Serve the classroom page"),
+		a.T("The page needs no network. It reads no files and runs no programs."),
 		`  brakerisk serve
-  brakerisk serve --listen :8080      let the students' phones in`)
-	address := c.Flags().String("listen", "127.0.0.1:8080", "`HOST:PORT` to listen on")
+  brakerisk serve --listen :8080`)
+	address := c.Flags().String("listen", "127.0.0.1:8080", a.T("`HOST:PORT` to listen on; :8080 lets the students' phones in"))
 	return c.does(func(context.Context, []string) error {
 		host, port, err := net.SplitHostPort(*address)
 		if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
@@ -97,13 +136,13 @@ func (a *app) serve() *cobra.Command {
 		listener, taken := net.Listen("tcp", *address)
 		if taken != nil {
 			if listener, err = net.Listen("tcp", net.JoinHostPort(host, "0")); err != nil {
-				return words.New("--listen: {1}", taken.Error())
+				return words.New("--listen: {0}").Because(taken)
 			}
-			c.PrintErrln("brakerisk:", c.language.T("port {1} is not free, so another is used", port))
+			c.PrintErrln("brakerisk:", c.T("port {1} is not free, so another is used", port))
 		}
 		urls := pageAddresses(listener.Addr().(*net.TCPAddr))
 		for _, url := range urls {
-			c.Println(c.language.T("Open {1} in a browser. Ctrl-C stops the server.", url))
+			c.Println(c.T("Open {1} in a browser. Ctrl-C stops the server.", url))
 		}
 		if c.doubleClicked {
 			openBrowser(urls[0])

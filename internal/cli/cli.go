@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,13 +15,14 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
 // Version is that of the newest entry in CHANGELOG.md.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // exitStatus ends a command that has already said all there is to say.
 type exitStatus int
@@ -43,9 +45,14 @@ type app struct {
 	started               bool // flags and arguments were understood
 }
 
+// T translates a literal template and fills it in.
+func (a *app) T(template string, values ...string) string {
+	return a.language.Say(words.Message{Template: template, Values: values})
+}
+
 // Run runs the program, and returns its exit status.
 func Run(args []string, stdin, stdout, stderr *os.File) int {
-	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, language: localeLanguage()}
+	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, language: chooseLanguage(args)}
 	// A double-click on Windows would open a window that vanishes at once.
 	cobra.MousetrapHelpText = ""
 	if a.doubleClicked = len(args) == 0 && mousetrap.StartedByExplorer(); a.doubleClicked {
@@ -62,10 +69,12 @@ func Run(args []string, stdin, stdout, stderr *os.File) int {
 		return int(status)
 	}
 	text, status := err.Error(), failed
-	if message, ok := errors.AsType[words.Message](err); ok {
+	if failure, ok := errors.AsType[sheet.Failure](err); ok {
+		text = a.language.Say(failure.Message)
+	} else if message, ok := errors.AsType[words.Message](err); ok {
 		text, status = a.language.Say(message), badInput
 	} else if !a.started {
-		text, status = text+"; see --help", badInput
+		text, status = a.T("{1}; see --help", text), badInput
 	}
 	fmt.Fprintln(stderr, "brakerisk:", tables.Printable(text))
 	return int(status)
@@ -79,40 +88,56 @@ func (a *app) root() *cobra.Command {
 		if len(args) == 0 {
 			return nil
 		}
-		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
-			return words.New("there is no command {1}; did you mean {2}?", strconv.Quote(args[0]), similar[0])
-		}
-		return words.New("there is no command {1}; see brakerisk --help", strconv.Quote(args[0]))
+		return noCommand(cmd, args[0])
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", ".FlagUsagesWrapped 80"))
-	root.AddCommand(a.verify(), a.repeat(), a.sweep(), a.find(), a.replay(), a.active(), a.lesson(), a.serve())
+	root.AddCommand(a.lesson(), a.homework(), a.serve(), a.active(), a.repeat(), a.sweep(), a.find(), a.replay(), a.verify())
+	a.offerHelp(root)
 	return root
 }
 
-// languageSetting writes to the app, so that even errors follow it.
-func (a *app) languageSetting() study.Setting {
-	choices := words.Languages
-	return study.Setting{
-		Name: "lang", Help: "language (default from the locale)", Choices: choices,
-		Get: func(study.Settings) string { return "" },
-		Set: func(_ *study.Settings, text string) error {
-			i, err := study.Choose("lang", choices, text)
-			if err == nil {
-				a.language = words.Language(choices[i])
+func noCommand(root *cobra.Command, name string) error {
+	if similar := root.SuggestionsFor(name); len(similar) > 0 {
+		return words.New("there is no command {1}; did you mean {2}?", strconv.Quote(name), similar[0])
+	}
+	return words.New("there is no command {1}; see brakerisk --help", strconv.Quote(name))
+}
+
+// chooseLanguage looks for --lang before the flags are parsed, since their help
+// and their errors follow it too. Without it, the locale decides.
+func chooseLanguage(args []string) words.Language {
+	wishes := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale())
+	if wishes != "C" && wishes != "POSIX" { // as in gettext
+		wishes = cmp.Or(os.Getenv("LANGUAGE"), wishes)
+	}
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	for i, arg := range args {
+		if value, found := strings.CutPrefix(arg, "--lang="); found {
+			wishes = value
+		} else if arg == "--lang" && i+1 < len(args) {
+			wishes = args[i+1]
+		}
+	}
+	language, _ := words.Match(wishes)
+	return language
+}
+
+// languageSetting only checks the flag, which chooseLanguage has read already.
+func languageSetting() settings.Setting {
+	choices := settings.Names(words.Languages)
+	return settings.Setting{
+		Name: "lang", Help: words.New("language (default from the locale)"), Choices: choices,
+		Get: func(settings.Settings) string { return "" },
+		Set: func(_ *settings.Settings, text string) (err error) {
+			if _, found := words.Match(text); !found {
+				_, err = settings.Choose("lang", choices, text)
 			}
 			return err
 		},
 	}
-}
-
-func localeLanguage() words.Language {
-	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale())
-	if strings.HasPrefix(locale, string(words.Chinese)) {
-		return words.Chinese
-	}
-	return words.English
 }
 
 func isTerminal(file *os.File) bool {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brakerisk/brakerisk/internal/present"
-	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -19,18 +19,15 @@ import (
 type command struct {
 	*cobra.Command
 	*app
-	settings study.Settings
-	used     []study.Setting // those that bear on the result
-	given    []study.Setting // those that the user set
-	varied   string          // the setting that a sweep moves
+	settings settings.Settings
+	used     []settings.Setting // those that bear on the result
+	given    []settings.Setting // those that the user set
+	varied   string             // the setting that a sweep moves
 	output   output
 }
 
-// braking are the settings of the braking problem and its proposal.
-var braking = slices.Concat(study.CarSettings, study.PriorSettings, study.ProposalSettings)
-
 func (a *app) newCommand(use, short, long, example string) *command {
-	c := &command{app: a, settings: study.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
+	c := &command{app: a, settings: settings.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return words.New("{1} takes no argument; got {2}", c.Name(), strconv.Quote(args[0]))
@@ -42,27 +39,30 @@ func (a *app) newCommand(use, short, long, example string) *command {
 }
 
 // offer makes flags of settings that bear on the result.
-func (c *command) offer(settings ...study.Setting) {
-	c.used = append(c.used, settings...)
-	c.offerAside(settings...)
+func (c *command) offer(list ...settings.Setting) {
+	c.used = append(c.used, list...)
+	c.offerAside(list...)
 }
 
 // offerAside makes flags that never change a number.
-func (c *command) offerAside(settings ...study.Setting) {
-	for _, s := range settings {
-		help, short := s.Help, ""
+func (c *command) offerAside(list ...settings.Setting) {
+	for _, s := range list {
+		help, short := c.language.Say(s.Help), ""
 		if s.Unit != "" {
 			help += ", " + s.Unit
 		}
-		if s.Name == study.Samples.Name {
+		if s.Name == settings.Samples.Name {
 			short = "n"
 		}
 		if s.Choices != nil {
 			help += ": " + strings.Join(s.Choices, ", ")
 		}
 		flag := c.Flags().VarPF(settingFlag{s, c}, s.Name, short, help)
-		if s.Replaces != "" || s.Name == study.Jobs.Name {
+		if s.Replaces != "" || s.Name == settings.Jobs.Name {
 			flag.DefValue = ""
+		}
+		if s.Switch != nil {
+			flag.NoOptDefVal = "true"
 		}
 		c.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
 	}
@@ -70,7 +70,7 @@ func (c *command) offerAside(settings ...study.Setting) {
 
 // settingFlag lets the flag parser write a setting.
 type settingFlag struct {
-	setting study.Setting
+	setting settings.Setting
 	*command
 }
 
@@ -104,21 +104,21 @@ func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }
 
 // withdraw takes back settings that this run's problem has no use for, and
 // refuses one that was given.
-func (c *command) withdraw(settings ...study.Setting) error {
-	for _, s := range settings {
+func (c *command) withdraw(list ...settings.Setting) error {
+	for _, s := range list {
 		if c.has(s.Name) {
 			return words.New("--{1} does not apply to this problem; leave it out", s.Name)
 		}
-		c.used = slices.DeleteFunc(c.used, func(u study.Setting) bool { return u.Name == s.Name })
+		c.used = slices.DeleteFunc(c.used, func(u settings.Setting) bool { return u.Name == s.Name })
 	}
 	return nil
 }
 
 // noteIdle tells of given settings that none of the chosen methods reads.
-func (c *command) noteIdle(reads func(study.Method) bool, settings ...study.Setting) {
-	for _, s := range settings {
+func (c *command) noteIdle(reads func(settings.Method) bool, list ...settings.Setting) {
+	for _, s := range list {
 		if (c.has(s.Name) || s.Name == c.varied) && !slices.ContainsFunc(c.settings.Methods, reads) {
-			c.note(c.language.T("--{1} has no effect on the chosen methods", s.Name))
+			c.note(c.T("--{1} has no effect on the chosen methods", s.Name))
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (c *command) presenter() present.Presenter {
 // does completes a command with its work. The settings are resolved before it,
 // and it has a progress bar to report to.
 func (c *command) does(work func(ctx context.Context, args []string) error) *cobra.Command {
-	c.offerAside(c.languageSetting())
+	c.offerAside(languageSetting())
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		c.started = true
 		if err := c.settings.Resolve(c.given); err != nil {

@@ -83,8 +83,6 @@ func (d destination) probe() error {
 	return cmp.Or(probe.Close(), os.Remove(probe.Name()))
 }
 
-var cause = sheet.Cause
-
 // writeWhole replaces a file in one step, so that it is whole or unchanged.
 func writeWhole(path, text string) error {
 	d, err := follow(path)

@@ -1,16 +1,19 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -19,8 +22,9 @@ import (
 type output struct {
 	formats               []string // those on offer
 	format, path, figures string
+	export                string // the file of --export
 	bar                   *progressBar
-	extra                 []jsonField // settings that are no study.Setting
+	extra                 []jsonField // settings that are no settings.Setting
 }
 
 var formats = []string{"text", "markdown", "csv", "json", "html"}
@@ -29,19 +33,16 @@ var formats = []string{"text", "markdown", "csv", "json", "html"}
 func (c *command) offerOutput(formats []string, figures bool) {
 	o := &c.output
 	o.formats = formats
-	c.offerAside(study.Setting{
-		Name: "format", Help: "output format", Choices: formats,
-		Get: func(study.Settings) string { return o.format },
-		Set: func(_ *study.Settings, text string) error {
-			i, err := study.Choose("format", formats, text)
-			o.format = formats[i]
-			return err
-		},
-	})
-	c.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE`; its extension sets the format")
+	c.offerAside(settings.Choice("format", words.New("output format"), formats,
+		func(_ *settings.Settings, i int) { o.format = formats[i] }, func(settings.Settings) string { return o.format }))
+	c.Flags().StringVarP(&o.path, "output", "o", "", c.T("write to `FILE`; its extension sets the format"))
 	if figures {
-		c.Flags().StringVar(&o.figures, "figures", "", "also write each picture as SVG into `DIR`")
+		c.Flags().StringVar(&o.figures, "figures", "", c.T("also write each picture as SVG into `DIR`"))
 	}
+}
+
+func (c *command) offerExport() {
+	c.Flags().StringVar(&c.output.export, "export", "", c.T("also write every draw, with its weight, to `FILE` as CSV"))
 }
 
 // prepareOutput finds out before the work whether its result can be written.
@@ -51,7 +52,7 @@ func (c *command) prepareOutput() error {
 		o.format = strings.NewReplacer(".md", "markdown", ".html", "html", ".htm", "html", ".", "").Replace(extension)
 		if !slices.Contains(o.formats, o.format) {
 			if o.format = "text"; extension != "" && extension != ".txt" {
-				c.note(c.language.T("{1} will be plain text; the formats are {2}", o.path, strings.Join(o.formats, ", ")))
+				c.note(c.T("{1} will be plain text; the formats are {2}", o.path, strings.Join(o.formats, ", ")))
 			}
 		}
 	}
@@ -59,6 +60,14 @@ func (c *command) prepareOutput() error {
 	if o.figures != "" {
 		if err := os.MkdirAll(o.figures, 0o777); err != nil {
 			return unwritable("figures", o.figures, err)
+		}
+	}
+	if sameFile(o.export, o.path) {
+		return words.New("--{1} would overwrite {2}; choose another file", "export", o.path)
+	}
+	if o.export != "" {
+		if err := checkWritable("export", o.export); err != nil {
+			return err
 		}
 	}
 	if o.path != "" {
@@ -75,17 +84,18 @@ func emit[Result any](c *command, result Result, report func(Result) tables.Repo
 	var text string
 	switch o.format {
 	case "json":
-		body, err := json.Marshal(result)
-		if err != nil {
+		var err error
+		if text, err = present.JSON(document[Result]{1, c.jsonName(), c.jsonSettings(), result}); err != nil {
 			return err
 		}
-		text = c.envelope(body)
 	case "csv":
-		text = tables.CSV(r.Data)
+		if text = tables.CSV(r.Data); o.path != "" {
+			text = tables.CSVFile(r.Data)
+		}
 	case "markdown":
 		text = tables.Markdown(r)
 	case "html":
-		r.Add(tables.Paragraph(c.language.T("To reproduce this with brakerisk {1}:", Version)), tables.Verbatim{commandLine(c.args)})
+		r.Add(tables.Paragraph(c.T("To reproduce this with brakerisk {1}:", Version)), tables.Verbatim{c.commandLine()})
 		text = tables.Page(r)
 	default:
 		text = tables.Text(append([]tables.Block{tables.Heading(r.Title)}, r.Blocks...), o.path == "" && colourful(c.stdout))
@@ -104,51 +114,78 @@ func emit[Result any](c *command, result Result, report func(Result) tables.Repo
 	return err
 }
 
+// document is a result, after the schema, the command and the settings.
+type document[Result any] struct {
+	Schema   int        `json:"schema"`
+	Command  string     `json:"command"`
+	Settings jsonFields `json:"settings"`
+	Result   Result     `json:",inline"`
+}
+
+// jsonField is a key of an object whose keys depend on the command.
 type jsonField struct {
 	name  string
-	value []byte
+	write func(*jsontext.Encoder) error
+}
+
+func field[T string | []string | float64 | bool](name string, value T) jsonField {
+	return jsonField{name, func(out *jsontext.Encoder) error { return json.MarshalEncode(out, value) }}
 }
 
 // textField is null where the value is empty.
 func textField[T string | []string](name string, value T) jsonField {
 	if len(value) == 0 {
-		return jsonField{name, []byte("null")}
+		return jsonField{name, func(out *jsontext.Encoder) error { return out.WriteToken(jsontext.Null) }}
 	}
-	encoded, _ := json.Marshal(value) // strings always encode
-	return jsonField{name, encoded}
+	return field(name, value)
 }
 
-// envelope puts the schema, the command and the settings before a result's own keys.
-func (c *command) envelope(result []byte) string {
-	var fields []jsonField
-	for _, s := range c.used {
-		switch text := s.Get(c.settings); {
-		case s.Numeric && text != "":
-			fields = append(fields, jsonField{s.Name, []byte(text)})
-		case s.Name == "methods":
-			fields = append(fields, textField(s.Name, strings.Split(text, ",")))
-		default:
-			fields = append(fields, textField(s.Name, text))
+type jsonFields []jsonField
+
+// MarshalJSONTo writes the fields as one object. Of two with one name, the later counts.
+func (fields jsonFields) MarshalJSONTo(out *jsontext.Encoder) error {
+	err := out.WriteToken(jsontext.BeginObject)
+	for i, f := range fields {
+		if err == nil && !slices.ContainsFunc(fields[i+1:], func(later jsonField) bool { return later.name == f.name }) {
+			err = cmp.Or(out.WriteToken(jsontext.String(strings.ReplaceAll(f.name, "-", "_"))), f.write(out))
 		}
 	}
-	var settings []string
-	for _, f := range append(fields, c.output.extra...) {
-		settings = append(settings, fmt.Sprintf("%q:%s", strings.ReplaceAll(f.name, "-", "_"), f.value))
-	}
-	name := c.Name()
+	return cmp.Or(err, out.WriteToken(jsontext.EndObject))
+}
+
+func (c *command) jsonName() string {
 	if !c.HasParent() {
-		name = "compare"
+		return "compare"
 	}
-	var out bytes.Buffer
-	json.Indent(&out, fmt.Appendf(nil, `{"schema":1,"command":%q,"settings":{%s},%s`, name, strings.Join(settings, ","), result[1:]), "", "  ")
-	return out.String() + "\n"
+	return c.Name()
+}
+
+func (c *command) jsonSettings() (fields jsonFields) {
+	for _, s := range c.used {
+		switch {
+		case s.Number != nil:
+			fields = append(fields, field(s.Name, s.Number(c.settings)))
+		case s.Switch != nil:
+			fields = append(fields, field(s.Name, s.Switch(c.settings)))
+		case s.List != nil:
+			fields = append(fields, field(s.Name, s.List(c.settings)))
+		default:
+			fields = append(fields, textField(s.Name, s.Get(c.settings)))
+		}
+	}
+	return append(fields, c.output.extra...)
 }
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./:=,%+-]+$`)
 
-// commandLine quotes arguments so that a POSIX shell reads them back unchanged.
-func commandLine(args []string) string {
-	line := "brakerisk"
+// commandLine is the command as it was given, with the language if only the
+// locale chose that. It is quoted so that a POSIX shell reads it back unchanged.
+func (c *command) commandLine() string {
+	line, args := "brakerisk", c.args
+	if c.language != words.English && !c.has("lang") {
+		end := slices.Index(append(slices.Clip(args), "--"), "--")
+		args = slices.Concat(args[:end], []string{"--lang", string(c.language)}, args[end:])
+	}
 	for _, arg := range args {
 		if !plainWord.MatchString(arg) {
 			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
@@ -159,5 +196,5 @@ func commandLine(args []string) string {
 }
 
 func unwritable(flag, path string, err error) error {
-	return words.New("--{1}: cannot write {2}: {3}", flag, path, cause(err).Error())
+	return words.New("--{1}: cannot write {2}: {0}", flag, path).Because(sheet.Cause(err))
 }

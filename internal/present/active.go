@@ -7,194 +7,222 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/internal/dataset"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
-// problem describes what is being estimated.
-func (p Presenter) problem(problem study.Problem) tables.Paragraph {
-	if problem.Table == nil {
-		return p.world(slices.ContainsFunc(p.Settings.Methods, study.Method.UsesProposal))
-	}
-	t, q := problem.Table, problem.Table.Question
-	inputs := slices.Clone(q.Inputs)
-	for i, input := range t.Inputs {
-		if input.Categorical {
-			inputs[i] = p.T("{1} (categorical)", inputs[i])
-		}
-	}
-	sentences := []string{p.T("Table {1}: {2} scenarios. Inputs: {3}.", t.Name, words.Count(len(t.Weights)), strings.Join(inputs, ", "))}
-	if q.Weight != "" {
-		sentences = append(sentences, p.T("Weights: {1}.", q.Weight))
-	}
-	if t.BuiltIn {
-		sentences = append(sentences, p.T("This study of automatic emergency braking has illustrative parameters; its speeds are in km/h."), p.car(p.Settings.Car))
-	}
-	target := p.target(q)
-	if q.Among != "" {
-		target = p.T("{1}, among the scenarios with {2}", target, q.Among)
-	}
-	return p.paragraph(append(sentences, p.T("Target: {1}.", target), p.T("Seed {1}.", strconv.FormatUint(p.Settings.Seed, 10)))...)
-}
-
-func (p Presenter) target(q dataset.Question) string {
-	switch q.Kind {
-	case dataset.Total:
-		return p.T("the total of {1}", q.Of)
-	case dataset.Rate:
-		return p.T("the rate of {1}", q.Of)
-	case dataset.Ratio:
-		return p.T("the ratio {1}", q.Of)
-	case dataset.Slope:
-		return p.T("the slope of {1}", q.Of)
-	}
-	return p.T("the mean of {1}", q.Of)
-}
-
-func (p Presenter) truth(problem study.Problem) string {
-	if problem.Table == nil {
-		return p.T("Exact risk, by quadrature: {1}.", risk(problem.Exact))
-	}
-	if math.IsNaN(problem.Exact) {
-		return ""
-	}
-	return p.T("Exact value, from every row: {1}.", notationOf(problem).full(problem.Exact))
-}
-
 // ActiveRun is the report of active.
 func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
-	r := p.report(p.T("{1}, round by round", p.methodTitle(run.Method)))
+	r := p.report(p.T("{1}, round by round", p.MethodTitle(run.Method)))
 	r.Add(p.problem(run.Problem))
-	r.Data = [][]string{{"round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback", "warnings"}}
-	if len(run.Rounds) == 0 {
+	r.Add(p.distributions(run.Problem)...)
+	r.Data = p.roundData(run)
+	if len(run.Rounds) == 0 && run.Stop != active.Exhausted {
 		r.Add(p.paragraph(p.T("No round is complete yet, so there is no estimate.")))
 		return r
 	}
-	r.Add(p.rounds(run.Rounds, notationOf(run.Problem))...)
-	if goal := p.Settings.Active.Goal; run.DrawsForGoal.Exists() {
-		r.Add(p.paragraph(p.DrawsForGoal(float64(run.DrawsForGoal))))
-	} else if goal.StdError > 0 && run.Stop != active.Exhausted {
+	if run.Method.InRounds() && len(run.Rounds) > 0 {
+		r.Add(p.rounds(run, len(run.Rounds))...)
+	}
+	if goal := p.Settings.Active.Goal; finite(run.DrawsForGoal) {
+		r.Add(p.paragraph(p.DrawsForGoal(run.DrawsForGoal)))
+	} else if goal.StdError > 0 && run.Stop != active.Exhausted && run.Method.InRounds() {
 		r.Add(p.paragraph(p.T("The pilot saw too little to tell how many random draws the goal would need.")))
 	}
 	r.Add(p.activeResult(run)...)
-	if p.Settings.Pictures {
+	r.Add(p.learned(run)...)
+	if p.Settings.Details && run.Variances != nil {
+		r.Add(tables.Heading(p.T("Details")), p.variances(run))
+	}
+	if p.Settings.Pictures && len(run.Rounds) > 0 {
 		r.Add(p.activeFigures(run)...)
 	}
-	for _, round := range run.Rounds {
-		r.Data = append(r.Data, []string{strconv.Itoa(round.Round), strconv.Itoa(round.Draws), strconv.Itoa(round.Simulations), exact(round.Value), exact(round.StdError),
-			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit), string(round.Fallback), ""})
-	}
-	last := r.Data[len(r.Data)-1]
-	last[len(last)-1] = p.Join(p.sayAll(run.Warnings)...)
 	return r
+}
+
+func (p Presenter) roundData(run study.ActiveRun) [][]string {
+	data := [][]string{{"round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback", "warnings"}}
+	for i, round := range run.Rounds {
+		data = append(data, []string{strconv.Itoa(round.Round), strconv.Itoa(round.Draws), strconv.Itoa(round.Simulations), exact(round.Value), exact(round.StdError),
+			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit), string(round.Fallback), when(i == len(run.Rounds)-1, p.Join(p.warnings(run.Warnings)...))})
+	}
+	return data
 }
 
 // DrawsForGoal says what the goal of precision would cost at random.
 func (p Presenter) DrawsForGoal(draws float64) string {
-	return p.T("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(draws))
+	return p.T("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(max(draws, 1)))
 }
 
-func (p Presenter) rounds(rounds []study.Round, write notation) []tables.Block {
-	t := table(p.T("Round"), p.T("Sims"), p.T("Estimate"), p.T("Std error"), p.T("Fit R²"), p.T("Model, or why none"))
-	t.Columns[0].Text, t.Columns[5].Text = false, true
-	shown := spaced(rounds, 40)
+func (p Presenter) rounds(run study.ActiveRun, upTo int) []tables.Block {
+	t, write := endsInText(table(p.T("Round"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("Fit"), p.T("Model"))), notationOf(run.Problem, run.Value)
+	t.Columns[0].Text = false
+	shown := spaced(run.Rounds[:upTo], 30)
 	for _, round := range shown {
 		fit := words.None
-		if round.Fit.Exists() {
-			fit = strconv.FormatFloat(float64(round.Fit), 'f', 3, 64)
+		if finite(round.Fit) {
+			fit = strconv.FormatFloat(100*round.Fit, 'f', 1, 64) + "%"
 		}
-		t.Rows = append(t.Rows, []string{words.Count(round.Round), words.Count(round.Simulations), write.value(round.Value, round.Low, round.High), write(float64(round.StdError), 2), fit, p.model(round)})
+		t.Rows = append(t.Rows, []string{count(round.Round), count(round.Simulations), write.value(round.Estimate), write.interval(round.Interval), fit, p.model(round)})
 	}
-	note := p.T("Fit is judged out of sample. A round with no model draws by the fall-back design. A dash is a figure that the draws cannot support yet.")
-	if len(shown) < len(rounds) {
-		note = p.Join(note, p.T("Some rounds are left out; --format csv has all {1}.", words.Count(len(rounds))))
-	}
-	return []tables.Block{t, tables.Paragraph(note)}
+	return []tables.Block{t, p.paragraph(p.T("Each round a model learns from the simulations so far, and steers the next. Fit is how much of the outcome's variation it predicts, on runs that it has not seen."),
+		when(run.Smooth && run.Rounds[0].Rule == importance.CautiousRule, p.T("Until there is evidence enough, the interval is the cautious one.")),
+		when(len(shown) < upTo, p.T("Some rounds are left out; --format csv has all {1}.", count(upTo))))}
 }
 
 func (p Presenter) model(round study.Round) string {
 	switch round.Fallback {
 	case active.Pilot:
-		return p.T("none: pilot")
+		return p.T("none yet: the pilot")
 	case active.FewInSubset:
-		return p.T("none: subset or denominator too thin")
+		return p.T("none: subset too thin")
 	case active.NoVariation:
-		return p.T("none: outcomes too few or alike")
+		return p.T("none: outcomes alike")
 	case active.NoSignal:
-		return p.T("none: no better than a constant")
+		return p.T("none predicts well")
 	}
-	return strings.Join(round.Models, " + ")
+	var names []string
+	for _, name := range round.Models {
+		if name != "constant" && !slices.Contains(names, p.Learner(name)) {
+			names = append(names, p.Learner(name))
+		}
+	}
+	return either(len(names) > 1, p.T("several kinds"), p.List(names))
+}
+
+// Learner names a learner in words.
+func (p Presenter) Learner(name string) string {
+	switch name {
+	case "linear":
+		return p.T("straight line")
+	case "spline":
+		return p.T("smooth curves")
+	case "forest":
+		return p.T("forest of trees")
+	case "boosting":
+		return p.T("boosted trees")
+	case "gp":
+		return p.T("Gaussian process")
+	}
+	return p.T("the best of all")
+}
+
+// result is the estimate in a sentence.
+func (p Presenter) result(run study.ActiveRun, e importance.Estimate) string {
+	write, unit, cost := notationOf(run.Problem, run.Value), run.Problem.Question.Unit, p.simulations(e.Simulations)
+	switch {
+	case !finite(e.Value):
+		return p.T("No estimate, after {1}.", cost)
+	case e.Rule == importance.Census && finite(run.Exact):
+		return p.T("{1}, exactly: all {2} scenarios that count were simulated.", withUnit(write.full(e.Value), unit), count(run.Problem.Source.Size()))
+	case e.Rule == importance.Census:
+		return p.T("{1}: each of the {2} rows that count ran once. If the simulator has randomness of its own, another run would differ; a space puts that into an interval.", withUnit(write.full(e.Value), unit), count(run.Problem.Source.Size()))
+	case !e.Exists():
+		return p.T("{1}, with no interval, from {2}.", withUnit(write(e.Value, 6), unit), cost)
+	}
+	return p.T("{1}, with the 95% interval {2}, from {3}.", withUnit(write.value(e), unit), withUnit(write.interval(e.Interval), unit), cost)
 }
 
 func (p Presenter) activeResult(run study.ActiveRun) []tables.Block {
-	write, sims := notationOf(run.Problem), words.Count(run.Simulations)
 	var notes footnotes
-	var result string
+	blocks := []tables.Block{tables.Heading(p.T("Result")), p.paragraph(p.result(run, run.Estimate)+notes.mark(p.warnings(run.Warnings)...),
+		when(run.Stop == active.PrecisionMet, p.T("The goal of precision is met.")), when(run.Stop == active.BudgetSpent, p.T("The budget is spent.")), p.truth(run.Problem),
+		when(finite(run.RandomDraws), p.T("As narrow an interval would cost about {1} random draws.", about(max(run.RandomDraws, 1)))), p.mistake(run.Method), p.tuned(run.Proposal))}
+	return slices.Concat(blocks, p.twoIntervals(run), notes.blocks())
+}
+
+// twoIntervals gives both, and says which is in force, and why.
+func (p Presenter) twoIntervals(run study.ActiveRun) []tables.Block {
+	if run.Cautious == nil || !run.Cautious.Exists() || run.Rule == importance.Census {
+		return nil
+	}
+	write := notationOf(run.Problem, run.Value)
+	t := endsInText(table(p.T("Interval"), "95%", p.T("What it allows for")))
+	t.Rows = [][]string{
+		{p.T("cautious"), write.interval(*run.Cautious), p.T("also exceptions that no draw has met")},
+		{p.T("if smooth"), write.interval(*run.IfSmooth), p.T("only errors like those that were seen")},
+	}
+	var why string
 	switch {
-	case !run.Value.Exists():
-		result = p.T("No estimate, after {1} simulations.", sims)
-	case run.Stop == active.Exhausted:
-		result = p.T("{1}, exactly: all {2} scenarios that count were simulated.", write.full(float64(run.Value)), sims)
-	case !run.Low.Exists():
-		result = p.T("{1}, with no interval, from {2} simulations.", write(float64(run.Value), 6), sims)
+	case *run.Cautious == *run.IfSmooth:
+		why = p.T("The two are the same here: there is too little evidence for a narrower one.")
+	case run.Problem.Smooth:
+		why = p.T("The second is in force: this built-in problem is taken to be smooth, with no isolated exceptions.")
+	case run.Smooth:
+		why = p.T("The second is in force, because you vouched that the outcome is smooth. If a small, isolated group of scenarios behaves differently, it may miss.")
 	default:
-		result = p.T("{1}, with the 95% interval {2}, from {3} simulations.", write.value(run.Value, run.Low, run.High), write.interval(run.Low, run.High), sims)
+		why = p.Join(p.T("The cautious one is in force."), when(!p.OnPage, p.T("If you know that the outcome has no isolated exceptions, --smooth takes the other.")))
 	}
-	sentences := []string{result + notes.mark(p.sayAll(run.Warnings)...)}
-	switch run.Stop {
-	case active.PrecisionMet:
-		sentences = append(sentences, p.T("The goal of precision is met."))
-	case active.BudgetSpent:
-		sentences = append(sentences, p.T("The budget is spent."))
-	}
-	sentences = append(sentences, p.truth(run.Problem))
-	if run.RandomDraws.Exists() {
-		sentences = append(sentences, p.T("The same standard error would cost about {1} random draws.", about(run.RandomDraws)))
-	}
-	if run.WrongOnPurpose {
-		sentences = append(sentences, p.naive())
-	}
-	blocks := []tables.Block{tables.Heading(p.T("Result")), p.paragraph(sentences...)}
-	if len(run.Variances) > 0 {
-		t := table(p.T("Variance"), p.T("Std error"), p.T("95% interval"))
-		for _, v := range run.Variances {
-			t.Rows = append(t.Rows, []string{v.Name, write(float64(v.StdError), 2), write.interval(v.Low, v.High)})
-		}
-		blocks = append(blocks, t)
-	}
-	return append(blocks, notes.blocks()...)
+	return []tables.Block{t, p.paragraph(why)}
 }
 
-// JournaledRun is the report of active with the user's simulator.
-func (p Presenter) JournaledRun(run study.JournaledRun) tables.Report {
-	r := p.ActiveRun(run.ActiveRun)
-	r.Add(p.paragraph(p.T("Journal: {1}", run.Journal)))
-	return r
+func (p Presenter) variances(run study.ActiveRun) tables.Table {
+	t, write := table(p.T("Variance"), p.T("Std error"), p.T("95% interval")), notationOf(run.Problem, run.Value)
+	for _, v := range run.Variances {
+		t.Rows = append(t.Rows, []string{v.Name, write(v.StdError, 2), write.interval(v.Interval)})
+	}
+	return t
 }
 
-// Pending says what a journaled run still needs, if anything.
-func (p Presenter) Pending(run study.JournaledRun) (blocks []tables.Block) {
-	const mostFaults = 5
-	for _, fault := range run.Faults[:min(len(run.Faults), mostFaults)] {
-		blocks = append(blocks, tables.Heading(p.T("Scenario row {1} failed twice: {2}", strconv.Itoa(fault.Row), fault.Cause)))
-		if fault.Stderr != "" {
-			blocks = append(blocks, tables.Verbatim(strings.Split(fault.Stderr, "\n")))
+// learned ranks the inputs, and lists the likeliest hits.
+func (p Presenter) learned(run study.ActiveRun) (blocks []tables.Block) {
+	const mostInputs = 6
+	inputs := run.Problem.Source.Inputs()
+	var places []int
+	if len(run.Importance) > 1 {
+		var parts []string
+		rest := 0.0
+		for i, input := range run.Importance {
+			if i < mostInputs && (i < 2 || input.Share >= 0.005) {
+				parts, places = append(parts, input.Input+" "+strconv.FormatFloat(100*input.Share, 'f', 0, 64)+"%"), append(places, input.Place)
+			} else {
+				rest += input.Share
+			}
+		}
+		blocks = append(blocks, p.paragraph(p.T("How much each input matters, by the model: {1}.", p.List(parts)),
+			when(len(parts) < len(inputs), p.T("All others together: {1}%.", strconv.FormatFloat(100*rest, 'f', 0, 64)))))
+	}
+	if run.Likeliest != nil {
+		for j := 0; run.Importance == nil && j < min(len(inputs), mostInputs) || len(inputs) == 1 && j == 0; j++ {
+			places = append(places, j)
+		}
+		blocks = append(blocks, p.paragraph(p.T("The likeliest hits among the scenarios that were simulated:")), p.hits(run, places))
+	}
+	if blocks == nil {
+		return nil
+	}
+	return append([]tables.Block{tables.Heading(p.T("What was learned"))}, blocks...)
+}
+
+// hits shows as many of the inputs as fit, and then the outputs.
+func (p Presenter) hits(run study.ActiveRun, places []int) (t tables.Table) {
+	inputs := run.Problem.Source.Inputs()
+	add := func(title string, cell func(study.Simulated) string) {
+		t.Columns = append(t.Columns, tables.Column{Title: title})
+		for i, hit := range run.Likeliest {
+			t.Rows[i] = append(t.Rows[i], cell(hit))
 		}
 	}
-	missing, round := words.Count(run.Missing), words.Count(len(run.Rounds)+1)
-	switch {
-	case run.Stop == study.Faulted:
-		var rows []string
-		for _, fault := range run.Faults {
-			rows = append(rows, strconv.Itoa(fault.Row))
-		}
-		blocks = append(blocks, p.paragraph(p.T("Round {1} lacks these rows: {2}. None is counted as safe, and none is dropped. Run the same command to retry them, or give their outcomes with --results.", round, strings.Join(rows, ", "))))
-	case run.Batch != "":
-		blocks = append(blocks, p.paragraph(p.T("Round {1} needs {2} simulations. Fill in the empty columns of {3}, then run this command again with --results {3}", round, missing, run.Batch)))
-	case run.Missing > 0:
-		blocks = append(blocks, p.paragraph(p.T("Round {1} needs {2} simulations. Add --next FILE to get their rows.", round, missing)))
+	t.Rows = make([][]string, len(run.Likeliest))
+	if run.Likeliest[0].Row > 0 {
+		add(p.T("Row"), func(hit study.Simulated) string { return strconv.Itoa(hit.Row) })
 	}
-	return blocks
+	for _, j := range places {
+		add(titled(inputs[j].Name, inputs[j].Unit), func(hit study.Simulated) string { return inputValue(inputs[j], hit.Inputs[j]) })
+	}
+	last := len(t.Columns) - 1
+	for j, name := range run.Problem.Question.Outputs {
+		add(titled(name, when(run.Problem.OnTheRoad(), "m")), func(hit study.Simulated) string {
+			if math.IsInf(hit.Outputs[j], 0) {
+				return either(hit.Outputs[j] > 0, "∞", "-∞")
+			}
+			return words.Digits(hit.Outputs[j], 3)
+		})
+	}
+	for ; !t.Fits() && last > 1; last-- {
+		t = without(t, last)
+	}
+	return t
 }

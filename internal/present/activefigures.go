@@ -1,91 +1,217 @@
 package present
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/brakerisk/brakerisk/internal/study"
-	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
 func (p Presenter) activeFigures(run study.ActiveRun) []tables.Block {
-	blocks := []tables.Block{p.convergence(run, len(run.Rounds))}
 	last := len(run.Rounds)
+	blocks := []tables.Block{p.convergence(run, last)}
 	for _, round := range slices.Compact([]int{1, min(2, last), max(min(2, last), last/2), last}) {
 		blocks = append(blocks, p.whereItLooks(run, round))
+	}
+	for _, m := range run.Maps {
+		blocks = append(append(blocks, tables.Heading(p.T("Inside round {1}", count(m.Round)))), p.maps(run, m)...)
 	}
 	return blocks
 }
 
-// ActiveStep shows a run as it stood after one of its rounds.
-func (p Presenter) ActiveStep(run study.ActiveRun, round int) []tables.Block {
-	now := run.Rounds[round-1]
-	heading := p.T("After {1} simulations: {2}, with the 95% interval {3}", words.Count(now.Simulations), chances.value(now.Value, now.Low, now.High), chances.interval(now.Low, now.High))
-	blocks := []tables.Block{tables.Heading(heading), p.paragraph(p.truth(run.Problem)), p.whereItLooks(run, round), p.convergence(run, round)}
-	var notes footnotes
-	notes.mark(p.sayAll(run.Warnings)...)
-	return slices.Concat(blocks, p.rounds(run.Rounds[:round], chances), notes.blocks())
+// canvas is an empty figure over the two inputs that matter most or, if there is
+// only one, over it and the first output.
+func (p Presenter) canvas(run study.ActiveRun, name, title string) tables.Figure {
+	if run.Problem.OnTheRoad() {
+		return p.plane(name, title)
+	}
+	axis := func(j int) tables.Axis {
+		if j < 0 {
+			return tables.Axis{Label: run.Problem.Question.Outputs[0]}
+		}
+		input := run.Problem.Source.Inputs()[j]
+		return tables.Axis{Label: titled(input.Name, input.Unit), Names: input.Levels}
+	}
+	x, y := run.Axes()
+	return p.figure(name, title, axis(x), axis(y))
 }
 
-// whereItLooks shows one round's draws over those before it: on the scenario
-// plane or, for a table, on its first two inputs.
-func (p Presenter) whereItLooks(run study.ActiveRun, number int) tables.Figure {
-	round := run.Rounds[number-1]
-	name, title := "round-"+strconv.Itoa(number), p.T("Where round {1} of {2} looks", words.Count(number), words.Count(len(run.Rounds)))
-	points := func(rounds []study.Round, size float64) (points []tables.Point) {
-		for _, r := range rounds {
-			for _, d := range r.Drawn {
-				point := tables.Point{X: d.Point[0], Y: float64(r.Round), Size: size}
-				if len(d.Point) > 1 {
-					point.Y = d.Point[1]
-				}
-				points = append(points, point)
+// drawn gives the draws of the rounds from first to last, on the canvas.
+func drawn(run study.ActiveRun, first, last int) (points []study.Point) {
+	x, y := run.Axes()
+	for _, d := range run.Draws {
+		if first <= d.Round && d.Round <= last {
+			place := []float64{d.Inputs[x], d.Outputs[0]}
+			if y >= 0 {
+				place[1] = d.Inputs[y]
 			}
+			points = append(points, study.Point{Inputs: place, Hit: run.Problem.IsHit(d.Run)})
 		}
-		return spaced(points, mostMarkers)
 	}
-	earlier := tables.Series{Label: p.T("earlier rounds"), Shape: tables.Markers, Look: tables.Grey, Points: points(run.Rounds[:number-1], 0.7)}
-	if run.Problem.Table == nil {
-		f := p.plane(name, title)
-		f.Series = slices.Concat(f.Series, []tables.Series{earlier}, p.drawSeries(spaced(round.Scenarios, mostMarkers), 0))
+	return spaced(points, mostMarkers)
+}
+
+func plain(label string, look tables.Look, size float64, draws []study.Point) tables.Series {
+	s := markers(label, look)
+	for _, d := range draws {
+		s.Points = append(s.Points, tables.Point{X: d.Inputs[0], Y: d.Inputs[1], Size: size})
+	}
+	return s
+}
+
+// roundSeries shows the draws of some rounds: as hits and others, where the target is a rate.
+func (p Presenter) roundSeries(run study.ActiveRun, first, last int, label string) []tables.Series {
+	if !run.Problem.Target.IsRate() {
+		return []tables.Series{plain(label, tables.Blue, 1.1, drawn(run, first, last))}
+	}
+	series := p.drawSeries(drawn(run, first, last), 0)
+	if !run.Problem.OnTheRoad() {
+		series[0].Label, series[1].Label = p.T("no hit"), p.T("hit")
+	}
+	return series
+}
+
+// whereItLooks shows one round's draws over those before it.
+func (p Presenter) whereItLooks(run study.ActiveRun, round int) tables.Figure {
+	f := p.canvas(run, "round-"+strconv.Itoa(round), p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
+	f.Series = slices.Concat(f.Series, []tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))}, p.roundSeries(run, round, round, p.T("this round")))
+	return f
+}
+
+// allDraws shows where a whole run drew.
+func (p Presenter) allDraws(run study.ActiveRun) tables.Figure {
+	f := p.canvas(run, "draws", p.T("Where {1} drew", string(run.Method)))
+	f.Series = append(f.Series, p.roundSeries(run, 1, len(run.Rounds), p.T("simulated"))...)
+	return f
+}
+
+// maps shows what the model predicts before a round, how unsure it is, and where it will draw.
+func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
+	if m.Y.Input < 0 {
+		return []tables.Block{p.curveModel(run, m), p.curveDoubt(run, m), p.curveChances(run, m)}
+	}
+	start := func(name, title, label string, look tables.Look, shades []float64) tables.Figure {
+		f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-"+name, title)
+		if run.Problem.OnTheRoad() { // the shade takes the place of the danger's tint
+			f.Series = f.Series[1:]
+			f.Series[0].Label = p.T("true boundary")
+		}
+		f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = m.X.From, m.X.To, m.Y.From, m.Y.To
+		f.Heat = &tables.Heat{Label: label, Look: look, Columns: m.X.Cells, Values: shades}
 		return f
 	}
-	labels := append(slices.Clip(run.Problem.Table.Question.Inputs), p.T("Round"))
-	return tables.Figure{
-		Name: name, Title: title, X: tables.Axis{Label: labels[0]}, Y: tables.Axis{Label: labels[1]},
-		Series: []tables.Series{earlier, {Label: p.T("this round"), Shape: tables.Markers, Look: tables.Blue, Points: points(run.Rounds[number-1:number], 1.1)}},
+	predicts := start("predicts", p.T("What the model predicts"), p.T("raises the estimate"), tables.Orange, above(m.Predicted))
+	if run.Problem.Target.IsPlainRate() {
+		predicts.Heat.Label, predicts.Heat.Values = p.T("chance of a hit"), m.Predicted
+		predicts.Series = append(predicts.Series, tables.Series{Label: p.T("model's boundary"), Look: tables.Blue, Points: contour(m.X, m.Y, m.Predicted, 0.5)})
 	}
+	predicts.Series = append(predicts.Series, plain(p.T("simulated so far"), tables.Grey, 0.7, drawn(run, 1, m.Round-1)))
+	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, shaded(m.Doubt, 0.5))
+	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, shaded(m.Chance, 0.33))
+	draws.Series = append(draws.Series, p.roundSeries(run, m.Round, m.Round, p.T("this round"))...)
+	return []tables.Block{predicts, unsure, draws}
+}
+
+// above shades values by how far they lie above the least.
+func above(values []float64) []float64 {
+	least, excess := math.Inf(1), slices.Clone(values)
+	for _, value := range values {
+		if value < least {
+			least = value
+		}
+	}
+	for i := range excess {
+		excess[i] -= least
+	}
+	return shaded(excess, 1)
+}
+
+func alongX(m study.Map, label string, look tables.Look, value func(cell int) float64) tables.Series {
+	line := tables.Series{Label: label, Look: look}
+	for cell := range m.X.Cells {
+		line.Points = append(line.Points, tables.Point{X: m.X.At(float64(cell) + 0.5), Y: value(cell)})
+	}
+	return line
+}
+
+func (p Presenter) curveModel(run study.ActiveRun, m study.Map) tables.Figure {
+	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-predicts", p.T("What the model predicts, before round {1}", count(m.Round)))
+	band := alongX(m, p.T("η ± 2σ"), tables.Blue, func(cell int) float64 { return m.Predicted[cell] + 2*m.Doubt[cell] })
+	lower := alongX(m, "", tables.Blue, func(cell int) float64 { return m.Predicted[cell] - 2*m.Doubt[cell] }).Points
+	slices.Reverse(lower)
+	band.Shape, band.Points = tables.Area, slices.DeleteFunc(append(band.Points, lower...), func(point tables.Point) bool { return !finite(point.Y) })
+	f.Series = []tables.Series{band, alongX(m, p.T("prediction η"), tables.Blue, func(cell int) float64 { return m.Predicted[cell] })}
+	if run.Problem.Question.Kind == "mean" && !run.Problem.Target.HasSubset() { // else the two have different units
+		f.Series = append(f.Series, plain(p.T("simulated so far"), tables.Grey, 0.9, drawn(run, 1, m.Round-1)))
+	} else {
+		f.Y.Label = p.T("Effect on the estimate")
+	}
+	return f
+}
+
+// curveDoubt draws the two terms of the paper's rule apart.
+func (p Presenter) curveDoubt(run study.ActiveRun, m study.Map) tables.Figure {
+	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-unsure", p.T("Prediction and doubt, before round {1}", count(m.Round)))
+	f.Y.Label = p.T("Size")
+	f.Series = []tables.Series{
+		alongX(m, p.T("prediction |η|"), tables.Blue, func(cell int) float64 { return math.Abs(m.Predicted[cell]) }),
+		alongX(m, p.T("doubt σ"), tables.Purple, func(cell int) float64 { return m.Doubt[cell] }),
+		alongX(m, "√(η² + σ²)", tables.Green, func(cell int) float64 { return math.Hypot(m.Predicted[cell], m.Doubt[cell]) }),
+		{Points: []tables.Point{{X: m.X.From}}}, // so that the axis starts at 0
+	}
+	return f
+}
+
+func (p Presenter) curveChances(run study.ActiveRun, m study.Map) tables.Figure {
+	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-draws", p.T("Where {1} draws, in round {2}", string(run.Method), count(m.Round)))
+	f.Y.Label = p.T("Chance / an equal chance")
+	draws := plain(p.T("this round"), tables.Blue, 1.2, drawn(run, m.Round, m.Round))
+	for i := range draws.Points {
+		draws.Points[i].Y = 0
+	}
+	f.Series = []tables.Series{
+		alongX(m, p.T("chance π"), tables.Green, func(cell int) float64 { return m.Chance[cell] * float64(m.X.Cells) }),
+		alongX(m, p.T("equal chances"), tables.Grey, func(int) float64 { return 1 }), draws,
+	}
+	return f
 }
 
 // convergence shows the estimate and its interval over the first rounds. The
-// axis follows the later rounds, since the first intervals dwarf them.
+// axis holds the latest half of them, since the first intervals dwarf the rest.
 func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 	line := tables.Series{Label: p.T("estimate"), Shape: tables.MarkedLine, Look: tables.Blue}
 	band := tables.Series{Label: p.T("95% interval"), Shape: tables.Area, Look: tables.Blue}
+	low, high := math.Inf(1), math.Inf(-1)
+	include := func(values ...float64) {
+		for _, value := range values {
+			if finite(value) {
+				low, high = min(low, value), max(high, value)
+			}
+		}
+	}
 	for _, r := range spaced(run.Rounds[:rounds], 100) {
-		x := float64(r.Simulations)
-		if line.Points = append(line.Points, tables.Point{X: x, Y: float64(r.Value)}); r.Low.Exists() {
-			band.Points = slices.Concat([]tables.Point{{X: x, Y: float64(r.Low)}}, band.Points, []tables.Point{{X: x, Y: float64(r.High)}})
+		x := float64(max(r.Simulations, 1))
+		if line.Points = append(line.Points, tables.Point{X: x, Y: r.Value}); r.Exists() {
+			band.Points = slices.Concat([]tables.Point{{X: x, Y: r.Low}}, band.Points, []tables.Point{{X: x, Y: r.High}})
+		}
+		if 2*r.Round >= rounds && r.Rule == run.Rounds[rounds-1].Rule {
+			include(r.Value, r.Low, r.High)
 		}
 	}
-	first, last := float64(run.Rounds[0].Simulations), float64(run.Simulations)
-	f := tables.Figure{
-		Name: "estimate", Title: p.T("The estimate, round by round"), Series: []tables.Series{band, line},
-		X: tables.Axis{Label: p.T("Simulations"), Log: true, Min: first / 2.1, Max: last * 1.3},
-		Y: tables.Axis{Label: p.T("Estimate"), Percent: run.Problem.Target.IsRate()},
+	include(run.Exact)
+	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1, Max: float64(max(run.Simulations, 1)) * 1.3}
+	y := tables.Axis{Label: p.target(run.Problem), Percent: run.Problem.Target.IsRate(), Min: low - (high-low)/4, Max: high + (high-low)/4}
+	if y.Percent {
+		y.Min, y.Max = max(y.Min, 0), min(y.Max, 1)
 	}
-	if r := run.Rounds[min(len(run.Rounds)-1, max(2, len(run.Rounds)/5))]; r.StdError > 0 && run.Value.Exists() {
-		f.Y.Min, f.Y.Max = float64(run.Value-5*r.StdError), float64(run.Value+5*r.StdError)
-		if f.Y.Percent {
-			f.Y.Min, f.Y.Max = max(f.Y.Min, 0), min(f.Y.Max, 1)
-		}
+	f := p.figure("estimate", p.T("The estimate, round by round"), x, y, band, line)
+	if now := run.Rounds[rounds-1]; now.Exists() { // a band of one round has no width
+		f.Series = append(f.Series, tables.Series{Look: tables.Blue, Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low}, {X: float64(now.Simulations), Y: now.High}}})
 	}
-	if table := run.Problem.Table; table != nil {
-		f.Y.Label = p.target(table.Question)
-	}
-	if run.Exact.Exists() {
-		f.Series = append(f.Series, p.exactLine(float64(run.Exact), f.X.Min, f.X.Max))
+	if finite(run.Exact) {
+		f.Series = append(f.Series, p.exactLine(run.Exact, x.Min, x.Max))
 	}
 	return f
 }

@@ -1,12 +1,11 @@
 package present
 
 import (
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -16,136 +15,114 @@ import (
 func (p Presenter) Comparison(c study.Comparison) tables.Report {
 	r := p.report(p.T("Can the car stop in time?"))
 	var notes footnotes
-	r.Add(p.world(true), tables.Paragraph(p.exactRisk(c)+notes.mark(p.sayAll(c.Warnings)...)))
-	r.Add(tables.Heading(p.T("Finding dangerous scenarios: hits in {1} rounds of {2} draws", words.Count(p.Settings.Rounds), words.Count(p.Settings.RoundSize))), p.hitCounts(c.HitCounts))
-	r.Add(tables.Heading(p.T("Estimating the risk")), p.estimates(c.Estimates, &notes))
-	r.Add(p.paragraph(p.findings(c)...), p.paragraph(p.glossary(c)...))
+	r.Add(p.world(true), tables.Paragraph(p.question(c)+notes.mark(p.warnings(c.Warnings)...)), p.glosses(p.Settings.Methods))
+	r.Add(p.answers(c.Estimates, c.Exact, &notes), p.paragraph(p.columnKey(c.Estimates)...), p.paragraph(p.findings(c)...))
 	r.Add(notes.blocks()...)
+	if p.Settings.Details {
+		r.Add(p.diagnostics(c)...)
+	}
 	if p.Settings.Pictures {
 		r.Add(p.comparisonFigures(c)...)
 	}
-	r.Data = [][]string{append(slices.Clip(estimateKeys), "exact")}
-	for _, e := range c.Estimates {
-		r.Data = append(r.Data, append(p.estimateData(e), exact(c.Exact)))
+	r.Data = [][]string{append(slices.Clip(answerKeys), "exact")}
+	for _, a := range c.Estimates {
+		r.Data = append(r.Data, append(p.answerData(a), exact(c.Exact)))
 	}
 	return r
 }
 
-// Dashboard is the comparison for the live page: what a slider changes comes first.
-func (p Presenter) Dashboard(c study.Comparison) []tables.Block {
-	var notes footnotes
-	blocks := []tables.Block{tables.Heading(p.exactRisk(c) + notes.mark(p.sayAll(c.Warnings)...)), p.estimates(c.Estimates, &notes)}
-	return slices.Concat(blocks, p.comparisonFigures(c), []tables.Block{p.paragraph(p.findings(c)...), p.paragraph(p.glossary(c)...)}, notes.blocks(), []tables.Block{p.world(true)})
-}
-
-func (p Presenter) exactRisk(c study.Comparison) string {
-	if c.DefaultExact.Exists() && c.Exact > 0 {
-		return p.T("Exact risk: {1}, which is {2} times the {3} of the default settings.", risk(c.Exact), words.Digits(c.Exact/float64(c.DefaultExact), 3), chance(c.DefaultExact))
+func (p Presenter) question(c study.Comparison) string {
+	truth := p.T("Here a formula gives the exact risk: {1}.", risk(c.Exact))
+	if finite(c.DefaultExact) && c.Exact > 0 {
+		truth = p.T("Here a formula gives the exact risk: {1}, which is {2} times the {3} of the default settings.", risk(c.Exact), words.Digits(c.Exact/c.DefaultExact, 3), chance(c.DefaultExact))
 	}
-	return p.T("Exact risk, by quadrature: {1}.", risk(c.Exact))
+	return p.Join(p.T("How often is a scenario dangerous?"), truth, p.T("Each method estimates it by simulating draws; a dangerous one is a hit."))
 }
 
-func (p Presenter) hitCounts(counts []study.HitCount) tables.Table {
-	t := table(p.T("Method"), p.T("Mean"), p.T("Min"), p.T("Max"), p.T("Hit rate"))
-	for _, c := range counts {
-		t.Rows = append(t.Rows, []string{string(c.Method), strconv.FormatFloat(c.Mean, 'f', 1, 64), words.Count(c.Min), words.Count(c.Max), words.Chance(c.HitRate, 3)})
+// answers writes the worth short if there is no room for it.
+func (p Presenter) answers(answers []study.Answer, truth float64, notes *footnotes) tables.Table {
+	t, write := endsInText(table(p.T("Method"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("ESS"), p.T("Worth"), p.T("Verdict"))), chancesNear(truth)
+	for _, a := range answers {
+		t.Rows = append(t.Rows, []string{string(a.Method), count(a.Simulations), write.value(a.Estimate), write.interval(a.Interval),
+			about(a.ESS), about(a.RandomDraws), p.Standing(a.Verdict) + notes.mark(p.warnings(a.Warnings)...)})
 	}
-	return t
-}
-
-func (p Presenter) estimates(estimates []study.Estimate, notes *footnotes) tables.Table {
-	t := table(p.T("Method"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("Error"), p.T("ESS"), p.T("Worth"))
-	for _, e := range estimates {
-		t.Rows = append(t.Rows, []string{
-			p.method(e.Method) + notes.mark(p.sayAll(e.Warnings)...), words.Count(e.Simulations),
-			chances.value(e.Value, e.Low, e.High), chances.interval(e.Low, e.High), relativeError(e.RelativeError), about(e.ESS), about(e.RandomDraws),
-		})
+	if !t.Fits() {
+		for i, a := range answers {
+			t.Rows[i][5] = words.Compact(a.RandomDraws)
+		}
 	}
 	return t
 }
 
-// relativeError turns into a factor once the estimate is twice the truth.
-func relativeError(e study.Number) string {
-	if e.Exists() && e >= 1 {
-		return "×" + words.Digits(float64(e)+1, 3)
+func (p Presenter) columnKey(answers []study.Answer) []string {
+	return []string{
+		p.T("A sound interval holds the exact risk in 95% of runs."),
+		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return finite(a.ESS) }), p.T("ESS: how many equal draws the uneven weights amount to.")),
+		p.T("Worth: the random draws that would give as narrow an interval."),
 	}
-	return words.Signed(percent(e))
 }
 
 // findings says what this run shows. Every sentence follows from its results.
-func (p Presenter) findings(c study.Comparison) (sentences []string) {
-	if random, biased := c.HitCounts[0], c.HitCounts[1]; random.Mean > 0 {
-		sentences = append(sentences, p.T("Biased draws hit {1} times as often as random ones.", about(biased.Mean/random.Mean)))
-	} else if biased.Mean > 0 {
-		sentences = append(sentences, p.T("Biased draws found dangerous scenarios where random ones found none."))
-	}
-	var best study.Estimate
-	var missed []string
-	for _, e := range c.Estimates {
-		if e.RandomDraws.Exists() && len(e.Warnings) == 0 && (best.Method == "" || gain(e) > gain(best)) {
-			best = e
+func (p Presenter) findings(c study.Comparison) []string {
+	random, biased := c.HitCounts[0], c.HitCounts[1]
+	sentences := []string{p.T("In a separate trial of {1} rounds of {2} draws, random rounds had {3} to {4} hits, and biased ones {5} to {6}.",
+		count(p.Settings.Rounds), count(p.Settings.RoundSize), count(random.Min), count(random.Max), count(biased.Min), count(biased.Max))}
+	var best study.Answer
+	for _, a := range c.Estimates {
+		if a.Verdict == study.Covers && a.Warnings == nil && finite(a.RandomDraws) && (best.Method == "" || gain(a) > gain(best)) {
+			best = a
 		}
-		switch {
-		case e.Method == study.Biased && p.unbiased() != "":
-			sentences = append(sentences, p.unbiased())
-		case e.Method == study.Biased && e.RelativeError.Exists() && e.RelativeError > 0.5:
-			sentences = append(sentences, p.T("Taking the biased hit rate for the risk is wrong on purpose: it is {1} times too high.", words.Digits(float64(e.RelativeError)+1, 3)))
-		case e.Method == study.Biased:
-			sentences = append(sentences, p.T("Taking the biased hit rate for the risk is wrong on purpose: it measures the proposal."))
-		case e.WrongOnPurpose:
-			sentences = append(sentences, p.naive())
-		case c.Exact > 0 && e.Low.Exists() && !e.Covers(c.Exact):
-			missed = append(missed, string(e.Method))
+		if a.Method != settings.Biased {
+			sentences = append(sentences, p.mistake(a.Method), p.tuned(a.Proposal))
+		} else if a.Low > c.Exact && a.RelativeError > 0.5 && finite(a.RelativeError) && a.Warnings == nil {
+			sentences = append(sentences, p.T("Taken for the risk, the biased hit rate is {1} times too high.", words.Digits(a.RelativeError+1, 3)))
 		}
-		sentences = append(sentences, p.tuned(e.Proposal))
 	}
-	if len(missed) > 0 {
-		sentences = append(sentences, p.T("This run's interval misses the exact risk for: {1}.", strings.Join(missed, ", ")))
-	}
-	if best.Method != "" && best.Method != study.Random && gain(best) > 1.2 {
-		sentences = append(sentences, p.T("{1} was most precise for its cost: each simulation was worth {2} random draws.", string(best.Method), about(gain(best))))
-	}
-	if !slices.ContainsFunc(sentences, func(s string) bool { return s != "" }) {
-		return []string{p.T("Neither random nor biased rounds found a dangerous scenario.")}
+	if best.Method != "" && best.Method != settings.Random && gain(best) > 1.2 {
+		sentences = append(sentences, p.T("Each simulation of {1} was worth {2} random draws.", string(best.Method), about(gain(best))))
 	}
 	return sentences
 }
 
-func (p Presenter) naive() string {
-	return p.T("active-naive is wrong on purpose: it never looks where its model sees no danger.")
+func gain(a study.Answer) float64 { return a.RandomDraws / float64(a.Simulations) }
+
+func (p Presenter) diagnostics(c study.Comparison) []tables.Block {
+	s := p.Settings
+	counts := table(p.T("Method"), p.T("Mean"), p.T("Min"), p.T("Max"), p.T("Hit rate"))
+	for _, h := range c.HitCounts {
+		counts.Rows = append(counts.Rows, []string{string(h.Method), strconv.FormatFloat(h.Mean, 'f', 1, 64), count(h.Min), count(h.Max), words.Percentage(h.HitRate, 3)})
+	}
+	errors := endsInText(table(p.T("Method"), p.T("Relative error"), p.T("Std error"), p.T("Interval made by")))
+	weights := table(p.T("Weights"), p.T("ESS"), p.T("Pareto k̂"), p.T("Heaviest's share"))
+	var all, hits *importance.Diagnostics
+	for _, a := range c.Estimates {
+		errors.Rows = append(errors.Rows, []string{string(a.Method), words.Signed(percent(a.RelativeError)), chancesNear(c.Exact)(a.StdError, 2), p.rule(a.Rule)})
+		if a.Weights != nil {
+			all = a.Weights
+		}
+		if a.HitWeights != nil {
+			hits = a.HitWeights
+		}
+	}
+	for i, d := range []*importance.Diagnostics{all, hits} {
+		if d != nil {
+			weights.Rows = append(weights.Rows, []string{either(i == 0, p.T("of all draws (weighted-self)"), p.T("of the hits (weighted-plain)")), about(d.ESS), words.Digits(d.ParetoK, 2), percent(d.LargestShare)})
+		}
+	}
+	proposal := s.Proposal()
+	blocks := []tables.Block{tables.Heading(p.T("Details")),
+		p.paragraph(p.T("Real traffic: gap {1} m + Exp(mean {2} m), speed |N(0, {3})| m/s. Proposal: Exp(mean {4} m), |N({5}, {6})| m/s. The exact risk is a numerical integral.",
+			exact(s.Prior.GapMin), exact(s.Prior.GapScale), exact(s.Prior.SpeedSD), short(proposal.GapScale), short(proposal.SpeedMean), short(proposal.SpeedSD))),
+		tables.Heading(p.T("Hits in {1} rounds of {2} draws", count(s.Rounds), count(s.RoundSize))), counts, errors}
+	if all != nil {
+		blocks = append(blocks, weights, p.paragraph(p.T("Pareto k̂ judges the tail of the weights from the draws: above {1} it is too heavy. A run that missed the heavy weights shows a low k̂ all the same, so the verdicts go by the settings.", words.Digits(max(importance.ParetoKLimit(s.Samples), 0), 2))))
+	}
+	return blocks
 }
 
-func gain(e study.Estimate) float64 { return float64(e.RandomDraws) / float64(e.Simulations) }
+var answerKeys = []string{"method", "wrong_on_purpose", "simulations", "estimate", "std_error", "low", "high", "ess", "relative_error", "random_draws", "warnings"}
 
-// glossary explains the columns, and gives the evidence on the weights.
-func (p Presenter) glossary(c study.Comparison) []string {
-	sentences := []string{p.T("Worth: the random draws that the same standard error would cost.")}
-	var weights, hitWeights *study.Weights
-	for _, e := range c.Estimates {
-		if e.Weights != nil {
-			weights = e.Weights
-		}
-		if e.HitWeights != nil {
-			hitWeights = e.HitWeights
-		}
-	}
-	if weights == nil {
-		return sentences
-	}
-	sentences = append(sentences, p.T("ESS: effective sample size."),
-		p.T("All weights w: ESS {1}, Pareto k̂ {2}, largest {3} of the sum.", about(weights.ESS), words.Digits(float64(weights.ParetoK), 2), percent(weights.LargestShare)))
-	if hitWeights != nil && hitWeights.ESS.Exists() {
-		sentences = append(sentences, p.T("Those of hits, w·y, which weighted-plain uses: {1}, {2}, {3}.", about(hitWeights.ESS), words.Digits(float64(hitWeights.ParetoK), 2), percent(hitWeights.LargestShare)))
-	}
-	if weights.ParetoK.Exists() {
-		sentences = append(sentences, p.T("A k̂ above {1} is too high.", short(math.Round(100*importance.ParetoKLimit(p.Settings.Samples))/100)))
-	}
-	return sentences
-}
-
-var estimateKeys = []string{"method", "wrong_on_purpose", "simulations", "estimate", "std_error", "low", "high", "ess", "relative_error", "random_draws", "warnings"}
-
-func (p Presenter) estimateData(e study.Estimate) []string {
-	return []string{string(e.Method), strconv.FormatBool(e.WrongOnPurpose), strconv.Itoa(e.Simulations), exact(e.Value), exact(e.StdError),
-		exact(e.Low), exact(e.High), exact(e.ESS), exact(e.RelativeError), exact(e.RandomDraws), p.Join(p.sayAll(e.Warnings)...)}
+func (p Presenter) answerData(a study.Answer) []string {
+	return []string{string(a.Method), strconv.FormatBool(a.WrongOnPurpose), strconv.Itoa(a.Simulations), exact(a.Value), exact(a.StdError),
+		exact(a.Low), exact(a.High), exact(a.ESS), exact(a.RelativeError), exact(a.RandomDraws), p.Join(p.warnings(a.Warnings)...)}
 }

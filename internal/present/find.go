@@ -3,6 +3,8 @@ package present
 import (
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -10,12 +12,12 @@ import (
 
 // Hunt is the report of find.
 func (p Presenter) Hunt(h study.Hunt) tables.Report {
-	found := words.Count(len(h.Failures))
+	found := count(len(h.Failures))
 	r := p.report(p.T("Dangerous scenarios, worst first: {1}", found))
-	r.Add(p.world(h.Method == study.Biased), p.paragraph(p.tuned(h.Proposal)))
+	r.Add(p.world(h.Method == settings.Biased), p.paragraph(p.tuned(h.Proposal)))
 	r.Data = p.failureData(h.Failures)
 	var notes footnotes
-	notes.mark(p.sayAll(h.Warnings)...)
+	notes.mark(p.warnings(h.Warnings)...)
 	if len(h.Failures) == 0 {
 		r.Add(notes.blocks()...)
 		return r
@@ -23,30 +25,30 @@ func (p Presenter) Hunt(h study.Hunt) tables.Report {
 
 	t := table(p.T("ID"), p.T("Gap"), p.T("Speed"), p.T("Short"), p.T("Impact"), p.T("Weight"))
 	for _, f := range h.Failures {
-		t.Rows = append(t.Rows, []string{f.ID, words.Digits(f.Gap, 3), words.Digits(f.Speed, 3), words.Digits(f.Short, 3), words.Digits(f.ImpactSpeed, 3), words.Digits(float64(f.Weight), 2)})
+		t.Rows = append(t.Rows, []string{f.ID, words.Digits(f.Gap, 3), words.Digits(f.Speed, 3), words.Digits(f.Short, 3), words.Digits(f.ImpactSpeed, 3), words.Digits(f.Weight, 2)})
 	}
-	r.Add(t, p.paragraph(p.T("Gap, and how far short of room the car is, in m; closing and impact speed in m/s. To see one worked out: brakerisk replay ID")))
-	cost := p.T("The hunt cost {1} simulations.", words.Count(h.Simulations))
-	if h.RandomDraws.Exists() {
-		cost = p.T("The hunt cost {1} simulations; random sampling needs {2} on average for as many.", words.Count(h.Simulations), about(h.RandomDraws))
+	r.Add(t, p.paragraph(p.T("Short is how much room the car lacks. It and the gap are in m; speed and impact in m/s. To see one worked out: brakerisk replay ID")))
+	cost := p.T("The hunt cost {1}.", p.simulations(h.Simulations))
+	if finite(h.RandomDraws) {
+		cost = p.T("The hunt cost {1}; random sampling needs {2} on average for as many.", p.simulations(h.Simulations), about(h.RandomDraws))
 	}
 	caution := ""
-	if h.Method == study.Tuned || h.Method == study.Biased && p.unbiased() == "" {
+	if h.Method == settings.Tuned || h.Method == settings.Biased && p.unbiased() == "" {
 		caution = p.T("Its hit rate of {1} is no probability of danger: the draws were biased on purpose.", percent(float64(len(h.Failures))/float64(h.Draws)))
 	}
 	weighted := ""
-	if h.Risk.Low.Exists() {
-		weighted = p.T("With their weights, the finds put the risk at {1} (95% interval {2}).", words.Chance(float64(h.Risk.Value), 3), chances.interval(h.Risk.Low, h.Risk.High))
+	if h.Risk.Exists() {
+		weighted = p.T("With their weights, the finds put the risk at {1} (95% interval {2}).", words.Chance(h.Risk.Value, 3), chancesNear(h.Risk.Value).interval(h.Risk.Interval))
 	}
 	r.Add(p.paragraph(cost, caution, weighted))
 
 	kinds := table(p.T("Crash"), p.T("Speed (m/s)"), p.T("Found"), p.T("Share of the risk"), p.T("95% interval"))
 	for _, k := range h.Kinds {
 		band := exact(k.ImpactFrom) + "–" + exact(k.ImpactTo)
-		if !k.ImpactTo.Exists() {
+		if !finite(k.ImpactTo) {
 			band = exact(k.ImpactFrom) + "+"
 		}
-		kinds.Rows = append(kinds.Rows, []string{p.phase(k.BeforeBraking), band, words.Count(k.Count), words.Chance(float64(k.Share), 2), chances.interval(k.ShareLow, k.ShareHigh)})
+		kinds.Rows = append(kinds.Rows, []string{p.phase(k.BeforeBraking), band, count(k.Count), words.Percentage(k.Share, 2), chancesNear(1).interval(importance.Interval{Low: k.ShareLow, High: k.ShareHigh})})
 	}
 	r.Add(tables.Heading(p.T("Kinds of crash covered")), kinds, p.paragraph(p.T("Shares are weighted. They leave out the find that ended the hunt, which would bias them. A kind with no find may still carry risk.")))
 	if r.Add(notes.blocks()...); p.Settings.Pictures {
@@ -92,11 +94,11 @@ func (p Presenter) Replay(replay study.Replay) tables.Report {
 	r := p.report(p.T("Scenario {1}", f.ID))
 	r.Data = p.failureData(replay.Failures)
 	proposal := ""
-	if o.Method == study.Biased {
-		proposal = p.proposal(o.Biased.Traffic())
+	if o.Method == settings.Biased {
+		proposal = p.proposal(o.Biased)
 	}
-	r.Add(p.paragraph(p.T("Found by {1} with seed {2}, at draw {3}, with weight {4}.", string(o.Method), strconv.FormatUint(o.Seed, 10), words.Count(o.Draw), words.Digits(float64(f.Weight), 3)),
-		p.prior(o.Biased.Prior), p.car(o.Car), proposal))
+	r.Add(p.paragraph(p.T("Found by {1} with seed {2}, at draw {3}, with weight {4}.", string(o.Method), strconv.FormatUint(o.Seed, 10), count(o.Draw), words.Digits(f.Weight, 3)),
+		p.traffic(o.Prior), p.car(o.Car), proposal))
 	if replay.Original != nil {
 		r.Add(p.paragraph(p.T("As it was found:"), p.outcome(*replay.Original)), p.paragraph(p.T("Now with your changes:"), p.car(car)))
 	}

@@ -1,156 +1,161 @@
 package present
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"golang.org/x/exp/stats"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
-	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
 // mostMarkers keeps a picture readable, and small.
 const mostMarkers = 400
 
-// plane is the empty scenario plane with the danger region. Its axes depend on
-// the settings alone, so that the pictures of a report can be compared.
-func (p Presenter) plane(name, title string) tables.Figure {
-	s := p.Settings
-	proposal := s.Proposal()
-	near, far := s.Prior.GapMin, s.Prior.GapMin+4.4*s.Prior.GapScale
-	fastest := max(5*s.Prior.SpeedSD, proposal.SpeedMean+3.5*proposal.SpeedSD, 1.4*s.Car.SafeSpeed(near))
-	var boundary []tables.Point
-	for i := range 61 {
-		gap := near + (far-near)*math.Pow(float64(i)/60, 2)
-		boundary = append(boundary, tables.Point{X: gap, Y: s.Car.SafeSpeed(gap)})
-	}
-	top := max(fastest, boundary[60].Y)
-	return tables.Figure{
-		Name: name, Title: title,
-		X: tables.Axis{Label: p.T("Gap (m)"), Min: near - (far-near)/50, Max: far},
-		Y: tables.Axis{Label: p.T("Closing speed (m/s)"), Max: fastest},
-		Series: []tables.Series{
-			{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion, Points: append(slices.Clip(boundary), tables.Point{X: far, Y: top}, tables.Point{X: near, Y: top})},
-			{Look: tables.Black, Points: boundary},
-		},
-	}
+func (p Presenter) figure(name, title string, x, y tables.Axis, series ...tables.Series) tables.Figure {
+	return tables.Figure{Name: name, Title: title, X: x, Y: y, Series: series, Beyond: p.T("off the scale")}
 }
 
-// spaced picks at most count items, evenly.
-func spaced[T any](items []T, count int) []T {
-	if len(items) <= count {
-		return items
-	}
-	picked := make([]T, count)
-	for i := range picked {
-		picked[i] = items[i*(len(items)-1)/(count-1)]
-	}
-	return picked
-}
-
-// drawSeries shows draws as safe and dangerous. Up to the largest size, if that
-// is set, the radius follows the fourth root of the weight, since weights span
-// many powers of ten.
-func (p Presenter) drawSeries(draws []importance.Draw, largest float64) []tables.Series {
-	safe := tables.Series{Label: p.T("safe"), Shape: tables.Markers, Look: tables.Blue}
-	dangerous := tables.Series{Label: p.T("dangerous"), Shape: tables.Markers, Look: tables.Vermilion}
-	weights := []float64{1}
-	for _, d := range draws {
-		weights = append(weights, d.Weight)
-	}
-	usual := max(stats.Median(weights), 1e-300)
-	for _, d := range draws {
-		point := tables.Point{X: d.Gap, Y: d.Speed}
-		if largest > 0 {
-			point.Size = min(max(0.9*math.Pow(d.Weight/usual, 0.25), 0.5), largest)
-		}
-		if d.Dangerous {
-			dangerous.Points = append(dangerous.Points, point)
-		} else {
-			safe.Points = append(safe.Points, point)
-		}
-	}
-	return []tables.Series{safe, dangerous}
-}
-
-func byWeight(a, b importance.Draw) int { return cmp.Compare(a.Weight, b.Weight) }
-
-// methodPlane shows where a method drew.
-func (p Presenter) methodPlane(e study.Estimate) tables.Figure {
-	shown, title := spaced(e.Draws, mostMarkers), p.methodTitle(e.Method)
-	largest := 1.7
-	if slices.Contains([]study.Method{study.Random, study.Biased, study.Control}, e.Method) {
-		largest = 0
-	} else {
-		title = p.T("{1}: larger weighs more", title)
-	}
-	if e.Weights != nil { // the heaviest draw is the story, so it is always shown
-		shown, largest = append(slices.Clip(shown[1:]), slices.MaxFunc(e.Draws, byWeight)), 6
-	}
-	f := p.plane("plane-"+string(e.Method), title)
-	f.Series = append(f.Series, p.drawSeries(shown, largest)...)
-	f.Note = p.T("{1} of {2} draws", words.Count(len(shown)), words.Count(e.Simulations))
-	return f
-}
-
-func (p Presenter) comparisonFigures(c study.Comparison) (blocks []tables.Block) {
-	_, self := c.Estimate(study.WeightedSelf)
-	for _, e := range c.Estimates {
-		if !self || e.Method != study.WeightedPlain { // the two share their draws
-			blocks = append(blocks, p.methodPlane(e))
-		}
-	}
-	if f := p.runningEstimate(c); len(f.Series) > 1 {
-		blocks = append(blocks, f)
-	}
-	return blocks
-}
-
-// runningEstimate shows the estimates as the draws come in.
-func (p Presenter) runningEstimate(c study.Comparison) tables.Figure {
-	n := min(p.Settings.Samples, importance.BlockSize)
-	f := tables.Figure{
-		Name: "running-estimate", Title: p.T("The estimate as the draws come in"),
-		X:      tables.Axis{Label: p.T("Simulations"), Max: float64(n)},
-		Y:      tables.Axis{Label: p.T("Risk"), Percent: true, Max: min(2*c.Exact, 1.05)},
-		Series: []tables.Series{p.exactLine(c.Exact, 0, float64(n))},
-	}
-	for _, e := range c.Estimates {
-		if e.Method != study.Random && e.Weights == nil {
-			continue
-		}
-		line := tables.Series{Label: string(e.Method), Look: lookOf(e.Method)}
-		heaviest := slices.Index(e.Draws, slices.MaxFunc(e.Draws, byWeight))
-		running := study.Running(e)
-		if top := 1.5 * running[len(running)-1]; top > f.Y.Max { // a far-off estimate stays in the frame
-			f.Y.Max = min(top, 1.05)
-		}
-		for i, value := range running {
-			if i%(n/300+1) == 0 || i >= heaviest-1 && i <= heaviest || i == n-1 {
-				line.Points = append(line.Points, tables.Point{X: float64(i + 1), Y: value})
-			}
-		}
-		if f.Series = append(f.Series, line); e.Method == study.WeightedSelf {
-			f.Series = append(f.Series, tables.Series{
-				Label: p.T("heaviest draw, w = {1}", about(e.Draws[heaviest].Weight)), Shape: tables.Markers, Look: tables.Purple,
-				Points: []tables.Point{{X: float64(heaviest + 1), Y: running[heaviest], Size: 1.8}},
-			})
-		}
-	}
-	return f
+func markers(label string, look tables.Look, points ...tables.Point) tables.Series {
+	return tables.Series{Label: label, Shape: tables.Markers, Look: look, Points: points}
 }
 
 func (p Presenter) exactLine(value, from, to float64) tables.Series {
 	return tables.Series{Label: p.T("exact"), Look: tables.Black, Points: []tables.Point{{X: from, Y: value}, {X: to, Y: value}}}
 }
 
-// lookOf gives a method the same look in every picture.
-func lookOf(m study.Method) tables.Look {
-	order := []study.Method{study.Active, study.WeightedSelf, study.WeightedPlain, study.Tuned, study.Stratified, study.Control, study.Random,
-		"", study.ActiveClassic, study.ActiveNaive, study.Biased, study.Ratio}
-	return tables.Look(slices.Index(order, m))
+// plane is the empty scenario plane with the danger region.
+func (p Presenter) plane(name, title string) tables.Figure {
+	gap, speed := study.Plane(p.Settings)
+	var boundary []tables.Point
+	for i := range 61 {
+		x := gap.From + (gap.To-gap.From)*math.Pow(float64(i)/60, 2)
+		boundary = append(boundary, tables.Point{X: x, Y: p.Settings.Car.SafeSpeed(x)})
+	}
+	top := max(speed.To, boundary[60].Y)
+	f := p.figure(name, title, tables.Axis{Label: p.T("Gap (m)"), Min: gap.From, Max: gap.To}, tables.Axis{Label: p.T("Closing speed (m/s)"), Max: speed.To},
+		tables.Series{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion, Points: append(slices.Clip(boundary), tables.Point{X: gap.To, Y: top}, tables.Point{X: gap.From, Y: top})},
+		tables.Series{Look: tables.Black, Points: boundary})
+	if p.Settings.Problem == settings.BlindSpot {
+		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior)
+		near, far := spot.Near, spot.Far
+		f.Series = append(f.Series, tables.Series{Label: p.T("blind spot"), Look: tables.Vermilion,
+			Points: []tables.Point{{X: near.Gap, Y: near.Speed}, {X: far.Gap, Y: near.Speed}, {X: far.Gap, Y: far.Speed}, {X: near.Gap, Y: far.Speed}, {X: near.Gap, Y: near.Speed}}})
+	}
+	return f
+}
+
+// densities lays the proposal, as lines of equal density, over the prior's shade.
+func (p Presenter) densities() tables.Figure {
+	f := p.plane("densities", p.T("Real traffic, and the proposal"))
+	gap, speed := study.Plane(p.Settings)
+	relative := func(t scenario.Traffic) []float64 {
+		var values []float64
+		for row := range speed.Cells {
+			up := t.SpeedDensity(speed.At(float64(row) + 0.5))
+			for column := range gap.Cells {
+				values = append(values, up*t.GapDensity(gap.At(float64(column)+0.5)))
+			}
+		}
+		return shaded(values, 1)
+	}
+	f.Heat = &tables.Heat{Label: p.T("real traffic"), Look: tables.Sky, Columns: gap.Cells, Values: shaded(relative(p.Settings.Prior), 0.5)}
+	lines, proposal := tables.Series{Label: p.T("proposal"), Look: tables.Blue}, relative(p.Settings.Proposal())
+	for _, level := range []float64{0.5, 0.1, 0.01} {
+		lines.Points = append(lines.Points, contour(gap, speed, proposal, level)...)
+	}
+	f.Series, f.Note = append(f.Series, lines), p.T("lines at 50%, 10% and 1% of its peak")
+	return f
+}
+
+// shaded is each value over the largest, to a power.
+func shaded(values []float64, power float64) []float64 {
+	most, shades := 1e-300, make([]float64, len(values))
+	for _, value := range values {
+		if value > most {
+			most = value
+		}
+	}
+	for i, value := range values {
+		shades[i] = math.Pow(value/most, power)
+	}
+	return shades
+}
+
+// contour gives the line along which a grid of values crosses a level, in short pieces.
+func contour(x, y study.Band, values []float64, level float64) (points []tables.Point) {
+	corners := [5][2]int{{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}}
+	for row := range y.Cells - 1 {
+		for column := range x.Cells - 1 {
+			var crossings []tables.Point
+			for i, from := range corners[:4] {
+				to := corners[i+1]
+				a, b := values[(row+from[1])*x.Cells+column+from[0]], values[(row+to[1])*x.Cells+column+to[0]]
+				if share := (level - a) / (b - a); a < level != (b < level) && finite(share) {
+					along := func(from, to int) float64 { return 0.5 + float64(from) + share*float64(to-from) }
+					crossings = append(crossings, tables.Point{X: x.At(float64(column) + along(from[0], to[0])), Y: y.At(float64(row) + along(from[1], to[1]))})
+				}
+			}
+			for pair := range slices.Chunk(crossings, 2) {
+				points = append(append(points, pair...), tables.Point{X: math.NaN()})
+			}
+		}
+	}
+	return points
+}
+
+// drawSeries shows draws as safe and dangerous. Up to the largest size, if that
+// is set, the radius follows the fourth root of the weight, since weights span
+// many powers of ten.
+func (p Presenter) drawSeries(draws []study.Point, largest float64) []tables.Series {
+	series := []tables.Series{markers(p.T("safe"), tables.Blue), markers(p.T("dangerous"), tables.Vermilion)}
+	weights := []float64{1}
+	for _, d := range draws {
+		weights = append(weights, d.Weight)
+	}
+	usual := max(stats.Median(weights), 1e-300)
+	for _, d := range draws {
+		point, s := tables.Point{X: d.Inputs[0], Y: d.Inputs[1]}, &series[0]
+		if largest > 0 {
+			point.Size = min(max(0.9*math.Pow(d.Weight/usual, 0.25), 0.5), largest)
+		}
+		if d.Hit {
+			s = &series[1]
+		}
+		s.Points = append(s.Points, point)
+	}
+	return series
+}
+
+// shownDraws thins a run evenly. Where that leaves few hits, more are added.
+func (p Presenter) shownDraws(sample *study.Sample) (shown []study.Point, note string) {
+	const fewestHits = 8
+	shown = slices.Clone(spaced(sample.Spread, mostMarkers))
+	safe := slices.DeleteFunc(slices.Clone(shown), func(d study.Point) bool { return d.Hit })
+	if hits := spaced(sample.Rare, fewestHits); len(hits) > len(shown)-len(safe) {
+		return append(safe, hits...), p.T("{1} of {2} safe draws, {3} of {4} hits", count(len(safe)), count(sample.Draws-sample.Hits), count(len(hits)), count(sample.Hits))
+	}
+	return shown, p.T("{1} of {2} draws", count(len(shown)), count(sample.Draws))
+}
+
+// methodPlane shows where a method drew.
+func (p Presenter) methodPlane(a study.Answer) tables.Figure {
+	title, largest := p.MethodTitle(a.Method), 0.0
+	shown, note := p.shownDraws(a.Sample)
+	if !slices.Contains([]settings.Method{settings.Random, settings.Biased, settings.Control}, a.Method) {
+		title, largest = p.T("{1}: larger weighs more", title), 1.7
+	}
+	f := p.plane("plane-"+string(a.Method), title)
+	f.Series, f.Note = append(f.Series, p.drawSeries(shown, largest)...), note
+	if heaviest := a.Sample.Heaviest[0]; a.Weights != nil && p.unbiased() == "" { // it is the story, so it is always shown
+		f.Series = append(f.Series, p.heaviest(heaviest, heaviest.Inputs[0], heaviest.Inputs[1], 3))
+	}
+	return f
+}
+
+func (p Presenter) heaviest(d study.Point, x, y, size float64) tables.Series {
+	return markers(p.T("heaviest draw, w = {1}", about(d.Weight)), tables.Purple, tables.Point{X: x, Y: y, Size: size})
 }

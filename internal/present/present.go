@@ -1,5 +1,5 @@
-// Package present turns the results of studies into reports and figures, in
-// the reader's language. It computes no estimate.
+// Package present turns the results of studies into reports, figures and JSON,
+// in the reader's language. It computes no estimate.
 package present
 
 import (
@@ -7,16 +7,19 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
-	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
 // Presenter knows the language, and the settings that gave the results.
 type Presenter struct {
 	words.Language
-	Settings study.Settings
+	Settings settings.Settings
+	// OnPage says that the reader has sliders, and no flags.
+	OnPage bool
 }
 
 func (p Presenter) report(title string) tables.Report {
@@ -27,6 +30,16 @@ func (p Presenter) paragraph(sentences ...string) tables.Paragraph {
 	return tables.Paragraph(p.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" })...))
 }
 
+// when is the text if the condition holds, and else empty.
+func when(holds bool, text string) string { return either(holds, text, "") }
+
+func either(first bool, a, b string) string {
+	if first {
+		return a
+	}
+	return b
+}
+
 // table starts a table whose first column is text, and the others numbers.
 func table(titles ...string) tables.Table {
 	var t tables.Table
@@ -34,6 +47,21 @@ func table(titles ...string) tables.Table {
 		t.Columns = append(t.Columns, tables.Column{Title: title, Text: i == 0})
 	}
 	return t
+}
+
+// endsInText marks the last column as text too.
+func endsInText(t tables.Table) tables.Table {
+	t.Columns[len(t.Columns)-1].Text = true
+	return t
+}
+
+// without drops a column.
+func without(t tables.Table, column int) tables.Table {
+	less := tables.Table{Columns: slices.Delete(slices.Clone(t.Columns), column, column+1)}
+	for _, row := range t.Rows {
+		less.Rows = append(less.Rows, slices.Delete(slices.Clone(row), column, column+1))
+	}
+	return less
 }
 
 // footnotes numbers warnings, and gives a repeated one its first number.
@@ -51,10 +79,7 @@ func (f *footnotes) mark(texts ...string) (marks string) {
 		}
 		marks += "[" + strconv.Itoa(slices.Index(*f, text)+1) + "]"
 	}
-	if marks != "" {
-		marks = " " + marks
-	}
-	return marks
+	return when(marks != "", " "+marks)
 }
 
 func (f footnotes) blocks() (blocks []tables.Block) {
@@ -64,109 +89,52 @@ func (f footnotes) blocks() (blocks []tables.Block) {
 	return blocks
 }
 
-func (p Presenter) sayAll(messages []words.Message) (texts []string) {
-	for _, m := range messages {
-		texts = append(texts, p.Say(m))
-	}
-	return texts
-}
-
-// method is the name that --methods takes. Tables keep it in every language.
-func (p Presenter) method(m study.Method) string {
-	if m.WrongOnPurpose() {
-		return p.T("{1} (wrong)", string(m))
-	}
-	return string(m)
-}
-
-// methodTitle names a method in words.
-func (p Presenter) methodTitle(m study.Method) string {
-	switch m {
-	case study.Random:
-		return p.T("Random sampling")
-	case study.Biased:
-		return p.T("Biased sampling")
-	case study.WeightedSelf, study.WeightedPlain:
-		return p.T("Likelihood-ratio weighting")
-	case study.Stratified:
-		return p.T("Stratified sampling")
-	case study.Control:
-		return p.T("Control variate")
-	case study.Tuned:
-		return p.T("Tuned proposal")
-	case study.Active:
-		return p.T("Active sampling")
-	}
-	return p.method(m)
-}
-
-func (p Presenter) car(c scenario.Car) string {
-	return p.T("Reaction time {1} s, friction μ {2}, g {3} m/s².", words.Exact(c.Reaction), words.Exact(c.Mu), words.Exact(c.Gravity))
-}
-
-func (p Presenter) prior(prior scenario.Prior) string {
-	return p.T("Gap: {1} m plus an exponential of mean {2} m. Closing speed: |N(0, {3})| m/s.", words.Exact(prior.GapMin), words.Exact(prior.GapScale), words.Exact(prior.SpeedSD))
-}
-
-func (p Presenter) proposal(t scenario.Traffic) string {
-	return p.T("Biased draws: gap scale {1} m, speed |N({2}, {3})| m/s.", short(t.GapScale), short(t.SpeedMean), short(t.SpeedSD))
-}
-
-// world describes the braking problem, and the proposal if it is used.
-func (p Presenter) world(biased bool) tables.Paragraph {
-	s := p.Settings
-	sentences := []string{p.prior(s.Prior), p.car(s.Car)}
-	if biased {
-		sentences = append(sentences, p.proposal(s.Proposal().Traffic()))
-	}
-	if s.HitRate > 0 {
-		sentences = append(sentences, p.T("That is --bias {1}, solved from the exact hit rate: a teaching aid, which a real study would not have.", short(s.Bias)))
-	}
-	return p.paragraph(append(sentences, p.T("Seed {1}.", strconv.FormatUint(s.Seed, 10)))...)
-}
-
-// unbiased says so if the proposal is the prior, and is empty otherwise.
-func (p Presenter) unbiased() string {
-	if p.Settings.Proposal().Traffic() != p.Settings.Prior.Traffic() {
-		return ""
-	}
-	return p.T("At these settings the proposal is the prior: nothing is biased, and every weight is 1.")
-}
-
-func (p Presenter) tuned(found *study.Proposal) string {
-	if found == nil {
-		return ""
-	}
-	return p.T("tuned spent {1} pilot simulations to centre its proposal on gap {2} m and speed {3} m/s; {4} of its draws still come from the prior.",
-		words.Count(found.PilotSimulations), words.Digits(found.Gap, 3), words.Digits(found.Speed, 3), percent(found.PriorShare))
-}
-
-type figure interface{ ~float64 }
+var (
+	about   = words.About
+	percent = words.Percent
+	exact   = words.Exact
+	count   = words.Count
+	finite  = importance.Finite
+)
 
 // short rounds to four digits, and drops trailing zeros.
-func short(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 4, 64), 64)
-	return words.Exact(rounded)
-}
+func short(x float64) string { return exact(words.Round(x, 4)) }
 
-func about[T figure](x T) string   { return words.About(float64(x)) }
-func percent[T figure](x T) string { return words.Percent(float64(x)) }
-func chance[T figure](x T) string  { return words.Chance(float64(x), 4) }
-func exact[T figure](x T) string   { return words.Exact(float64(x)) }
+func chance(x float64) string { return words.Chance(x, 4) }
 
 // risk writes an exact risk, which is 0 only by underflow.
-func risk(x float64) string {
-	if x == 0 {
-		return "<1e-300"
-	}
-	return chance(x)
+func risk(x float64) string { return either(x == 0, "<1e-300", chance(x)) }
+
+func withUnit(text, unit string) string {
+	return text + when(unit != "" && text != words.None, " "+unit)
 }
 
-// notation writes the values of a target: words.Chance for a rate, else words.Digits.
+func titled(name, unit string) string { return name + when(unit != "", " ("+unit+")") }
+
+// notation writes all the values of a target in one way.
 type notation func(x float64, digits int) string
 
-func (n notation) value(e study.Number, low, high study.Number) string {
-	return n(float64(e), max(4, words.Precision(float64(low), float64(high))))
+// chancesNear is percentages or, for chances as small as this one, powers of ten.
+func chancesNear(typical float64) notation {
+	if typical > 0 && typical < 1e-4 {
+		return words.Digits
+	}
+	return words.Percentage
+}
+
+// notationOf goes by the exact value, if it is known, or else by an estimate.
+func notationOf(problem study.Problem, estimate float64) notation {
+	switch {
+	case !problem.Target.IsRate():
+		return words.Digits
+	case finite(problem.Exact):
+		return chancesNear(problem.Exact)
+	}
+	return chancesNear(estimate)
+}
+
+func (n notation) value(e importance.Estimate) string {
+	return n(e.Value, max(4, words.Precision(e.Low, e.High)))
 }
 
 // full is for a value with no sampling error: six digits, and at least two decimals.
@@ -174,15 +142,26 @@ func (n notation) full(x float64) string {
 	return n(x, int(min(max(6, math.Log10(math.Abs(x))+3), 12)))
 }
 
-func (n notation) interval(low, high study.Number) string {
-	return words.Range(float64(low), float64(high), n)
-}
+func (n notation) interval(i importance.Interval) string { return words.Range(i.Low, i.High, n) }
 
-var chances = notation(words.Chance)
-
-func notationOf(problem study.Problem) notation {
-	if problem.Target.IsRate() {
-		return chances
+// spaced picks at most count items, evenly.
+func spaced[T any](items []T, count int) []T {
+	if len(items) <= count {
+		return items
 	}
-	return words.Digits
+	picked := make([]T, count)
+	for i := range picked {
+		picked[i] = items[i*(len(items)-1)/(count-1)]
+	}
+	return picked
 }
+
+func (p Presenter) simulations(n int) string {
+	return either(n == 1, p.T("1 simulation"), p.T("{1} simulations", count(n)))
+}
+
+func (p Presenter) seeds(n int) string {
+	return either(n == 1, p.T("1 seed"), p.T("{1} seeds", count(n)))
+}
+
+func (p Presenter) seed() string { return p.T("Seed {1}.", strconv.FormatUint(p.Settings.Seed, 10)) }

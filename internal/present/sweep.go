@@ -2,9 +2,12 @@ package present
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -12,16 +15,16 @@ import (
 
 // Sweep is the report of sweep.
 func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
-	r := p.report(p.T("A sweep of --{1}", sweep.Setting.Name))
-	r.Add(p.paragraph(p.T("The other settings stay as they are."), string(p.world(true))))
+	r := p.report(p.T("A sweep: {1}", p.swept(sweep)))
+	r.Add(p.sweepSetting(sweep))
 	var notes footnotes
 	switch {
 	case tradeOff && p.Settings.Repeats > 1:
 		r.Add(p.tradeOff(sweep, &notes)...)
-		r.Add(p.tradeOffKey(sweep))
+		r.Add(p.tradeOffKey(sweep, true))
 	case tradeOff:
 		r.Add(p.singleRuns(sweep, &notes, true)...)
-		r.Add(p.tradeOffKey(sweep), p.paragraph(p.T("One seed cannot show where the error is smallest: add --repeats 100.")))
+		r.Add(p.tradeOffKey(sweep, true), p.paragraph(p.T("One seed cannot show where the error is smallest: add --repeats 100.")))
 	case p.Settings.Repeats > 1:
 		r.Add(p.repeatedRuns(sweep, &notes)...)
 	default:
@@ -29,17 +32,17 @@ func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
 		r.Add(p.paragraph(p.T("Each row is one noisy run: --repeats 50 gives medians and ranges. --format csv adds each run's interval and cost.")))
 	}
 	r.Add(p.sweepChart(sweep)...)
-	if slices.ContainsFunc(sweep.Points, func(point study.SweepPoint) bool { return point.Exact == 0 }) {
+	if slices.ContainsFunc(sweep.Points, func(point study.SweepPoint) bool { return point.Exact == 0 }) && sweep.Problem.OnTheRoad() {
 		r.Add(p.paragraph(p.T("An exact risk below 1e-300 underflows, and has no relative errors.")))
 	}
 	if r.Add(notes.blocks()...); p.Settings.Pictures {
 		r.Add(p.sweepFigures(sweep, tradeOff)...)
 	}
 
-	r.Data = [][]string{slices.Concat([]string{sweep.Setting.Name, "exact", "hit_rate"}, estimateKeys, []string{"median", "rmse", "coverage", "ess_median", "ess_low", "ess_high"})}
+	r.Data = [][]string{slices.Concat([]string{sweep.Setting.Name, "exact", "hit_rate"}, answerKeys, []string{"median", "rmse", "coverage", "ess_median", "ess_low", "ess_high"})}
 	for _, point := range sweep.Points {
 		for i, m := range point.Methods {
-			r.Data = append(r.Data, slices.Concat([]string{exact(point.Value), exact(point.Exact), exact(point.HitRate)}, p.estimateData(point.Estimates[i]),
+			r.Data = append(r.Data, slices.Concat([]string{exact(point.Value), exact(point.Exact), exact(point.HitRate)}, p.answerData(point.Estimates[i]),
 				[]string{exact(m.Estimates.Median), exact(m.RMSE), exact(m.Coverage), exact(m.ESS.Median), exact(m.ESS.Low), exact(m.ESS.High)}))
 		}
 	}
@@ -49,11 +52,11 @@ func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
 // sweepMarks gives one footnote for each kind of warning that a method raised,
 // with the values at which it did.
 func (p Presenter) sweepMarks(sweep study.Sweep, method int, notes *footnotes) string {
-	var kinds []words.Message
+	var kinds []importance.Warning
 	var places [][]string
 	for _, point := range sweep.Points {
 		for _, tally := range point.Methods[method].Warnings {
-			i := slices.IndexFunc(kinds, func(m words.Message) bool { return m.Template == tally.Text.Template })
+			i := slices.IndexFunc(kinds, func(w importance.Warning) bool { return w.Kind == tally.Text.Kind })
 			if i < 0 {
 				i, kinds, places = len(kinds), append(kinds, tally.Text), append(places, nil)
 			}
@@ -62,13 +65,13 @@ func (p Presenter) sweepMarks(sweep study.Sweep, method int, notes *footnotes) s
 	}
 	var texts []string
 	for i, kind := range kinds {
-		texts = append(texts, p.T("At {1}; the first: {2}", strings.Join(places[i], ", "), p.Say(kind)))
+		texts = append(texts, p.T("At {1}; the first: {2}", strings.Join(places[i], ", "), p.Warning(kind)))
 	}
 	return notes.mark(texts...)
 }
 
 func hasESS(sweep study.Sweep, method int) bool {
-	return slices.ContainsFunc(sweep.Points, func(point study.SweepPoint) bool { return point.Methods[method].ESS.Median.Exists() })
+	return slices.ContainsFunc(sweep.Points, func(point study.SweepPoint) bool { return finite(point.Methods[method].ESS.Median) })
 }
 
 // sweepColumn is a column with a cell for each point.
@@ -79,9 +82,9 @@ type sweepColumn struct {
 
 // sweepTables lays out groups of columns beside the swept value, in as many
 // tables as the terminal's width calls for.
-func sweepTables(sweep study.Sweep, groups ...[]sweepColumn) (blocks []tables.Block) {
+func (p Presenter) sweepTables(sweep study.Sweep, groups ...[]sweepColumn) (blocks []tables.Block) {
 	build := func(columns []sweepColumn) tables.Table {
-		t := tables.Table{Columns: []tables.Column{{Title: sweep.Setting.Name}}}
+		t := tables.Table{Columns: []tables.Column{{Title: p.swept(sweep)}}}
 		for _, c := range columns {
 			t.Columns = append(t.Columns, tables.Column{Title: c.title})
 		}
@@ -104,45 +107,54 @@ func sweepTables(sweep study.Sweep, groups ...[]sweepColumn) (blocks []tables.Bl
 	return append(blocks, build(columns))
 }
 
-func (p Presenter) exactColumn() sweepColumn {
-	return sweepColumn{p.T("Exact"), func(point study.SweepPoint) string { return risk(point.Exact) }}
+// sweepNotation is one for all the points.
+func sweepNotation(sweep study.Sweep) notation {
+	problem := sweep.Problem
+	for _, point := range sweep.Points {
+		problem.Exact = min(problem.Exact, point.Exact)
+	}
+	return notationOf(problem, 0)
 }
 
-// hitRateColumn may flag the advised band with +, and infinite variance with ∞.
-func (p Presenter) hitRateColumn(flagged bool) sweepColumn {
-	return sweepColumn{p.T("Hit rate"), func(point study.SweepPoint) string {
-		flags := ""
-		if flagged && point.Infinite {
-			flags += "∞ "
-		}
-		if flagged && study.AdvisedLow <= point.HitRate && point.HitRate <= study.AdvisedHigh {
-			flags += "+ "
-		}
-		return flags + words.Chance(point.HitRate, 3)
-	}}
+func (p Presenter) exactColumn(sweep study.Sweep) sweepColumn {
+	return sweepColumn{p.T("Exact"), func(point study.SweepPoint) string { return sweepNotation(sweep)(point.Exact, 4) }}
 }
 
-func (p Presenter) singleRuns(sweep study.Sweep, notes *footnotes, flagged bool) []tables.Block {
-	groups := [][]sweepColumn{{p.exactColumn(), p.hitRateColumn(flagged)}}
+// hitRateColumns are those about the proposal, where the problem has one.
+func (p Presenter) hitRateColumns(sweep study.Sweep, tradeOff bool) (columns []sweepColumn) {
+	if sweep.Problem.Traffic == nil {
+		return nil
+	}
+	least := slices.MinFunc(sweep.Points, func(a, b study.SweepPoint) int { return cmp.Compare(a.HitRate, b.HitRate) })
+	columns = []sweepColumn{{p.T("Hit rate"), func(point study.SweepPoint) string { return chancesNear(least.HitRate)(point.HitRate, 3) }}}
+	if tradeOff {
+		columns = append(columns, sweepColumn{p.T("Variance of w"), func(point study.SweepPoint) string { return either(point.Infinite, p.T("infinite"), p.T("finite")) }})
+	}
+	return columns
+}
+
+func (p Presenter) singleRuns(sweep study.Sweep, notes *footnotes, tradeOff bool) []tables.Block {
+	groups := [][]sweepColumn{{p.exactColumn(sweep)}, p.hitRateColumns(sweep, tradeOff)}
 	for i, m := range p.Settings.Methods {
-		group := []sweepColumn{{p.method(m) + p.sweepMarks(sweep, i, notes), func(point study.SweepPoint) string { return chance(point.Estimates[i].Value) }}}
+		group := []sweepColumn{{p.method(m) + p.sweepMarks(sweep, i, notes), func(point study.SweepPoint) string { return sweepNotation(sweep)(point.Estimates[i].Value, 4) }}}
 		if hasESS(sweep, i) {
 			group = append(group, sweepColumn{p.T("ESS"), func(point study.SweepPoint) string { return about(point.Estimates[i].ESS) }})
 		}
 		groups = append(groups, group)
 	}
-	return sweepTables(sweep, groups...)
+	return p.sweepTables(sweep, groups...)
 }
 
 func (p Presenter) repeatedRuns(sweep study.Sweep, notes *footnotes) []tables.Block {
-	blocks := sweepTables(sweep, []sweepColumn{p.exactColumn(), p.hitRateColumn(false)})
+	blocks := p.sweepTables(sweep, []sweepColumn{p.exactColumn(sweep)}, p.hitRateColumns(sweep, false))
 	for i, m := range p.Settings.Methods {
 		columns := []sweepColumn{
-			{p.T("Median"), func(point study.SweepPoint) string { return chance(point.Methods[i].Estimates.Median) }},
+			{p.T("Median"), func(point study.SweepPoint) string { return sweepNotation(sweep)(point.Methods[i].Estimates.Median, 4) }},
 			{p.T("Range"), func(point study.SweepPoint) string {
-				return chances.interval(point.Methods[i].Estimates.Low, point.Methods[i].Estimates.High)
+				return sweepNotation(sweep).interval(rangeOf(point.Methods[i].Estimates))
 			}},
 			{p.T("RMSE"), func(point study.SweepPoint) string { return percent(relativeRMSE(point, i)) }},
+			{p.T("Coverage"), func(point study.SweepPoint) string { return words.Percentage(point.Methods[i].Coverage, 2) }},
 		}
 		if hasESS(sweep, i) {
 			columns = append(columns,
@@ -151,42 +163,59 @@ func (p Presenter) repeatedRuns(sweep study.Sweep, notes *footnotes) []tables.Bl
 					return about(point.Methods[i].ESS.Low) + "–" + about(point.Methods[i].ESS.High)
 				}})
 		}
-		blocks = append(append(blocks, tables.Heading(p.method(m)+p.sweepMarks(sweep, i, notes))), sweepTables(sweep, columns)...)
+		blocks = append(append(blocks, tables.Heading(p.method(m)+p.sweepMarks(sweep, i, notes))), p.sweepTables(sweep, columns[:4], columns[4:])...)
 	}
-	return append(blocks, p.paragraph(p.T("A range is the central 95% of {1} seeds. RMSE is relative to the exact risk.", words.Count(p.Settings.Repeats))))
+	return append(blocks, p.paragraph(p.T("A range is the central 95% of {1}. RMSE is the typical error of one run, relative to the exact value. Coverage is how often its 95% interval held that.", p.seeds(p.Settings.Repeats))))
 }
 
 func relativeRMSE(point study.SweepPoint, method int) float64 {
-	return float64(point.Methods[method].RMSE) / point.Exact
+	return point.Methods[method].RMSE / math.Abs(point.Exact)
 }
 
 // tradeOff shows hits against ESS, and stars each method's smallest error.
 func (p Presenter) tradeOff(sweep study.Sweep, notes *footnotes) []tables.Block {
-	groups := [][]sweepColumn{{p.hitRateColumn(true)}}
+	groups := [][]sweepColumn{p.hitRateColumns(sweep, true)}
 	for i, first := range sweep.Points[0].Methods {
 		best := slices.MinFunc(sweep.Points, func(a, b study.SweepPoint) int { return cmp.Compare(a.Methods[i].RMSE, b.Methods[i].RMSE) })
 		group := []sweepColumn{{p.method(first.Method) + p.sweepMarks(sweep, i, notes), func(point study.SweepPoint) string {
-			if point.Value == best.Value && first.Method.UsesProposal() && point.Exact > 0 {
-				return "* " + percent(relativeRMSE(point, i))
-			}
-			return percent(relativeRMSE(point, i))
+			return when(point.Value == best.Value && first.Method.UsesProposal() && point.Exact > 0, "*") + percent(relativeRMSE(point, i))
 		}}}
 		if hasESS(sweep, i) {
 			group = append(group, sweepColumn{p.T("ESS"), func(point study.SweepPoint) string { return about(point.Methods[i].ESS.Median) }})
 		}
 		groups = append(groups, group)
 	}
-	return sweepTables(sweep, groups...)
+	return p.sweepTables(sweep, groups...)
 }
 
-func (p Presenter) tradeOffKey(sweep study.Sweep) tables.Paragraph {
-	var sentences []string
-	if p.Settings.Repeats > 1 {
-		sentences = append(sentences, p.T("Under each method stands its RMSE over {1} seeds, relative to the exact risk of {2}; * marks its smallest. ESS is the median.", words.Count(p.Settings.Repeats), risk(sweep.Points[0].Exact)))
+func (p Presenter) tradeOffKey(sweep study.Sweep, full bool) tables.Paragraph {
+	return p.paragraph(
+		when(p.Settings.Repeats > 1, p.T("Under each method: its typical error over {1}, relative to the exact risk; * marks the least. ESS is the median.", p.seeds(p.Settings.Repeats))),
+		when(full, p.T("The published advice is a hit rate of 10–30%.")),
+		when(full && finite(sweep.InfiniteFrom), p.T("The variance of the weights w turns infinite at bias {1}.", words.Digits(sweep.InfiniteFrom, 2))))
+}
+
+// swept names the setting in words, with its unit.
+func (p Presenter) swept(sweep study.Sweep) string {
+	return titled(p.Say(sweep.Setting.Label), sweep.Setting.Unit)
+}
+
+// sweepSetting lists the settings that stay as they are, and no other.
+func (p Presenter) sweepSetting(sweep study.Sweep) tables.Paragraph {
+	var staying []string
+	for _, s := range slices.Concat(settings.World, []settings.Setting{settings.Extra, settings.Samples, settings.Budget, settings.Seed}) {
+		_, unused := settings.Named(p.Settings.Problem.Unused(), s.Name)
+		idle := s.Name == settings.Samples.Name && sweep.Problem.Traffic == nil || s.Name == settings.Extra.Name && p.Settings.Prior.Extra == 0
+		if !unused && !idle && s.Replaces == "" && s.Name != sweep.Setting.Name && s.Name != sweep.Setting.Replaces {
+			staying = append(staying, p.Say(s.Label)+" "+withUnit(exact(words.Round(s.Number(p.Settings), 15)), s.Unit))
+		}
 	}
-	sentences = append(sentences, p.T("+ marks the advised band of 10–30% hits, and ∞ weights of infinite variance."))
-	if sweep.InfiniteFrom.Exists() {
-		sentences = append(sentences, p.T("The variance turns infinite at bias {1}.", words.Digits(float64(sweep.InfiniteFrom), 2)))
+	var mistakes []string
+	for _, m := range p.Settings.Methods {
+		mistakes = append(mistakes, p.mistake(m))
+		if reckless := func(point study.SweepPoint) bool { a, _ := study.Find(point.Estimates, m); return a.WrongOnPurpose }; p.mistake(m) == "" && slices.ContainsFunc(sweep.Points, reckless) {
+			mistakes = append(mistakes, p.T("With a factor on the doubt below 1, or nothing to explore with, {1} is wrong on purpose.", string(m)))
+		}
 	}
-	return p.paragraph(sentences...)
+	return p.paragraph(append([]string{p.T("Problem: {1}. These stay as they are: {2}.", sweep.Problem.Name, strings.Join(staying, "; "))}, mistakes...)...)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/study"
-	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -18,7 +17,7 @@ func (p Presenter) sweepChart(sweep study.Sweep) (blocks []tables.Block) {
 	chart := func(title string, value func(study.SweepPoint) float64, write func(float64) string) bool {
 		var values []float64
 		for _, point := range sweep.Points {
-			if values = append(values, value(point)); !study.Number(value(point)).Exists() {
+			if values = append(values, value(point)); !finite(value(point)) {
 				return false
 			}
 		}
@@ -30,19 +29,19 @@ func (p Presenter) sweepChart(sweep study.Sweep) (blocks []tables.Block) {
 		if least > 0 && most > 100*least {
 			title, length = p.T("{1} (log scale)", title), func(v float64) float64 { return math.Log(2*v/least) / math.Log(2*most/least) }
 		}
-		var lines tables.Verbatim
+		lines := tables.Sketch{title}
 		for i, v := range values {
 			lines = append(lines, fmt.Sprintf("%10s │%s %s", exact(sweep.Points[i].Value), strings.Repeat("█", int(math.Round(48*length(v)))), write(v)))
 		}
-		blocks = append(blocks, tables.Heading(title), lines)
+		blocks = append(blocks, lines)
 		return true
 	}
-	if chart(p.T("Exact risk"), func(point study.SweepPoint) float64 { return point.Exact }, risk) {
+	if chart(p.T("Exact value"), func(point study.SweepPoint) float64 { return point.Exact }, func(x float64) string { return sweepNotation(sweep)(x, 4) }) {
 		return blocks
 	}
 	chart(p.T("Hit rate"), func(point study.SweepPoint) float64 { return point.HitRate }, risk)
 	for i, m := range p.Settings.Methods {
-		if chart(p.T("ESS of {1}", string(m)), func(point study.SweepPoint) float64 { return float64(point.Methods[i].ESS.Median) }, about) {
+		if chart(p.T("ESS of {1}", string(m)), func(point study.SweepPoint) float64 { return point.Methods[i].ESS.Median }, about) {
 			return blocks
 		}
 	}
@@ -73,17 +72,14 @@ func wide(sweep study.Sweep, value func(study.SweepPoint) float64) bool {
 }
 
 func (p Presenter) sweepFigures(sweep study.Sweep, tradeOff bool) []tables.Block {
-	x := tables.Axis{Label: "--" + sweep.Setting.Name, Log: wide(sweep, func(point study.SweepPoint) float64 { return point.Value })}
-	if sweep.Setting.Unit != "" {
-		x.Label += " (" + sweep.Setting.Unit + ")"
-	}
+	x := tables.Axis{Label: p.swept(sweep), Log: wide(sweep, func(point study.SweepPoint) float64 { return point.Value })}
 	exactRisk := func(point study.SweepPoint) float64 { return point.Exact }
 	truth := sweepLine(sweep, p.T("exact"), tables.Black, exactRisk)
 	truth.Shape = tables.Line
-	estimates := tables.Figure{Name: "sweep", Title: p.T("A sweep of --{1}", sweep.Setting.Name), X: x,
-		Y: tables.Axis{Label: p.T("Risk"), Percent: true, Log: wide(sweep, exactRisk)}, Series: []tables.Series{truth}}
-	errors := tables.Figure{Name: "sweep-error", Title: p.T("Error over {1} seeds", words.Count(p.Settings.Repeats)), X: x,
-		Y: tables.Axis{Label: p.T("RMSE / exact value"), Percent: true, Log: true}}
+	estimates := tables.Figure{Name: "sweep", Title: p.T("A sweep: {1}", p.swept(sweep)), X: x,
+		Y: tables.Axis{Label: p.target(sweep.Problem), Percent: sweep.Problem.Target.IsRate(), Log: wide(sweep, exactRisk)}, Series: []tables.Series{truth}}
+	errors := tables.Figure{Name: "sweep-error", Title: p.T("Error over {1}", p.seeds(p.Settings.Repeats)), X: x,
+		Y: tables.Axis{Label: p.T("Typical error / exact value"), Percent: true, Log: true}}
 	balance := tables.Figure{Name: "trade-off", Title: p.T("The trade-off: hits against effective draws"), X: x,
 		Y: tables.Axis{Label: p.T("Share of the draws"), Percent: true, Log: true}}
 	first, last := truth.Points[0].X, truth.Points[len(truth.Points)-1].X
@@ -94,17 +90,17 @@ func (p Presenter) sweepFigures(sweep study.Sweep, tradeOff bool) []tables.Block
 	}
 	for i, summary := range sweep.Points[0].Methods {
 		m := summary.Method
-		medians := sweepLine(sweep, p.method(m), lookOf(m), func(point study.SweepPoint) float64 { return float64(point.Methods[i].Estimates.Median) })
+		medians := sweepLine(sweep, p.method(m), lookOf(m), func(point study.SweepPoint) float64 { return point.Methods[i].Estimates.Median })
 		medians.Shape = tables.Markers
 		estimates.Series = append(estimates.Series, medians)
 		errors.Series = append(errors.Series, sweepLine(sweep, p.method(m), lookOf(m), func(point study.SweepPoint) float64 { return relativeRMSE(point, i) }))
 		if hasESS(sweep, i) {
 			balance.Series = append(balance.Series, sweepLine(sweep, p.T("ESS of {1}", string(m)), lookOf(m), func(point study.SweepPoint) float64 {
-				return float64(point.Methods[i].ESS.Median) / point.Methods[i].Simulations
+				return point.Methods[i].ESS.Median / point.Methods[i].Simulations
 			}))
 		}
 	}
-	if from := float64(sweep.InfiniteFrom); from >= first && from <= last {
+	if from := sweep.InfiniteFrom; from >= first && from <= last {
 		limit := tables.Series{Label: p.T("variance turns infinite"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: from, Y: math.NaN()}}}
 		balance.Series, errors.Series = append(balance.Series, limit), append(errors.Series, limit)
 	}

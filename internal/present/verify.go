@@ -3,6 +3,7 @@ package present
 import (
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -17,37 +18,37 @@ func (p Presenter) Verification(v study.Verification) tables.Report {
 	disagreements := 0
 	r.Data = [][]string{{"name", "kind", "published", "model", "low", "high", "percentile", "verdict", "why"}}
 	for _, c := range v.Checks {
-		name, verdict, why := p.Say(c.Name), p.verdict(c.Verdict), ""
+		name, verdict, why := p.claim(c.Name), p.verdict(c.Verdict), ""
 		published, band := exact(c.Published), about(c.Low)+"–"+about(c.High)
 		if c.IsRate {
-			published, band = short(100*float64(c.Published))+"%", chances.interval(c.Low, c.High)
+			published, band = short(100*c.Published)+"%", chancesNear(c.Model).interval(importance.Interval{Low: c.Low, High: c.High})
 		} else if c.High < 200 {
-			band = short(float64(c.Low)) + "–" + short(float64(c.High))
+			band = short(c.Low) + "–" + short(c.High)
 		}
 		switch c.Kind {
 		case study.Measurement:
-			measurements.Rows = append(measurements.Rows, []string{name, published, band, strconv.FormatFloat(float64(c.Percentile), 'f', 1, 64), verdict})
+			measurements.Rows = append(measurements.Rows, []string{name, published, band, strconv.FormatFloat(c.Percentile, 'f', 1, 64), verdict})
 		case study.Sampler:
-			samplers.Rows = append(samplers.Rows, []string{name, risk(float64(c.Published)), chance(c.Model), band, verdict})
+			samplers.Rows = append(samplers.Rows, []string{name, risk(c.Published), chance(c.Model), band, verdict})
 		case study.Prediction:
-			why = p.Say(*c.Why)
+			why = p.reasons(*c.Why)
 			predictions = append(predictions, p.paragraph(p.T("“{1}”: {2}.", name, verdict), why))
 		}
 		if c.Verdict == study.Disagrees {
 			disagreements++
 		}
-		r.Data = append(r.Data, []string{c.Name.Error(), string(c.Kind), exact(c.Published), exact(c.Model), exact(c.Low), exact(c.High), exact(c.Percentile), string(c.Verdict), why})
+		r.Data = append(r.Data, []string{Presenter{Language: words.English}.claim(c.Name), string(c.Kind), exact(c.Published), exact(c.Model), exact(c.Low), exact(c.High), exact(c.Percentile), string(c.Verdict), why})
 	}
-	r.Add(p.world(true), tables.Heading(p.T("Measurements, each against its own sampling distribution")), measurements)
-	r.Add(p.paragraph(p.T("The last two bands come from {1} replications; the others are exact.", words.Count(study.Replications))))
+	r.Add(p.world(true), tables.Heading(p.T("Each measurement, against the range that luck allows")), measurements)
+	r.Add(p.paragraph(p.T("The last two ranges come from {1} repeats of the run; the others are exact.", count(study.Replications))))
 	r.Add(tables.Heading(p.T("Predictions")))
 	r.Add(predictions...)
-	r.Add(tables.Heading(p.T("Our samplers against the quadrature")), samplers)
-	r.Add(p.paragraph(p.T("biased is held against the exact hit rate. weighted-self is left out, since it is biased. “cannot tell” means that a run had no hit, or an infinite variance.")))
+	r.Add(tables.Heading(p.T("Our methods against the exact risk")), samplers)
+	r.Add(p.paragraph(p.T("biased is held against the exact hit rate. weighted-self is left out, since it is not right on average. “cannot tell” means that a run had no hit, or an infinite variance.")))
 	if v.Passed {
-		r.Add(p.paragraph(p.T("Passed: no measurement and no sampler disagrees with the model.")))
+		r.Add(p.paragraph(p.T("Passed: no measurement and no method disagrees with the model.")))
 	} else {
-		r.Add(p.paragraph(p.T("Failed: {1} checks disagree with the model at these settings.", words.Count(disagreements))))
+		r.Add(p.paragraph(p.T("Failed. Checks that disagree with the model at these settings: {1}.", count(disagreements))))
 	}
 	return r
 }
@@ -59,9 +60,40 @@ func (p Presenter) verdict(v study.Verdict) string {
 	case study.Disagrees:
 		return p.T("disagrees")
 	case study.Holds:
-		return p.T("holds")
+		return p.T("holds up")
 	case study.DoesNotHold:
 		return p.T("does not hold")
 	}
 	return p.T("cannot tell")
+}
+
+func (p Presenter) claim(c study.Claim) string {
+	return []string{
+		string(c.Method),
+		p.T("risk from 40,000 random draws"), p.T("random: mean hits in 200"), p.T("random: fewest hits"), p.T("random: most hits"), p.T("random: hit rate"),
+		p.T("biased: mean hits in 200"), p.T("biased: fewest hits"), p.T("biased: most hits"), p.T("biased: hit rate"),
+		p.T("hit rate of 40,000 biased draws"), p.T("Σwy/Σw on those draws"), p.T("ESS of those draws"),
+		p.T("The biased hit rate is 10 times too high"), p.T("With gap scale 10, about 20% of draws hit"), p.T("With gap scale 10, the ESS is a few dozen"),
+		p.T("Ten times the draws give ten times the ESS, about 90"), p.T("With reaction 1.6 s, the risk rises clearly"),
+		p.T("100 dangerous scenarios take over 10,000 random draws"), p.T("It pays to bias until 10–30% of draws hit"),
+	}[c.Topic]
+}
+
+func (p Presenter) reasons(r study.Reasons) string {
+	switch x := r.Figures; r.Topic {
+	case study.TenTimesTooHigh:
+		return p.T("Exactly, it is {1} against {2}: {3} times.", chance(x[0]), chance(x[1]), words.Digits(x[2], 3))
+	case study.MilderHits:
+		return p.T("The exact hit rate moves from {1} to {2}.", chance(x[0]), chance(x[1]))
+	case study.MilderESS:
+		return p.T("Its median moves from {1} to {2}. The published ESS of 9 is one run, not the typical one.", about(x[0]), about(x[1]))
+	case study.LongerESS:
+		return p.T("Its median grows {1} times, to {2}. ESS grows as n only if the weights have finite variance.", about(x[0]), about(x[1]))
+	case study.SlowerDriver:
+		return p.T("The exact risk moves from {1} to {2}.", chance(x[0]), chance(x[1]))
+	case study.HundredHits:
+		return p.T("They take 100 / risk = {1} on average.", about(x[0]))
+	default:
+		return p.T("At {1} hits, weighted-plain is {2} times as efficient as random. It is a rule of thumb: see sweep --vary bias=0:1.5:0.25.", words.Chance(x[0], 2), about(x[1]))
+	}
 }

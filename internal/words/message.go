@@ -2,10 +2,14 @@
 package words
 
 import (
-	_ "embed"
+	"embed"
+	"errors"
+	"io/fs"
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/language"
 )
 
 // Message is an English template, with the values for its {1}, {2}, …
@@ -13,16 +17,22 @@ import (
 type Message struct {
 	Template string
 	Values   []string
+	Cause    error // stands for {0}
 }
 
 // New makes a message. The template must be a literal, so that a test can find
 // it and check its translation.
-func New(template string, values ...string) Message { return Message{template, values} }
+func New(template string, values ...string) Message {
+	return Message{Template: template, Values: values}
+}
+
+// Because gives the message its {0}. A cause that is a Message is translated with it.
+func (m Message) Because(cause error) Message {
+	m.Cause = cause
+	return m
+}
 
 func (m Message) Error() string { return English.Say(m) }
-
-// MarshalText gives the English text: JSON does not change with the language.
-func (m Message) MarshalText() ([]byte, error) { return []byte(English.Say(m)), nil }
 
 // Language is a BCP 47 tag.
 type Language string
@@ -33,8 +43,25 @@ const (
 	Chinese Language = "zh"
 )
 
-// Languages lists their tags.
-var Languages = []string{string(English), string(Chinese)}
+// Languages lists them, the default first.
+var Languages = []Language{English, Chinese}
+
+var matcher = language.NewMatcher([]language.Tag{language.English, language.SimplifiedChinese, language.TraditionalChinese})
+
+// Match picks the language for a list of wishes: locales such as zh_CN.UTF-8,
+// parted by colons, or a browser's Accept-Language.
+func Match(wishes string) (l Language, found bool) {
+	var list []string
+	for wish := range strings.SplitSeq(wishes, ":") {
+		if locale, _, _ := strings.Cut(wish, "."); !strings.Contains(wish, ";") {
+			wish = locale
+		}
+		list = append(list, wish)
+	}
+	tags, _, _ := language.ParseAcceptLanguage(strings.Join(list, ","))
+	_, index, confidence := matcher.Match(tags...)
+	return Languages[min(index, 1)], confidence != language.No
+}
 
 // Say puts a message into the language.
 func (l Language) Say(m Message) string {
@@ -43,16 +70,25 @@ func (l Language) Say(m Message) string {
 		template = translated
 	}
 	var pairs []string
+	if m.Cause != nil {
+		pairs = []string{"{0}", l.Explain(m.Cause)}
+	}
 	for i, value := range m.Values {
 		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", value)
 	}
 	return strings.NewReplacer(pairs...).Replace(template)
 }
 
-// T translates a literal template and fills it in.
-func (l Language) T(template string, values ...string) string {
-	return l.Say(Message{template, values})
+// Explain puts an error into the language, if it is a Message.
+func (l Language) Explain(err error) string {
+	if m, ok := errors.AsType[Message](err); ok {
+		return l.Say(m)
+	}
+	return err.Error()
 }
+
+// T translates a literal template and fills it in.
+func (l Language) T(template string, values ...string) string { return l.Say(New(template, values...)) }
 
 // Join strings sentences together. Chinese needs no space between them.
 func (l Language) Join(sentences ...string) string {
@@ -62,16 +98,28 @@ func (l Language) Join(sentences ...string) string {
 	return strings.Join(sentences, " ")
 }
 
+// List strings the items of a list together.
+func (l Language) List(items []string) string {
+	if l == Chinese {
+		return strings.Join(items, "、")
+	}
+	return strings.Join(items, ", ")
+}
+
 // catalogue has entries of two lines, English and Chinese, and blank lines between.
 //
-//go:embed zh.txt
-var catalogue string
+//go:embed zh/*.txt
+var catalogue embed.FS
 
 var chinese = sync.OnceValue(func() map[string]string {
 	translations := map[string]string{}
-	for entry := range strings.SplitSeq(strings.TrimSpace(catalogue), "\n\n") {
-		english, translated, _ := strings.Cut(entry, "\n")
-		translations[english] = translated
+	files, _ := fs.Glob(catalogue, "zh/*.txt") // embedded, so neither call can fail
+	for _, file := range files {
+		text, _ := catalogue.ReadFile(file)
+		for entry := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
+			english, translated, _ := strings.Cut(entry, "\n")
+			translations[english] = translated
+		}
 	}
 	return translations
 })

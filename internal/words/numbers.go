@@ -4,6 +4,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // None stands for a value that does not exist.
@@ -26,8 +29,13 @@ func Digits(x float64, digits int) string {
 	case size >= 999.5 && size >= math.Pow10(digits-1):
 		return Count(int(math.Round(x)))
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'e', digits-1, 64), 64)
-	return strconv.FormatFloat(x, 'f', max(0, digits-1-int(math.Floor(math.Log10(rounded)+1e-12))), 64)
+	return strconv.FormatFloat(x, 'f', max(0, digits-1-int(math.Floor(math.Log10(Round(size, digits))+1e-12))), 64)
+}
+
+// Round is the number that x is written as, to significant digits.
+func Round(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return rounded
 }
 
 // Exact writes x in full, as a flag would take it, or nothing if it does not exist.
@@ -41,21 +49,17 @@ func Exact(x float64) string {
 	return shortExponent.Replace(strconv.FormatFloat(x, 'g', -1, 64))
 }
 
+var grouping = message.NewPrinter(language.English)
+
 // Count groups the digits of n in threes.
-func Count(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Count(n int) string { return grouping.Sprint(n) }
 
 // About writes a rough count or factor.
 func About(x float64) string {
 	switch {
 	case !exists(x) || x < 9.95:
 		return Digits(x, 2)
-	case x >= 1e7:
+	case x >= 1e8:
 		return shortExponent.Replace(strconv.FormatFloat(x, 'e', 1, 64))
 	}
 	return Count(int(math.Round(x)))
@@ -66,7 +70,23 @@ func Chance(p float64, digits int) string {
 	if !exists(p) || p != 0 && math.Abs(p) < 1e-4 {
 		return Digits(p, digits)
 	}
+	return Percentage(p, digits)
+}
+
+// Percentage writes a fraction as a percentage, however small.
+func Percentage(p float64, digits int) string {
+	if !exists(p) {
+		return None
+	}
 	return Digits(100*p, digits) + "%"
+}
+
+// Compact writes a rough count in few characters.
+func Compact(x float64) string {
+	if x >= 1e5 && exists(x) {
+		return shortExponent.Replace(strconv.FormatFloat(x, 'e', 1, 64))
+	}
+	return About(x)
 }
 
 // Percent writes a share or a relative error.
@@ -96,7 +116,7 @@ func Precision(low, high float64) int {
 	return int(min(max(math.Ceil(math.Log10(max(-low, high)/(high-low)))+1, 3), 9))
 }
 
-// Range writes an interval with Digits or Chance.
+// Range writes an interval with Digits or Percentage.
 func Range(low, high float64, write func(float64, int) string) string {
 	if !exists(low) || !exists(high) {
 		return None
@@ -106,12 +126,7 @@ func Range(low, high float64, write func(float64, int) string) string {
 	if from == to && low < high {
 		return from + " ± " + Digits((high-low)/2, 1)
 	}
-	if !strings.HasSuffix(from, "%") {
-		to = Digits(high, digits) // one unit for both ends
-	}
-	if strings.HasSuffix(to, "%") || low == 0 {
-		from = strings.TrimSuffix(from, "%")
-	}
+	from = strings.TrimSuffix(from, "%")
 	if low < 0 {
 		return from + " … " + to
 	}
