@@ -1,0 +1,34 @@
+// Sliders, menus and buttons write to the address, and show what it holds.
+import * as address from "address";
+
+const panel = document.getElementById("controls");
+const valueOf = (element, name) => address.get(name) ?? element.dataset.usual;
+
+export function show() {
+  for (const control of panel.querySelectorAll("[name]")) {
+    const value = valueOf(control, control.name);
+    control.value = control.dataset.log === "true" ? Math.log10(value) : value;
+    if (control.type === "range") control.setAttribute("aria-valuetext", value);
+    else if (control.selectedIndex < 0) control.value = "";
+  }
+  for (const output of panel.querySelectorAll("[data-shows]")) {
+    const value = valueOf(output, output.dataset.shows);
+    output.value = output.dataset.shows === "seed" ? value : Number(value).toLocaleString("en");
+  }
+}
+
+panel.addEventListener("input", ({ target }) => {
+  const value = target.dataset.log === "true" ? Number((10 ** target.value).toPrecision(2)) : target.value;
+  address.preview({ [target.name]: value });
+});
+
+panel.addEventListener("change", address.keep);
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.id === "seed") address.go({ seed: 1 + Math.floor(Math.random() * 99999) });
+  if (button?.dataset.sets) address.go(Object.fromEntries(new URLSearchParams(button.dataset.sets)));
+});
+
+// On a narrow screen the panel lies over the bottom of the page, which must make room.
+new ResizeObserver(() => document.body.style.setProperty("--panel", panel.offsetHeight + "px")).observe(panel);

@@ -1,0 +1,12 @@
+
+// The worker's first message is the compiled program; each later one is a request.
+let started;
+onmessage = async ({ data }) => {
+  if (data.program) {
+    const go = new Go();
+    started = WebAssembly.instantiate(data.program, go.importObject).then((instance) => { go.run(instance); });
+    return;
+  }
+  await started;
+  postMessage(answer(data.query, data.wishes));
+};

@@ -1,0 +1,128 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"html"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// View is the answer to one part of a request: markup for some of the page's slots.
+type View struct {
+	Language words.Language `json:"language"`
+	Title    string         `json:"title"`
+	Offline  string         `json:"offline"` // what to say if no more answers come
+	// Address is the request without what could not be used.
+	Address string `json:"address"`
+	Tab     tab    `json:"tab"`
+	Slots   []Slot `json:"slots"`
+	// Next is the part to ask for after this one, or 0.
+	Next int `json:"next"`
+	// Stepper is set where the view has steps or rounds, once it shows one.
+	Stepper *Stepper `json:"stepper,omitempty"`
+	Handles *Handles `json:"handles,omitempty"`
+}
+
+// Slot is the markup for the element with the ID.
+type Slot struct {
+	ID   string `json:"id"`
+	HTML string `json:"html"`
+}
+
+// Stepper says which parameter Back and Next move, and where it stands.
+type Stepper struct {
+	Name string `json:"name"`
+	Now  int    `json:"now"`
+	Last int    `json:"last"`
+}
+
+// Handles are the two things that can be moved over the plane.
+type Handles struct {
+	Car      Handle `json:"car"`
+	Proposal Handle `json:"proposal"`
+}
+
+// Handle is a place on the plane.
+type Handle struct {
+	Label string  `json:"label"`
+	Gap   float64 `json:"gap"`
+	Speed float64 `json:"speed"`
+}
+
+// Answer works out one part of a view, as JSON. wishes are the reader's
+// languages. It fails only if ctx ends.
+func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
+	r := parse(query, wishes)
+	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Address: r.kept.Encode(), Tab: r.tab,
+		Offline: r.T("There is no answer. If the page came from brakerisk serve, is that still running? Trying again…")}
+	if r.part == 0 {
+		v.fill("nav", r.navigation())
+		v.fill("notice", r.notice())
+	}
+	var err error
+	switch r.tab {
+	case classesTab:
+		err = r.classes(ctx, v)
+	case activeTab:
+		err = r.inside(ctx, v)
+	case lessonTab, secondTab:
+		err = r.lesson(ctx, v)
+	default:
+		err = r.compare(ctx, v)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(v)
+}
+
+func (v *View) fill(id string, markup ...string) {
+	v.Slots = append(v.Slots, Slot{id, strings.Join(markup, "")})
+}
+
+// element writes a tag around markup. Its attributes come as names and values in turn.
+func element(tag, markup string, attributes ...string) string {
+	start := "<" + tag
+	for i := 0; i < len(attributes); i += 2 {
+		start += " " + attributes[i] + `="` + text(attributes[i+1]) + `"`
+	}
+	if tag == "input" {
+		return start + ">"
+	}
+	return start + ">" + markup + "</" + tag + ">"
+}
+
+var text = html.EscapeString
+
+// button changes the address by the given parameters; an empty one is taken out.
+func button(id, label, sets string, attributes ...string) string {
+	return element("button", text(label), append(attributes, "id", id, "data-sets", sets)...)
+}
+
+func (r request) navigation() (markup string) {
+	names := []string{r.T("Compare"), r.T("100 classes"), r.T("Inside active"), r.T("Class 1"), r.T("Class 2")}
+	for i, t := range tabs {
+		current := "false"
+		if t == r.tab {
+			current = "page"
+		}
+		markup += button("tab-"+string(t), names[i], "view="+string(t)+"&step=&answer=&round=", "aria-current", current)
+	}
+	if r.Language == words.Chinese {
+		return markup + button("language", "English", "lang=en", "lang", "en")
+	}
+	return markup + button("language", "中文", "lang=zh", "lang", "zh")
+}
+
+func (r request) notice() string {
+	if r.unfit == nil {
+		return ""
+	}
+	return element("p", text(r.T("The page cannot use this part of its address, and shows the usual value instead: {1}", r.List(r.unfit))), "class", "warning")
+}
+
+func (r request) commandSlot(v *View, command string) {
+	v.fill("command", element("p", text(r.T("The same on the command line:"))+" "+element("code", text(command))))
+}
