@@ -23,6 +23,7 @@ type Model struct {
 	logs            bool // some features are logarithms
 	view            view
 	mean, deviation float64 // of the outcome, as the view reads it
+	least, most     float64 // of the same, as a standard score
 	predict         Predictor
 	floor, scale    float64  // error variance = floor + scale · the learner's own
 	loss            float64  // by which models compete
@@ -73,6 +74,7 @@ func (m *Model) fit(points [][]float64, raw []float64, rng *rand.Rand) bool {
 	x := m.encoded(points)
 	y, bound := m.read(raw)
 	y = m.standard(y)
+	m.least, m.most = slices.Min(y), slices.Max(y)
 	threshold := -m.mean / m.deviation
 	var heldOut []Prediction
 	if bound != nil {
@@ -140,7 +142,12 @@ func (m *Model) signLoss(heldOut []Prediction, margins []float64) (loss float64)
 	return loss
 }
 
+// restore gives a prediction its units. Beyond the rows that it saw, a curve can
+// run wild, so a value stays within half the outcomes' range of them.
 func (m *Model) restore(p Prediction) Prediction {
+	if leeway := (m.most - m.least) / 2; !m.OfMargin() && !m.Exact() {
+		p.Mean = min(max(p.Mean, m.least-leeway), m.most+leeway)
+	}
 	return Prediction{m.mean + m.deviation*p.Mean, m.deviation * m.deviation * (m.floor + m.scale*p.Variance)}
 }
 
