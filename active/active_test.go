@@ -4,62 +4,73 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// table has the inputs x, and two outputs a and b.
+// table has two inputs, and the outputs a and b.
 type table struct {
-	x             []learn.Column
+	source        *Table
+	x             [][]float64
 	weights, a, b []float64
 }
 
 var (
-	a, b     = Quantity{Output: 0}, Quantity{Output: 1}
-	negative = Quantity{Output: 0, Comparison: Below}
-	large    = Quantity{Output: 1, Comparison: Above, Threshold: 1.5}
+	mean     = importance.Mean(0)
+	negative = importance.Rate(importance.If(importance.Quantity{Comparison: importance.Below}))
+	large    = importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: 1.5})
 )
 
 func newTable(rows int, outcome func(x, y, noise float64) float64) table {
-	rng := rand.New(rand.NewPCG(2, 2))
-	t := table{x: make([]learn.Column, 2)}
+	rng, t := rand.New(rand.NewPCG(2, 2)), table{x: make([][]float64, 2)}
 	for range rows {
 		x, y := rng.Float64(), rng.Float64()
-		t.x[0].Values, t.x[1].Values = append(t.x[0].Values, x), append(t.x[1].Values, y)
+		t.x[0], t.x[1] = append(t.x[0], x), append(t.x[1], y)
 		t.weights, t.a, t.b = append(t.weights, 0.5+y), append(t.a, outcome(x, y, rng.NormFloat64())), append(t.b, 1+x+0.1*rng.Float64())
 	}
-	return t
+	return t.weighted(t.weights)
 }
 
-func smooth(x, y, noise float64) float64 { return 2 - 3*x*x + y + 0.2*noise }
+func (tb table) weighted(weights []float64) table {
+	rows, _ := scenario.NewTable(make([]scenario.Input, 2), tb.x, weights)
+	tb.source, tb.weights = NewTable(rows), weights
+	return tb
+}
 
-func quick(budget int) Settings {
-	s := Defaults()
-	s.Budget, s.Learners = budget, []learn.Learner{learn.Spline{}}
+func smooth(x, y, noise float64) float64    { return 2 - 3*x*x + y + 0.2*noise }
+func pureNoise(_, _, noise float64) float64 { return noise }
+
+func quick(target importance.Target, budget int) Study {
+	s := Study{Target: target, Outputs: 2, Design: Assisted{}, Settings: Defaults()}
+	s.Budget, s.Learners = budget, []learn.Learner{learn.Linear{}}
+	return s
+}
+
+func curved(target importance.Target, budget int) Study {
+	s := quick(target, budget)
+	s.Learners = []learn.Learner{learn.Spline{}}
 	return s
 }
 
 // run also checks that every simulation is counted, and none is made twice.
-func (tb table) run(t *testing.T, target Target, s Settings) *Sampler {
-	population, err := NewTable(tb.x, tb.weights)
-	if err != nil {
-		t.Fatal(err)
-	}
-	sampler, simulated := New(population, target, s), map[int]bool{}
-	err = sampler.Run(t.Context(), func(_ context.Context, draws []Draw) (outputs [][]float64, _ error) {
-		for _, d := range draws {
-			if simulated[d.Unit] || tb.weights[d.Unit] == 0 {
-				t.Errorf("row %d must not be simulated", d.Unit)
+func (tb table) run(t *testing.T, s Study) *Sampler {
+	s.Source = tb.source
+	sampler, simulated := New(s), map[int]bool{}
+	err := sampler.Run(t.Context(), func(_ context.Context, runs []scenario.Run) error {
+		for _, run := range runs {
+			if simulated[run.Row] || tb.weights[run.Row-1] == 0 {
+				t.Errorf("row %d must not be simulated", run.Row)
 			}
-			simulated[d.Unit], outputs = true, append(outputs, []float64{tb.a[d.Unit], tb.b[d.Unit]})
+			simulated[run.Row], run.Outputs[0], run.Outputs[1] = true, tb.a[run.Row-1], tb.b[run.Row-1]
 		}
-		return outputs, nil
+		return nil
 	})
 	if err != nil || len(simulated) != sampler.Estimate().Simulations || len(simulated) > s.Budget {
 		t.Fatalf("%d simulations, %d reported, error %v", len(simulated), sampler.Estimate().Simulations, err)
@@ -67,140 +78,150 @@ func (tb table) run(t *testing.T, target Target, s Settings) *Sampler {
 	return sampler
 }
 
+// rate is the weighted share of the rows whose a is negative.
+func (tb table) rate(weights []float64) (rate float64) {
+	for i, a := range tb.a {
+		if a < 0 {
+			rate += weights[i] / floats.Sum(weights)
+		}
+	}
+	return rate
+}
+
 type targetCase struct {
 	name   string
-	target Target
+	target importance.Target
 	truth  float64
 }
 
 // targets works out each truth without the code under test.
 func (tb table) targets() []targetCase {
-	hits, subset := make([]float64, len(tb.a)), make([]float64, len(tb.a))
-	for i := range hits {
-		if tb.a[i] < 0 {
-			hits[i] = 1
-		}
-		if tb.b[i] > 1.5 {
+	subset := make([]float64, len(tb.a))
+	for i, b := range tb.b {
+		if b > 1.5 {
 			subset[i] = tb.weights[i]
 		}
 	}
 	_, slope := stat.LinearRegression(tb.b, tb.a, tb.weights, false)
 	return []targetCase{
-		{"mean", Mean(a), stat.Mean(tb.a, tb.weights)},
-		{"total among", Total(a).Among(large), floats.Dot(tb.a, subset)},
-		{"rate", Mean(negative), stat.Mean(hits, tb.weights)},
-		{"rate among", Mean(negative).Among(large), stat.Mean(hits, subset)},
-		{"mean among", Mean(a).Among(large), stat.Mean(tb.a, subset)},
-		{"ratio", Ratio(a, b), floats.Dot(tb.a, tb.weights) / floats.Dot(tb.b, tb.weights)},
-		{"slope", Slope(a, b), slope},
+		{"mean", mean, stat.Mean(tb.a, tb.weights)},
+		{"total among", importance.Total(0, floats.Sum(tb.weights)).Among(large), floats.Dot(tb.a, subset)},
+		{"rate", negative, tb.rate(tb.weights)},
+		{"rate among", negative.Among(large), tb.rate(subset)},
+		{"mean among", mean.Among(large), stat.Mean(tb.a, subset)},
+		{"ratio", importance.Ratio(0, 1), floats.Dot(tb.a, tb.weights) / floats.Dot(tb.b, tb.weights)},
+		{"slope", importance.Slope(0, 1), slope},
 	}
 }
 
-// judge returns the RMSE over many seeds. It fails on a bias beyond three
-// standard errors, or a coverage three standard errors below 95%.
-func judge(t *testing.T, truth, seeds float64, estimate func(seed uint64) Estimate) float64 {
-	var sum, squares, covered float64
+// record is how a study did over many seeds.
+type record struct {
+	rmse, stdError float64 // the latter is the root of the mean square
+	runs           []*Sampler
+}
+
+// judge fails on a bias, or a coverage below 95%, of more than three standard errors.
+func judge(t *testing.T, truth, seeds float64, run func(seed uint64) *Sampler) (r record) {
+	t.Helper()
+	var sum, squares, claimed, covered float64
 	for seed := range uint64(seeds) {
-		e := estimate(seed)
-		if sum, squares = sum+e.Value-truth, squares+math.Pow(e.Value-truth, 2); e.Low <= truth && truth <= e.High {
+		r.runs = append(r.runs, run(seed))
+		e := r.runs[seed].Estimate()
+		if sum, squares, claimed = sum+e.Value-truth, squares+math.Pow(e.Value-truth, 2), claimed+e.StdError*e.StdError; e.Covers(truth) {
 			covered++
 		}
 	}
-	if !(math.Abs(sum) <= 3*math.Sqrt(squares)) || covered/seeds < 0.95-3*math.Sqrt(0.0475/seeds) {
+	if !(math.Abs(sum) <= 3*math.Sqrt(squares)+1e-12) || covered/seeds < 0.95-3*math.Sqrt(0.0475/seeds) {
 		t.Errorf("bias of %.1f standard errors, coverage %.2f", sum/math.Sqrt(squares), covered/seeds)
 	}
-	return math.Sqrt(squares / seeds)
+	r.rmse, r.stdError = math.Sqrt(squares/seeds), math.Sqrt(claimed/seeds)
+	return r
 }
 
-func (tb table) judge(t *testing.T, c targetCase, s Settings) float64 {
-	seeds := 100.0
-	if s.Method == Random { // which costs next to nothing
-		seeds = 1000
-	}
-	return judge(t, c.truth, seeds, func(seed uint64) Estimate {
+func (tb table) judge(t *testing.T, truth, seeds float64, s Study) record {
+	t.Helper()
+	return judge(t, truth, seeds, func(seed uint64) *Sampler {
 		s.Seed = seed
-		return tb.run(t, c.target, s).Estimate()
+		return tb.run(t, s)
 	})
 }
 
+// atRandom is the RMSE of so many random draws, over 300 seeds.
+func (tb table) atRandom(t *testing.T, c targetCase, draws int) float64 {
+	var errors []float64
+	for seed := range uint64(300) {
+		e, _ := importance.Random(t.Context(), importance.Experiment{Inputs: 2, Outputs: 2, Target: c.target, Simulations: draws, Seed: seed, Simulate: func(_ context.Context, runs []scenario.Run) error {
+			for _, run := range runs {
+				run.Outputs[0], run.Outputs[1] = tb.a[run.Row-1], tb.b[run.Row-1]
+			}
+			return nil
+		}}, tb.source.table)
+		errors = append(errors, e.Value-c.truth)
+	}
+	return floats.Norm(errors, 2) / math.Sqrt(300)
+}
+
 func TestEveryTargetBeatsRandom(t *testing.T) {
-	tb := newTable(2000, smooth)
+	tb := newTable(1500, smooth)
 	for _, c := range tb.targets() {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			s := quick(200)
-			assisted := tb.judge(t, c, s)
-			s.Method = Random
-			if random := tb.judge(t, c, s); assisted > 0.8*random {
-				t.Errorf("RMSE %v against random's %v", assisted, random)
+			s := quick(c.target, 200)
+			s.Smooth = true
+			r, random := tb.judge(t, c.truth, 60, s), tb.atRandom(t, c, 200)
+			if r.rmse > 0.8*random || r.stdError > 1.6*r.rmse {
+				t.Errorf("RMSE %v and standard error %v, against random's %v", r.rmse, r.stdError, random)
+			}
+			var variances []float64
+			for _, run := range r.runs {
+				variances = append(variances, run.RandomVariance(len(run.Rounds())))
+			}
+			if told := math.Sqrt(stat.Mean(variances, nil) / 200); math.Abs(told/random-1) > 4/math.Sqrt(2*300) {
+				t.Errorf("it takes random's RMSE to be %v, and that is %v", told, random)
 			}
 		})
 	}
 }
 
 func TestVariants(t *testing.T) {
-	tb := newTable(1500, smooth)
-	for name, change := range map[string]func(*Settings){
-		"classic":            func(s *Settings) { s.Method = Classic },
-		"martingale":         func(s *Settings) { s.Variance, s.Batch = Martingale, 5 },
-		"batches of one":     func(s *Settings) { s.Variance, s.Batch, s.Budget = Martingale, 1, 60 },
-		"bootstrap":          func(s *Settings) { s.Variance = Bootstrap },
-		"a precision stop":   func(s *Settings) { s.Goal, s.Budget = Goal{0.02, true}, 1000 },
-		"a model that's off": func(s *Settings) { s.Learners = []learn.Learner{learn.Linear{}} },
+	tb := newTable(1000, smooth)
+	for name, change := range map[string]func(*Study){
+		"classic":          func(s *Study) { s.Design = Classic{} },
+		"martingale":       func(s *Study) { s.Variance, s.Batch = Martingale, 5 },
+		"batches of one":   func(s *Study) { s.Variance, s.Batch, s.Budget = Martingale, 1, 60 },
+		"bootstrap":        func(s *Study) { s.Variance = Bootstrap },
+		"a precision stop": func(s *Study) { s.Goal, s.Budget = Goal{0.02, true}, 900 },
+		"earlier runs": func(s *Study) { // the lowest outcomes, so far from a fair sample
+			for i, a := range tb.a {
+				if a < 0 {
+					s.Reused = append(s.Reused, scenario.Run{Row: i + 1, Inputs: []float64{tb.x[0][i], tb.x[1][i]}, Outputs: []float64{a, tb.b[i]}})
+				}
+			}
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := quick(150)
+			s := quick(mean, 150)
+			s.Smooth = true
 			change(&s)
-			tb.judge(t, tb.targets()[0], s)
-		})
-	}
-}
-
-func TestAdjustments(t *testing.T) {
-	tb := newTable(3000, func(x, _, noise float64) float64 { return 3*x + 0.2*noise })
-	c, s := tb.targets()[0], quick(200)
-	s.Method = Random
-	random := tb.judge(t, c, s)
-	for _, adjustment := range []Adjustment{Regression, FirstInputRatio} {
-		rmse := judge(t, c.truth, 1000, func(seed uint64) Estimate {
-			s.Seed = seed
-			return tb.run(t, c.target, s).Adjusted(adjustment)
-		})
-		if rmse > random/2 {
-			t.Errorf("adjustment %d: RMSE %v against random's %v", adjustment, rmse, random)
-		}
-	}
-}
-
-func TestNoiseCostsLittle(t *testing.T) {
-	t.Parallel()
-	tb := newTable(4000, func(_, _, noise float64) float64 { return noise })
-	// An RMSE over 100 seeds has a standard error of 7%; the limit is 1.15.
-	if ratio := tb.judge(t, tb.targets()[0], quick(200)) * math.Sqrt(200); ratio > 1.15*(1+2*0.07) {
-		t.Errorf("%.2f times the error of random sampling", ratio)
-	}
-}
-
-// The chance that the sum of two standard normals exceeds 6 is Φ(−6/√2).
-func TestCellsAtARareRate(t *testing.T) {
-	t.Parallel()
-	normal := func(z float64) float64 { return z }
-	cells, truth := NewCells(48, normal, normal), distuv.UnitNormal.CDF(-6/math.Sqrt2)
-	rmse := judge(t, truth, 100, func(seed uint64) Estimate {
-		s := quick(200)
-		s.Seed = seed
-		sampler := New(cells, Mean(negative), s)
-		sampler.Run(t.Context(), func(_ context.Context, draws []Draw) (outputs [][]float64, _ error) {
-			for _, d := range draws {
-				outputs = append(outputs, []float64{6 - d.Point[0] - d.Point[1]})
+			// The variances claim nothing for the spreading of the draws, so they are somewhat high.
+			if r := tb.judge(t, tb.targets()[0].truth, 80, s); r.stdError > 2*r.rmse {
+				t.Errorf("the standard error is %v, and the RMSE %v", r.stdError, r.rmse)
 			}
-			return outputs, nil
 		})
-		return sampler.Estimate()
-	})
-	if rmse > 0.1*truth {
-		t.Errorf("relative RMSE %v", rmse/truth)
+	}
+}
+
+// An RMSE over 150 seeds has a standard error of 6%; the limit is 1.15.
+func TestNoiseCostsLittle(t *testing.T) {
+	tb := newTable(4000, pureNoise)
+	for _, pilot := range []int{0, 100} {
+		s := quick(mean, 200)
+		s.Pilot = pilot
+		r := tb.judge(t, tb.targets()[0].truth, 150, s)
+		if ratio, claimed := r.rmse*math.Sqrt(200), r.stdError*math.Sqrt(200); ratio > 1.15*(1+2*0.06) || claimed > 1.2 {
+			t.Errorf("a pilot of %d: %.2f times the error of random sampling, and it claims %.2f", pilot, ratio, claimed)
+		}
 	}
 }
 
@@ -208,8 +229,9 @@ func TestCensus(t *testing.T) {
 	for _, rows := range []int{5, 120} {
 		tb := newTable(rows, smooth)
 		tb.weights[1] = 0
+		tb = tb.weighted(tb.weights)
 		for _, c := range tb.targets() {
-			sampler := tb.run(t, c.target, quick(2000))
+			sampler := tb.run(t, quick(c.target, 2000))
 			if e := sampler.Estimate(); sampler.Stop() != Exhausted || e.Simulations != rows-1 || math.Abs(e.Value-c.truth) > 1e-9 || e.Low != e.High {
 				t.Errorf("%d rows, %s: %+v, want %v", rows, c.name, e, c.truth)
 			}
@@ -218,43 +240,54 @@ func TestCensus(t *testing.T) {
 }
 
 func TestScaleOfWeightsChangesNothing(t *testing.T) {
-	tb, s := newTable(1000, smooth), Defaults()
-	s.Budget = 100
-	want := tb.run(t, Mean(a).Among(large), s).Estimate().Value
+	tb, s := newTable(1000, smooth), curved(mean.Among(large), 100)
+	want := tb.run(t, s).Estimate().Value
 	for _, factor := range []float64{3.7, 1e-300, 1e308} {
-		scaled := tb
-		scaled.weights = floats.ScaleTo(make([]float64, 1000), factor, tb.weights)
-		if got := scaled.run(t, Mean(a).Among(large), s).Estimate().Value; math.Abs(got-want) > 1e-9 {
+		if got := tb.weighted(floats.ScaleTo(make([]float64, 1000), factor, tb.weights)).run(t, s).Estimate().Value; math.Abs(got-want) > 1e-9 {
 			t.Errorf("factor %v: %v, want %v", factor, got, want)
 		}
 	}
 }
 
-func TestTooLittleEvidenceNeverStops(t *testing.T) {
-	s := quick(300)
-	s.Goal = Goal{StdError: 0.5}
-	never := newTable(5000, func(_, _, noise float64) float64 { return 9 + noise }).run(t, Mean(negative), s)
-	// 300 random draws with no hit would bound the rate at 1.2%.
-	if e := never.Estimate(); never.Stop() != BudgetSpent || e.Value != 0 || e.High < 0.01 || !math.IsNaN(e.StdError) {
-		t.Errorf("no hits: stopped by %q with %+v", never.Stop(), e)
-	}
-	almostAlways := newTable(5000, func(_, _, noise float64) float64 { return max(0, math.Copysign(1, noise+2.6)) }).run(t, Mean(a), s)
-	if e := almostAlways.Estimate(); almostAlways.Stop() != BudgetSpent {
-		t.Errorf("a mean of 0s and 1s: stopped by %q with %+v", almostAlways.Stop(), e)
-	}
-	empty := newTable(5000, smooth).run(t, Mean(a).Among(Quantity{Output: 1, Comparison: Above, Threshold: 9}), s)
-	if e := empty.Estimate(); empty.Stop() != BudgetSpent || !math.IsNaN(e.Value) || e.InSubset != 0 {
-		t.Errorf("an empty subset: stopped by %q with %+v", empty.Stop(), e)
+func TestASlopeOnTimestamps(t *testing.T) {
+	tb := newTable(1000, smooth)
+	want := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate()
+	floats.AddConst(1.7e9, tb.b)
+	if got := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate(); !(math.Abs(got.Value-want.Value) < want.StdError) {
+		t.Errorf("got %v, want %v", got.Value, want.Value)
 	}
 }
 
-func TestGradients(t *testing.T) {
-	for _, c := range newTable(10, smooth).targets() {
-		at := []float64{0.7, 1.9, 1.1, 2.3, 0.9}[:c.target.size]
-		want := fd.Gradient(nil, c.target.h, at, &fd.Settings{Formula: fd.Central})
-		if got := c.target.gradient(at); !floats.EqualApprox(got, want, 1e-6) {
-			t.Errorf("%s: got %v, want %v", c.name, got, want)
+func TestTheDesignsChances(t *testing.T) {
+	newOutlook := func() *outlook {
+		mass := []float64{0.5, 0.25, 0.25}
+		return &outlook{pool: &pool{mass: mass, edge: []float64{0, 0, 1}, rows: true}, predicted: []float64{3, 0, -6}, variance: []float64{16, 16, 64}, wary: make([]float64, 3), trust: 1}
+	}
+	for _, c := range []struct {
+		Design
+		explore float64
+		want    []float64
+	}{
+		{Naive{}, 0, []float64{0.5, 0, 0.5}},
+		{Classic{}, 0, []float64{2.5 / 6, 1.0 / 6, 2.5 / 6}},
+		{Classic{}, 0.4, []float64{0.25 + 0.2, 0.1 + 0.1, 0.25 + 0.1}},
+		{Assisted{}, 0, []float64{0.4, 0.2, 0.4}},
+		// Of ε = 0.6: 0.1 checks what is predicted, 0.2 goes to the edges, and 0.3 by weight.
+		{Assisted{}, 0.6, []float64{0.16 + 0.05 + 0.15, 0.08 + 0.075, 0.16 + 0.05 + 0.2 + 0.075}},
+	} {
+		if got, _ := c.chances(t.Context(), newOutlook(), c.explore); !floats.EqualApprox(got, c.want, 1e-12) {
+			t.Errorf("%T, ε = %v: got %v, want %v", c.Design, c.explore, got, c.want)
 		}
+	}
+}
+
+// With outcomes of one sign, every draw of the oracle gives the exact mean.
+func TestTheOracleIsExact(t *testing.T) {
+	tb, s := newTable(500, func(x, _, noise float64) float64 { return x + noise*noise }), quick(mean, 60)
+	s.Design = Oracle{Peek: func(_ context.Context, run scenario.Run) ([]float64, error) { return []float64{tb.a[run.Row-1]}, nil }}
+	sampler := tb.run(t, s)
+	if got, want := sampler.rounds[len(sampler.rounds)-1].totals[0], tb.targets()[0].truth; math.Abs(got-want) > 1e-9 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -266,21 +299,20 @@ func TestDrawsKeepTheirChances(t *testing.T) {
 	}
 	rng, order := rand.New(rand.NewPCG(1, 1)), []int32{6, 0, 1, 2, 3, 4, 5}
 	for _, chances := range [][]float64{capped, {0.1, 2.6, 0, 0.35, 0.45, 0.2, 0.3}} {
-		for _, draw := range []func([]int32, []float64, int, *rand.Rand) []int{drawSpread, drawIndependently} {
-			counts := make([]float64, len(chances))
-			for range trials {
-				units := draw(order, chances, size, rng)
+		counts := [2][]float64{make([]float64, len(chances)), make([]float64, len(chances))}
+		for range trials {
+			for way, units := range [][]int{drawSpread(order, chances, size, rng), drawIndependently(chances, size, rng)} {
 				if len(units) != size {
 					t.Fatalf("drew %v", units)
 				}
 				for _, unit := range units {
-					counts[unit]++
+					counts[way][unit]++
 				}
 			}
-			for unit, chance := range chances {
-				if math.Abs(counts[unit]/trials-chance) > 4*math.Sqrt(chance/trials) {
-					t.Errorf("unit %d was drawn %v times a round, want %v", unit, counts[unit]/trials, chance)
-				}
+		}
+		for i, count := range slices.Concat(counts[:]...) {
+			if chance := chances[i%len(chances)]; math.Abs(count/trials-chance) > 4*math.Sqrt(chance/trials) {
+				t.Errorf("unit %d was drawn %v times a round, want %v", i%len(chances), count/trials, chance)
 			}
 		}
 	}

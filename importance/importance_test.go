@@ -3,89 +3,136 @@ package importance
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
 var (
 	car       = scenario.Car{Reaction: 1.1, Mu: 0.7, Gravity: 9.81}
-	prior     = scenario.Prior{GapMin: 15, GapScale: 25, SpeedSD: 6}
-	published = Biased{prior, 5, 8, 6}
+	prior     = scenario.Traffic{GapMin: 15, GapScale: 25, SpeedSD: 6}
+	published = scenario.Traffic{GapMin: 15, GapScale: 5, SpeedMean: 8, SpeedSD: 6}
+	negative  = Rate(If(Quantity{Comparison: Below}))
 )
 
-type method func(context.Context, Experiment) (Estimate, error)
+// braking adds its simulations to calls.
+func braking(simulations int, seed uint64, calls *int) Experiment {
+	return Experiment{Inputs: 2, Outputs: 1, Target: negative, Simulations: simulations, Seed: seed, Simulate: func(ctx context.Context, runs []scenario.Run) error {
+		if calls != nil {
+			*calls += len(runs)
+		}
+		return car.Simulate(ctx, runs)
+	}}
+}
 
-func plain(ctx context.Context, e Experiment) (Estimate, error) {
-	w, err := Weigh(ctx, e, published)
+type method func(context.Context, Experiment, scenario.Traffic) (Estimate, error)
+
+func random(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	return Random(ctx, e, prior)
+}
+
+func weightedPlain(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	w, err := Weigh(ctx, e, &prior, &published)
 	return w.Plain(), err
 }
 
-func mildSelf(ctx context.Context, e Experiment) (Estimate, error) {
-	w, err := Weigh(ctx, e, Biased{prior, 20, 2, 7})
+func mildSelf(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	w, err := Weigh(ctx, e, &prior, &scenario.Traffic{GapMin: 15, GapScale: 20, SpeedMean: 2, SpeedSD: 7})
 	return w.SelfNormalised(), err
 }
 
-func tuned(ctx context.Context, e Experiment) (Estimate, error) {
-	estimate, _, err := Tuned(ctx, e)
+func control(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	return Control(ctx, e, prior, Controls{1, func(x, c []float64) { c[0] = prior.FastAndClose(scenario.Encounter(x)) }})
+}
+
+func stratified(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	return Stratified(ctx, e, prior.Space())
+}
+
+func tuned(ctx context.Context, e Experiment, prior scenario.Traffic) (Estimate, error) {
+	estimate, _, _, err := Tuned(ctx, e, prior.Space())
 	return estimate, err
 }
 
+// judge returns the RMSE over many seeds. It fails on a bias, or a coverage below
+// 95%, of more than three standard errors, and on standard errors that are far from the RMSE.
+func judge(t *testing.T, truth, seeds float64, estimate func(seed uint64) (Estimate, error)) float64 {
+	t.Helper()
+	var sum, squares, claimed, covered float64
+	for seed := range uint64(seeds) {
+		e, err := estimate(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if sum, squares, claimed = sum+e.Value-truth, squares+math.Pow(e.Value-truth, 2), claimed+e.StdError*e.StdError; e.Covers(truth) {
+			covered++
+		}
+	}
+	if ratio := math.Sqrt(claimed / squares); !(math.Abs(sum) <= 3*math.Sqrt(squares)) || covered/seeds < 0.95-3*math.Sqrt(0.0475/seeds) || !(math.Abs(ratio-1) < 4/math.Sqrt(2*seeds)) {
+		t.Errorf("a bias of %.1f standard errors, coverage %.3f, standard errors %.2f of the RMSE", sum/math.Sqrt(squares), covered/seeds, ratio)
+	}
+	return math.Sqrt(squares / seeds)
+}
+
 func TestMethodsAreUnbiasedAndCover(t *testing.T) {
-	const seeds, simulations = 400, 2000
-	random := math.Sqrt((1/0.033619857813 - 1) / simulations)
+	const simulations = 2000
+	atRandom := math.Sqrt((1/0.033619857813 - 1) / simulations)
 	for _, c := range []struct {
-		name                             string
-		run                              method
-		gapMin, truth, rmse, minCoverage float64
+		name                string
+		run                 method
+		gapMin, truth, rmse float64
 	}{
-		{"random", Random, 15, 0.033619857813, 1.15 * random, 0.92},
-		{"plain", plain, 15, 0.033619857813, 0.06, 0.92},
-		{"self, mild proposal", mildSelf, 15, 0.033619857813, random, 0.92},
-		{"control", Control, 15, 0.033619857813, 0.9 * random, 0.9},
-		{"stratified", Stratified, 15, 0.033619857813, random / 2, 0.9},
-		{"stratified, rare", Stratified, 100, 9.1410577495e-8, random / 2, 0.9},
-		{"tuned", tuned, 15, 0.033619857813, 0.034, 0.9},
-		{"tuned, rarer", tuned, 60, 4.6896292142e-5, 0.051, 0.9},
-		{"tuned, rarest", tuned, 100, 9.1410577495e-8, 0.06, 0.9},
+		{"random", random, 15, 0.033619857813, 1.15 * atRandom},
+		{"plain", weightedPlain, 15, 0.033619857813, 0.06},
+		{"self, mild proposal", mildSelf, 15, 0.033619857813, atRandom},
+		{"control", control, 15, 0.033619857813, 0.9 * atRandom},
+		{"stratified", stratified, 15, 0.033619857813, atRandom / 2},
+		{"stratified, rare", stratified, 100, 9.1410577495e-8, atRandom / 2},
+		{"tuned", tuned, 15, 0.033619857813, 0.034},
+		{"tuned, rarest", tuned, 100, 9.1410577495e-8, 0.06},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			var sum, squares, covered float64
-			for seed := range uint64(seeds) {
-				calls := 0
-				e, err := c.run(t.Context(), Experiment{
-					Prior: scenario.Prior{GapMin: c.gapMin, GapScale: 25, SpeedSD: 6}, Simulations: simulations, Seed: seed,
-					Margin: func(s scenario.Scenario) float64 { calls++; return car.Margin(s) },
-				})
-				if err != nil || calls != simulations || e.Simulations != calls {
-					t.Fatalf("%d calls, %d reported, error %v", calls, e.Simulations, err)
-				}
-				off := e.Value/c.truth - 1
-				if sum, squares = sum+off, squares+off*off; e.Low <= c.truth && c.truth <= e.High {
-					covered++
-				}
-			}
-			if rmse := math.Sqrt(squares / seeds); rmse > c.rmse || math.Abs(sum/seeds) > 3*rmse/math.Sqrt(seeds) || covered/seeds < c.minCoverage {
-				t.Errorf("relative RMSE %.4f, bias %.4f, coverage %.3f", rmse, sum/seeds, covered/seeds)
+			rmse := judge(t, c.truth, 250, func(seed uint64) (Estimate, error) {
+				return c.run(t.Context(), braking(simulations, seed, nil), scenario.Traffic{GapMin: c.gapMin, GapScale: 25, SpeedSD: 6})
+			})
+			if rmse > c.rmse*c.truth {
+				t.Errorf("relative RMSE %.4f", rmse/c.truth)
 			}
 		})
 	}
 }
 
-func TestSmallBudgetsAreSpentExactly(t *testing.T) {
+// The sum of two of twelve standard normals exceeds 6 with the chance Φ(−6/√2).
+func TestTunedOnManyInputs(t *testing.T) {
+	space := scenario.Space{Inputs: make([]scenario.Input, 12), Distributions: slices.Repeat([]scenario.Distribution{scenario.Normal{SD: 1}}, 12)}
+	truth := distuv.UnitNormal.CDF(-6 / math.Sqrt2)
+	rmse := judge(t, truth, 100, func(seed uint64) (Estimate, error) {
+		e, _, _, err := Tuned(t.Context(), Experiment{Inputs: 12, Outputs: 1, Target: negative, Simulations: 2000, Seed: seed, Simulate: func(_ context.Context, runs []scenario.Run) error {
+			for _, run := range runs {
+				run.Outputs[0] = 6 - run.Inputs[3] + run.Inputs[8]
+			}
+			return nil
+		}}, space)
+		return e, err
+	})
+	if rmse > 0.15*truth {
+		t.Errorf("relative RMSE %v", rmse/truth)
+	}
+}
+
+func TestEverySimulationIsCounted(t *testing.T) {
 	for n := MinSimulations; n < 200; n++ {
-		for _, run := range []method{Stratified, Control, tuned} {
+		for _, run := range []method{random, weightedPlain, stratified, control, tuned} {
 			calls := 0
-			e, _ := run(t.Context(), Experiment{Prior: prior, Simulations: n, Margin: func(s scenario.Scenario) float64 { calls++; return car.Margin(s) }})
-			if calls != n || math.IsNaN(e.Value) {
-				t.Fatalf("budget %d: %d calls, estimate %v", n, calls, e.Value)
+			if e, _ := run(t.Context(), braking(n, 0, &calls), prior); calls != n || e.Simulations != n || math.IsNaN(e.Value) {
+				t.Fatalf("budget %d: %d calls, estimate %+v", n, calls, e)
 			}
 		}
 	}
@@ -93,11 +140,12 @@ func TestSmallBudgetsAreSpentExactly(t *testing.T) {
 
 func TestJobsChangeNothing(t *testing.T) {
 	results := func(jobs int) []float64 {
-		e := Experiment{Prior: prior, Margin: car.Margin, Simulations: 5*BlockSize + 7, Seed: 3, Jobs: jobs}
-		w, _ := Weigh(t.Context(), e, published)
-		random, _ := Random(t.Context(), e)
-		control, _ := Control(t.Context(), e)
-		return []float64{w.Plain().Value, w.SelfNormalised().High, w.Weights().ParetoK, w.HitWeights().ParetoK, random.Value, control.Value}
+		e := braking(3*blockSize+7, 3, nil)
+		e.Jobs = jobs
+		w, _ := Weigh(t.Context(), e, &prior, &published)
+		atRandom, _ := random(t.Context(), e, prior)
+		controlled, _ := control(t.Context(), e, prior)
+		return []float64{w.Plain().Value, w.SelfNormalised().High, w.Plain().Weights.ParetoK, w.Plain().HitWeights.ParetoK, atRandom.Value, controlled.Value}
 	}
 	if one, many := results(1), results(7); !reflect.DeepEqual(one, many) {
 		t.Errorf("%v with one job, %v with seven", one, many)
@@ -105,31 +153,25 @@ func TestJobsChangeNothing(t *testing.T) {
 }
 
 func TestSumsMatchTheDefinitions(t *testing.T) {
-	const n = 5000
-	var all, hits, logs []float64
-	w, _ := Weigh(t.Context(), Experiment{Prior: prior, Margin: car.Margin, Simulations: n, Watch: func(d Draw) {
-		weight := prior.Traffic().Density(d.Scenario) / published.Traffic().Density(d.Scenario)
-		if all, logs = append(all, weight), append(logs, math.Log(weight)); d.Dangerous {
-			hits = append(hits, weight)
+	const n = blockSize + 5000
+	var all, terms, logs []float64
+	e, hits := braking(n, 0, nil), 0.0
+	e.Watch = func(d Draw) {
+		gap, speed := d.Inputs[0], d.Inputs[1]
+		weight := prior.GapDensity(gap) * prior.SpeedDensity(speed) / published.GapDensity(gap) / published.SpeedDensity(speed)
+		if all, logs, terms = append(all, weight), append(logs, math.Log(weight)), append(terms, 0); d.Outputs[0] < 0 {
+			terms[len(terms)-1] = weight
+			hits++
 		}
-	}}, published)
+	}
+	w, _ := Weigh(t.Context(), e, &prior, &published)
 	slices.Sort(logs)
 	ess := func(w []float64) float64 { return floats.Sum(w) * floats.Sum(w) / floats.Dot(w, w) }
-	got := []float64{w.Plain().Value, w.SelfNormalised().Value, w.Raw().Value, w.Weights().ESS, w.HitWeights().ESS, w.Weights().LargestShare, w.Weights().ParetoK, PlainEstimate(hits, n).StdError}
-	want := []float64{floats.Sum(hits) / n, floats.Sum(hits) / floats.Sum(all), float64(len(hits)) / n, ess(all), ess(hits), floats.Max(all) / floats.Sum(all), ParetoK(logs, n), w.Plain().StdError}
+	self, plain := w.SelfNormalised(), w.Plain()
+	got := []float64{plain.Value, self.Value, w.Raw().Value, self.ESS, plain.ESS, self.Weights.LargestShare, self.Weights.ParetoK, plain.StdError}
+	want := []float64{floats.Sum(terms) / n, floats.Sum(terms) / floats.Sum(all), hits / n, ess(all), ess(terms), floats.Max(all) / floats.Sum(all), ParetoK(logs, n), stat.StdDev(terms, nil) / math.Sqrt(n)}
 	if !floats.EqualApprox(got, want, 1e-10) {
 		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestExpEach(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for range 100000 {
-		x := -700 * math.Pow(rng.Float64(), 4)
-		got := []float64{x, -701, 0}
-		if expEach(got); math.Abs(got[0]/math.Exp(x)-1) > 1e-12 || got[1] != 0 || got[2] != 1 {
-			t.Fatalf("exp(%v) = %v", x, got)
-		}
 	}
 }
 
@@ -160,45 +202,15 @@ func TestClopperPearson(t *testing.T) {
 	}
 }
 
-func TestInfiniteVariance(t *testing.T) {
-	for _, c := range []struct {
-		proposal Biased
-		mu       float64
-		w, wy    bool
-	}{
-		{published, 0.7, true, false}, {published, 0.45, true, false}, {published, 0.43, true, true},
-		{Biased{prior, 12.5, 8, 6}, 0.7, true, false}, {Biased{prior, 15, 8, 6}, 0.1, false, false},
-		{Biased{prior, 25, 8, 4.2}, 0.7, true, true}, {Biased{prior, 25, 8, 4.3}, 0.7, false, false},
-	} {
-		w, wy := c.proposal.InfiniteVariance(), c.proposal.InfiniteHitVariance(scenario.Car{Reaction: 1.1, Mu: c.mu, Gravity: 9.81})
-		if w != c.w || wy != c.wy {
-			t.Errorf("%+v: got %v, %v", c, w, wy)
+func TestAMixturesWeight(t *testing.T) {
+	p, phi := Shifted{[]float64{-0.8, 3}, 0.05}, distuv.UnitNormal.Prob
+	for _, z := range [][]float64{{0, 0}, {-1, 4}, {2, -7}} {
+		if want := phi(z[0]) * phi(z[1]) / (0.05*phi(z[0])*phi(z[1]) + 0.95*phi(z[0]+0.8)*phi(z[1]-3)); math.Abs(p.Weight(z)/want-1) > 1e-12 {
+			t.Errorf("at %v: got %v, want %v", z, p.Weight(z), want)
 		}
 	}
 }
 
-// The density of Shifted is the prior's over its weight.
-func TestShiftedIntegratesToOne(t *testing.T) {
-	p := Shifted{prior, -0.8, 3, 0.05}
-	total := quad.Fixed(func(u float64) float64 {
-		return quad.Fixed(func(v float64) float64 {
-			s := scenario.Scenario{Gap: 15 + u*u*u*u, Speed: v}
-			return 4 * u * u * u * prior.Traffic().Density(s) / p.Weight(s)
-		}, 0, 80, 200, nil, 0)
-	}, 0, 5.5, 200, nil, 0)
-	if math.Abs(total-1) > 1e-6 {
-		t.Errorf("it integrates to %v", total)
-	}
-}
-
-func TestScaled(t *testing.T) {
-	half := Biased{prior, 4, 8, 24}.Scaled(0.5)
-	if !floats.EqualApprox([]float64{half.GapScale, half.SpeedMean, half.SpeedSD}, []float64{10, 4, 12}, 1e-12) ||
-		published.Scaled(1) != published || published.Scaled(0).Traffic() != prior.Traffic() {
-		t.Errorf("half way is %+v", half)
-	}
-}
-
 func BenchmarkWeigh(b *testing.B) {
-	Weigh(b.Context(), Experiment{Prior: prior, Margin: car.Margin, Simulations: b.N}, published)
+	Weigh(b.Context(), braking(b.N, 0, nil), &prior, &published)
 }

@@ -38,7 +38,7 @@ func TestRisk(t *testing.T) {
 		{1.1, 0.7, 0, 25, 0, 1e-9, 3.510692067727e-11},
 		{1.1, 0.7, 1e4, 25, 0, 6, 0},
 	} {
-		got := Risk(Car{c.reaction, c.mu, 9.81}, Traffic{c.gapMin, c.gapScale, c.mean, c.sd})
+		got := Risk(Car{c.reaction, c.mu, 9.81}, Traffic{GapMin: c.gapMin, GapScale: c.gapScale, SpeedMean: c.mean, SpeedSD: c.sd})
 		if !(math.Abs(got-c.want) <= 1e-9*c.want) {
 			t.Errorf("%+v: got %.13g", c, got)
 		}
@@ -46,11 +46,15 @@ func TestRisk(t *testing.T) {
 }
 
 func TestDensitiesIntegrateToOne(t *testing.T) {
-	for _, traffic := range []Traffic{{15, 25, 0, 6}, {15, 5, 8, 6}, {0, 0.1, 300, 6}} {
+	for _, traffic := range []Traffic{{15, 25, 0, 6, 0, 0}, {15, 5, 8, 6, 0, 0}, {0, 0.1, 300, 6, 0, 0}} {
 		gap := quad.Fixed(traffic.GapDensity, traffic.GapMin, traffic.GapMin+40*traffic.GapScale, 200, nil, 0)
 		speed := quad.Fixed(traffic.SpeedDensity, 0, traffic.SpeedMean+12*traffic.SpeedSD, 400, nil, 0)
 		if math.Abs(gap-1) > 1e-9 || math.Abs(speed-1) > 1e-9 {
 			t.Errorf("%+v: gap %v, speed %v", traffic, gap, speed)
+		}
+		x := []float64{traffic.GapMin + traffic.GapScale, traffic.SpeedMean + 2}
+		if got, want := traffic.Density(x).Value(), traffic.GapDensity(x[0])*traffic.SpeedDensity(x[1]); !scalar.EqualWithinRel(got, want, 1e-12) {
+			t.Errorf("%+v: the joint density is %v, want %v", traffic, got, want)
 		}
 		if traffic.GapDensity(traffic.GapMin-1) != 0 || traffic.SpeedDensity(-1) != 0 {
 			t.Errorf("%+v has density outside its support", traffic)
@@ -58,14 +62,51 @@ func TestDensitiesIntegrateToOne(t *testing.T) {
 	}
 }
 
-func TestScoresInvertAt(t *testing.T) {
-	prior := Prior{15, 25, 6}
-	if median := prior.At(0, 0); math.Abs(median.Gap-15-25*math.Ln2) > 1e-9 || math.Abs(median.Speed-6*0.6744897502) > 1e-8 {
-		t.Errorf("median %+v", median)
+var (
+	usualCar = Car{1.1, 0.7, 9.81}
+	prior    = Traffic{GapMin: 15, GapScale: 25, SpeedSD: 6}
+)
+
+func proposal(gapScale, speedMean, speedSD float64) Traffic {
+	return Traffic{GapMin: 15, GapScale: gapScale, SpeedMean: speedMean, SpeedSD: speedSD}
+}
+
+func TestInfiniteVariance(t *testing.T) {
+	for _, c := range []struct {
+		proposal Traffic
+		mu       float64
+		w, wy    bool
+	}{
+		{proposal(5, 8, 6), 0.7, true, false}, {proposal(5, 8, 6), 0.45, true, false}, {proposal(5, 8, 6), 0.43, true, true},
+		{proposal(12.5, 8, 6), 0.7, true, false}, {proposal(15, 8, 6), 0.1, false, false},
+		{proposal(25, 8, 4.2), 0.7, true, true}, {proposal(25, 8, 4.3), 0.7, false, false},
+	} {
+		if w, wy := InfiniteVariance(prior, c.proposal), InfiniteHitVariance(Car{1.1, c.mu, 9.81}, prior, c.proposal); w != c.w || wy != c.wy {
+			t.Errorf("%+v: got %v, %v", c, w, wy)
+		}
 	}
-	for z := -4.0; z <= 20; z += 0.5 {
-		if gap, speed := prior.Scores(prior.At(z, z)); math.Abs(gap-z) > 1e-7 || math.Abs(speed-z) > 1e-7 {
-			t.Errorf("score %v came back as %v, %v", z, gap, speed)
+}
+
+func TestTowards(t *testing.T) {
+	far := proposal(4, 8, 24)
+	half := prior.Towards(far, 0.5)
+	if !floats.EqualApprox([]float64{half.GapScale, half.SpeedMean, half.SpeedSD}, []float64{10, 4, 12}, 1e-12) || prior.Towards(far, 1) != far || prior.Towards(far, 0) != prior {
+		t.Errorf("half way is %+v", half)
+	}
+}
+
+// The truth is a count among random draws. On ice, part of the box is dangerous anyway.
+func TestTheBlindSpotAddsItsRisk(t *testing.T) {
+	const draws = 2_000_000
+	for _, car := range []Car{usualCar, {1.1, 0.053, 9.81}} {
+		blind, rng, run, added := NewBlindSpot(car, prior), rand.New(rand.NewPCG(1, 1)), NewRuns(1, 2, 0), 0.0
+		for range draws {
+			if prior.Draw(rng, run); blind.Margin(Encounter(run[0].Inputs)) < 0 && car.Margin(Encounter(run[0].Inputs)) >= 0 {
+				added++
+			}
+		}
+		if want := draws * (blind.Risk(prior) - Risk(car, prior)); added < 100 || math.Abs(added-want) > 4*math.Sqrt(want) {
+			t.Errorf("%+v: %v more hits, want %v", car, added, want)
 		}
 	}
 }
@@ -114,6 +155,9 @@ func TestImpactSpeedsMatchSmallSteps(t *testing.T) {
 		}
 		if !scalar.EqualWithinRel(car.StoppingDistance(car.SafeSpeed(s.Gap)), s.Gap, 1e-12) {
 			t.Errorf("%+v: SafeSpeed(%v) does not stop there", car, s.Gap)
+		}
+		if end := car.Travelled(s.Speed, car.Duration(s)); !scalar.EqualWithinRel(end, min(s.Gap, car.StoppingDistance(s.Speed)), 1e-9) {
+			t.Errorf("%+v %+v: the drive ends after %v m", car, s, end)
 		}
 		if without > 0 {
 			crashes++

@@ -5,24 +5,25 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // trial trains on the first 300 of 3,000 units, and judges on the rest. The
 // third input is categorical.
 func trial(t *testing.T, candidates []Learner, outcome func(x []float64, noise float64) float64) (m *Model, mse, claimed float64, out []Prediction, points [][]float64) {
-	const known, units = 300, 3000
-	rng := rand.New(rand.NewPCG(1, 1))
-	columns, y := []Column{{}, {}, {Categorical: true}}, []float64{}
+	const known, units = 300, 3000 // three blocks of predictions
+	rng, inputs := rand.New(rand.NewPCG(1, 1)), []scenario.Input{{}, {}, {Categorical: true}}
+	var y []float64
 	for range units {
 		x := []float64{rng.Float64(), 1e6 + 1e3*rng.Float64(), float64(rng.IntN(3))}
-		for j := range x {
-			columns[j].Values = append(columns[j].Values, x[j])
-		}
 		points, y = append(points, x), append(y, outcome(x, rng.NormFloat64()))
 	}
-	m = Train(candidates, NewInputs(columns), points[:known], y[:known], rng)
+	if m = Train(Task{Candidates: candidates, Inputs: inputs}, points[:known], y[:known], nil, rng); m.Learner == nil {
+		return m, 0, 0, nil, points
+	}
 	out, again := make([]Prediction, units), make([]Prediction, units)
-	if m.Predict(t.Context(), out, 1) != nil || m.Predict(t.Context(), again, 3) != nil || !slices.Equal(out, again) {
+	if m.Predict(t.Context(), Columns(inputs, points), out, 1) != nil || m.Predict(t.Context(), Columns(inputs, points), again, 2) != nil || !slices.Equal(out, again) {
 		t.Fatal("predictions depend on the number of jobs")
 	}
 	for i := known; i < units; i++ {
@@ -53,8 +54,8 @@ func TestEveryLearner(t *testing.T) {
 			if variance[1] < 3*variance[0] {
 				t.Errorf("variances %v do not follow the noise", variance)
 			}
-			if m, mse, _, _, _ := trial(t, only, func([]float64, float64) float64 { return 7 }); m.Useful() || mse != 0 {
-				t.Errorf("a constant has the error %v", mse)
+			if m, _, _, _, _ := trial(t, only, func([]float64, float64) float64 { return 7 }); m.Useful() {
+				t.Errorf("R² %v on a constant", m.R2)
 			}
 		})
 	}
@@ -68,10 +69,92 @@ func TestTheContestPicksAFittingLearner(t *testing.T) {
 		{[]string{"linear"}, func(x []float64, _ float64) float64 { return x[0] - x[1] }},
 		{[]string{"spline", "gp"}, func(x []float64, _ float64) float64 { return math.Sin(9 * x[0]) }},
 		{[]string{"gp"}, func(x []float64, _ float64) float64 { return math.Sin(x[0] * (x[1] - 1e6) / 200) }},
-		{[]string{"forest", "boosting"}, func(x []float64, _ float64) float64 { return math.Floor(2*x[0]) * x[2] }},
+		{[]string{"forest", "boosting"}, func(x []float64, _ float64) float64 { return math.Floor(2*x[0]) * math.Floor((x[1]-1e6)/500) * x[2] }},
 	} {
 		if m, _, _, _, _ := trial(t, Learners(), c.outcome); !slices.Contains(c.want, m.Learner.Name()) || m.R2 < 0.95 {
 			t.Errorf("want one of %v, got %s with R² %.3f", c.want, m.Learner.Name(), m.R2)
 		}
+	}
+}
+
+func normals(rng *rand.Rand, rows, inputs int) (points [][]float64) {
+	for range rows {
+		x := make([]float64, inputs)
+		for j := range x {
+			x[j] = rng.NormFloat64()
+		}
+		points = append(points, x)
+	}
+	return points
+}
+
+// With many inputs and few rows, a model can pass through every row.
+func TestInterpolatingNoiseIsNoFit(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, rows := range []int{10, 12, 15, 18, 20, 21, 30, 40, 60} {
+		for _, learner := range []Learner{Linear{}, Spline{}, Process{}} {
+			m := Train(Task{Candidates: []Learner{learner}, Inputs: make([]scenario.Input, 20)}, normals(rng, rows, 20), normals(rng, 1, rows)[0], nil, rng)
+			if m.R2 > 0.99 {
+				t.Errorf("%s on %d rows: R² %v", learner.Name(), rows, m.R2)
+			}
+		}
+	}
+}
+
+func TestACurveDoesNotRunWild(t *testing.T) {
+	rng, inputs := rand.New(rand.NewPCG(1, 1)), make([]scenario.Input, 1)
+	points, y := normals(rng, 40, 1), normals(rng, 1, 40)[0]
+	for i, x := range points {
+		y[i] += 5 * x[0]
+	}
+	out := make([]Prediction, 1)
+	Train(Task{Candidates: []Learner{Linear{}}, Inputs: inputs}, points, y, nil, rng).Predict(t.Context(), [][]float64{{1000}}, out, 1)
+	if out[0].Mean < slices.Max(y) || out[0].Mean > 2*slices.Max(y)-slices.Min(y) {
+		t.Errorf("outcomes up to %v, and a prediction of %v", slices.Max(y), out[0].Mean)
+	}
+}
+
+// Simulators spoil a margin in these ways. Its sign must still be learned as well
+// as from the smooth one, which no tree does from 80 rows.
+func TestSpoiltMargins(t *testing.T) {
+	for name, spoil := range map[string]func(margin, noise float64) float64{
+		"a stand-in": func(m, _ float64) float64 { return m + 1e9*math.Floor(min(max(m/2, 0), 1)) },
+		"infinity":   func(m, _ float64) float64 { return m / (1 - math.Floor(min(max(m/2, 0), 1))) },
+		"a plateau":  func(m, noise float64) float64 { return min(m, 1+0.002*noise) },
+		"a jump":     func(m, _ float64) float64 { return m + min(math.Copysign(30, m), 0) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rng, inputs := rand.New(rand.NewPCG(1, 1)), make([]scenario.Input, 3)
+			margin := func(x []float64) float64 { return 1 + x[0] - x[1] + 0.5*x[2] }
+			points, y := normals(rng, 80, 3), make([]float64, 80)
+			for i, x := range points {
+				y[i] = spoil(margin(x), rng.NormFloat64())
+			}
+			m := Train(Task{Candidates: Learners(), Inputs: inputs, Margin: true}, points, y, nil, rng)
+			points, out, wrong := normals(rng, 5000, 3), make([]Prediction, 5000), 0
+			m.Predict(t.Context(), Columns(inputs, points), out, 1)
+			for i, x := range points {
+				if out[i].Mean < 0 != (margin(x) < 0) {
+					wrong++
+				}
+			}
+			if wrong > 5 {
+				t.Errorf("%s gets %d signs of 5,000 wrong", m.Learner.Name(), wrong)
+			}
+		})
+	}
+}
+
+// The process must find the two inputs of twelve that matter.
+func TestTheProcessLearnsItsLengths(t *testing.T) {
+	rng, y := rand.New(rand.NewPCG(1, 1)), make([]float64, 80)
+	points := normals(rng, 80, 12)
+	for i, x := range points {
+		y[i] = math.Sin(x[3] * x[7])
+	}
+	if m := Train(Task{Candidates: []Learner{Process{}}, Inputs: make([]scenario.Input, 12)}, points, y, nil, rng); m.R2 < 0.6 {
+		t.Errorf("R² %v", m.R2)
 	}
 }

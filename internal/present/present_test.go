@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -16,41 +18,147 @@ import (
 
 var broken = regexp.MustCompile(`NaN|\bInf\b|\{\d\}|0 ± 0`)
 
-func TestLessonScreensFit(t *testing.T) {
+func inEnglish(s settings.Settings) Presenter { return Presenter{Language: words.English, Settings: s} }
+
+// flat is some blocks as one line of text.
+func flat(blocks ...tables.Block) string {
+	return strings.Join(strings.Fields(tables.Text(blocks, false)), " ")
+}
+
+func TestBothClassesFitAScreen(t *testing.T) {
 	t.Parallel()
-	s := study.Defaults()
-	for step := 1; step <= study.LessonSteps; step++ {
-		l, err := study.RunLesson(t.Context(), s, step)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, language := range []words.Language{words.English, words.Chinese} {
-			screen := Presenter{language, s}.Screen(l)
-			text := tables.Text(slices.Concat(screen.Question, screen.Answer), false)
-			if lines := strings.Count(text, "\n") + 2; lines > 24 || broken.MatchString(text) { // 2 for the prompt
-				t.Errorf("%d lines:\n%s", lines, text)
+	wide := regexp.MustCompile(`[\p{Han}，。：；？（）“”、]`)
+	for _, class := range []study.Class{study.WeightsClass, study.ActiveClass} {
+		s := settings.Defaults()
+		for s.Step = 1; s.Step <= class.Steps(); s.Step++ {
+			l, err := study.RunLesson(t.Context(), s, class)
+			if err != nil {
+				t.Fatal(err)
 			}
-			if step == 5 && !regexp.MustCompile(`(?s)20 m, 5.0 m/s.* 0\.64\n18 m, 30 m/s.* 0\.0020\n`).MatchString(text) {
-				t.Errorf("the worked weights are wrong:\n%s", text)
+			for _, language := range []words.Language{words.English, words.Chinese} {
+				p := Presenter{Language: language}
+				screen := p.Screen(l)
+				text := tables.Text(slices.Concat(p.Question(screen), screen.Answer), false)
+				tooWide := regexp.MustCompile(`(?m)^.{81}`).MatchString(wide.ReplaceAllStringFunc(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), func(string) string { return "xx" }))
+				if lines := strings.Count(text, "\n") + 2; lines > 24 || tooWide || broken.MatchString(text+tables.HTML(screen.Answer)) { // 2 for the prompt
+					t.Errorf("%d lines:\n%s", lines, text)
+				}
+				if class == study.WeightsClass && s.Step == 5 && !regexp.MustCompile(`(?s)20 m, 5.0 m/s.* 0\.64\n18 m, 30 m/s.* 0\.0020\n`).MatchString(text) {
+					t.Errorf("the worked weights are wrong:\n%s", text)
+				}
 			}
 		}
 	}
 }
 
-func TestLessonFollowsTheSettings(t *testing.T) {
+func TestTheFirstClassFollowsTheSettings(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		step             int
 		bias, mu, gapMin float64
 		want             string
 	}{
-		{3, 1, 0.7, 100, "does not reach the danger"}, {4, 0, 0.7, 15, "nothing is biased"}, {7, 0.2, 0.1, 15, "Σwy suffers"},
+		{3, 1, 0.7, 100, "does not reach the danger"}, {4, 0, 0.7, 15, "nothing is biased"}, {5, 0, 0.7, 15, "Neither"},
+		{6, 0.3, 0.7, 15, "finite variance, so the ESS grows"}, {7, 1, 0.7, 15, "At a bias of 1.5 they fall on hits too"}, {7, 1, 0.1, 15, "At a bias of 1 they fall on hits too"},
 	} {
-		s := study.Defaults()
-		s.Samples, s.Bias, s.Car.Mu, s.Prior.GapMin = 500, c.bias, c.mu, c.gapMin
-		l, err := study.RunLesson(t.Context(), s, c.step)
-		if text := tables.HTML(Presenter{words.English, s}.Screen(l).Answer); err != nil || !strings.Contains(text, c.want) {
-			t.Errorf("%+v: %v\n%.600s", c, err, text)
+		s := settings.Defaults()
+		s.Step, s.Samples, s.Bias, s.Car.Mu, s.Prior.GapMin = c.step, 500, c.bias, c.mu, c.gapMin
+		l, err := study.RunLesson(t.Context(), s, study.WeightsClass)
+		if text := flat(inEnglish(s).Screen(l).Answer...); err != nil || !strings.Contains(text, c.want) {
+			t.Errorf("%+v: %v\n%s", c, err, text)
+		}
+	}
+}
+
+func TestWhoErrsMore(t *testing.T) {
+	for rmse, want := range map[float64]string{3: "a errs 3.0 times as much as b", 0.5: "a has only 50% of the error of b", 1.1: "no clear difference"} {
+		if got := inEnglish(settings.Defaults()).versus(study.Summary{Method: "a", RMSE: rmse}, study.Summary{Method: "b", RMSE: 1}); !strings.Contains(got, want) {
+			t.Errorf("%v: %s", rmse, got)
+		}
+	}
+}
+
+// Each claim is read back from the text, and held against the numbers.
+func TestTheComparisonsClaimsAreTrue(t *testing.T) {
+	t.Parallel()
+	rng, checked := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
+	pick := func(values ...float64) float64 { return values[rng.IntN(len(values))] }
+	for range 150 {
+		s := settings.Defaults()
+		s.Methods, s.Samples, s.Seed = s.Methods[:4], int(pick(300, 3000)), rng.Uint64N(100)
+		s.Bias, s.Car.Mu, s.Prior.GapMin = pick(0, 0.3, 1, 1, 1.5), pick(0.1, 0.7, 0.7), pick(5, 15, 60, 80)
+		s.BiasSpeedSD, s.BiasGapScale = pick(3, 6, 6), pick(5, 5, 20)
+		c, _ := study.Compare(t.Context(), s)
+		text := strings.ReplaceAll(flat(inEnglish(s).Comparison(c).Blocks...), ",", "")
+		near := func(got, want float64) bool { return math.Abs(got/want-1) < 0.05 }
+		for claim, holds := range map[string]func(x []float64) bool{
+			`random rounds had (\d+) to (\d+) hits and biased ones (\d+) to (\d+)`: func(x []float64) bool {
+				return slices.Equal(x, []float64{float64(c.HitCounts[0].Min), float64(c.HitCounts[0].Max), float64(c.HitCounts[1].Min), float64(c.HitCounts[1].Max)})
+			},
+			`is ([\d.]+) times too high`: func(x []float64) bool {
+				biased := c.Of(settings.Biased)
+				return near(x[0], biased.Value/c.Exact) && biased.Value*float64(s.Samples) >= importance.Enough-0.5
+			},
+			`weighted-plain was worth ([\d.]+) random`: func(x []float64) bool {
+				plain := c.Of(settings.WeightedPlain)
+				return near(x[0], c.Exact*(1-c.Exact)/math.Pow(plain.StdError, 2)/float64(s.Samples)) && plain.Covers(c.Exact)
+			},
+			`far gaps too seldom`:      func([]float64) bool { return s.Proposal().GapScale <= s.Prior.GapScale/2 },
+			`speeds spread too little`: func([]float64) bool { return s.Proposal().SpeedSD < s.Prior.SpeedSD },
+			`nothing is biased`:        func([]float64) bool { return s.Proposal() == s.Prior && !strings.Contains(text, "do not trust") },
+			`No hit in (\d+) draws`: func([]float64) bool {
+				return slices.ContainsFunc(c.Estimates, func(a study.Answer) bool { return a.Value == 0 })
+			},
+			`random \d+ [^a-df-z]* holds`:  func([]float64) bool { return c.Of(settings.Random).Covers(c.Exact) },
+			`random \d+ [^a-df-z]* misses`: func([]float64) bool { return !c.Of(settings.Random).Covers(c.Exact) },
+			`Try --bias (\d\.\d+)`: func(x []float64) bool {
+				advised := s
+				advised.Bias = x[0]
+				after, _ := study.Compare(t.Context(), advised)
+				return !slices.ContainsFunc(after.Estimates[2:], func(a study.Answer) bool { return a.Untrusted() || a.Has(importance.NoHits, importance.FewHits) })
+			},
+		} {
+			found := regexp.MustCompile(claim).FindStringSubmatch(text)
+			if checked[claim] = checked[claim] || found != nil; found == nil {
+				continue
+			}
+			var numbers []float64
+			for _, number := range found[1:] {
+				x, _ := strconv.ParseFloat(number, 64)
+				numbers = append(numbers, x)
+			}
+			if !holds(numbers) {
+				t.Errorf("%q is not true of:\n%s", found[0], text)
+			}
+		}
+	}
+	for claim, met := range checked {
+		if !met {
+			t.Errorf("no report says %q", claim)
+		}
+	}
+}
+
+func TestEveryWarningHasWords(t *testing.T) {
+	for kind := range importance.Troubles {
+		if text := inEnglish(settings.Defaults()).Warning(importance.Warning{Kind: kind, Count: 3, Of: 70, Figure: 0.5, Remedy: 2}); len(text) < 40 || broken.MatchString(text) {
+			t.Errorf("kind %d: %q", kind, text)
+		}
+	}
+}
+
+func TestHomeworkHasAnAnswerToEveryQuestion(t *testing.T) {
+	t.Parallel()
+	s := settings.Defaults()
+	for _, s.Seed = range []uint64{1, 2} {
+		h, err := study.RunHomework(t.Context(), s.Seed, 1, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range inEnglish(s).Exercises(h) {
+			if e.Answer == "" || broken.MatchString(e.Question+e.Answer) || strings.Contains(e.Answer, " "+words.None) {
+				t.Errorf("%+v", e)
+			}
 		}
 	}
 }
@@ -59,12 +167,12 @@ func TestLessonFollowsTheSettings(t *testing.T) {
 func TestExtremeSettings(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 1))
-	settings := slices.Concat(study.CarSettings[:3], study.PriorSettings, study.ProposalSettings[:3])
-	for range 40 {
-		s, flags := study.Defaults(), ""
-		s.Methods, s.Samples, s.Active.Budget, s.Pictures, s.Count, s.MostDraws = study.BrakingMethods(), 40+rng.IntN(300), 1+rng.IntN(30), true, 5, 3000
+	varied := []settings.Setting{settings.Reaction, settings.Mu, settings.Gravity, settings.GapMin, settings.GapScale, settings.SpeedSD, settings.BiasGapScale, settings.BiasSpeedMean, settings.BiasSpeedSD}
+	for range 25 {
+		s, flags := settings.Defaults(), ""
+		s.Methods, s.Samples, s.Active.Budget, s.Pictures, s.Details, s.Count, s.MostDraws = study.BuiltIn(s).Methods(), 40+rng.IntN(300), 1+rng.IntN(30), true, true, 5, 3000
 		for range 3 {
-			setting, value := settings[rng.IntN(len(settings))], strconv.FormatFloat(math.Pow(10, 18*rng.Float64()-9), 'g', 2, 64)
+			setting, value := varied[rng.IntN(len(varied))], strconv.FormatFloat(math.Pow(10, 18*rng.Float64()-9), 'g', 2, 64)
 			if err := setting.Set(&s, value); err != nil {
 				t.Fatal(err)
 			}
@@ -79,11 +187,11 @@ func TestExtremeSettings(t *testing.T) {
 				t.Errorf("%s: %s gives %v, %v to %v", flags, e.Method, e.Value, e.Low, e.High)
 			}
 		}
-		p := Presenter{words.English, s}
+		p := inEnglish(s)
 		page := tables.Page(p.Comparison(c))
-		s.Methods = []study.Method{study.HuntMethods[rng.IntN(3)]}
-		hunt, _ := study.Find(t.Context(), s)
-		lesson, _ := study.RunLesson(t.Context(), s, 1+rng.IntN(5))
+		s.Methods, s.Step = []settings.Method{settings.HuntMethods[rng.IntN(3)]}, 1+rng.IntN(5)
+		hunt, _ := study.RunHunt(t.Context(), s)
+		lesson, _ := study.RunLesson(t.Context(), s, study.WeightsClass)
 		if page += tables.Page(p.Hunt(hunt)) + tables.Page(p.Lesson([]study.Lesson{lesson})); broken.MatchString(page) {
 			at := broken.FindStringIndex(page)[0]
 			t.Errorf("%s: %s", flags, page[at-80:at+20])

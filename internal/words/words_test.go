@@ -11,7 +11,6 @@ import (
 	"testing"
 )
 
-// Messages about the contents of users' files, in package dataset, are English only.
 func TestEveryMessageIsTranslated(t *testing.T) {
 	call := regexp.MustCompile(`(?:words\.New\(|\.T[( ])("(?:[^"\\]|\\.)*"|.)`)
 	places := func(template string) []string {
@@ -19,8 +18,8 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
 	used := map[string]bool{}
-	for _, folder := range []string{"cli", "present", "study", "web"} {
-		files, _ := filepath.Glob(filepath.Join("..", folder, "*.*"))
+	for _, folder := range []string{"cli", "ident", "journal", "present", "settings", "sheet", "sim", "web"} {
+		files, _ := filepath.Glob(filepath.Join("..", folder, "*.go"))
 		for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			source, err := os.ReadFile(file)
 			if err != nil {
@@ -37,7 +36,15 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 	}
 	for template := range chinese() {
 		if !used[template] {
-			t.Errorf("zh.txt translates what nothing says: %q", template)
+			t.Errorf("the catalogue translates what nothing says: %q", template)
+		}
+	}
+}
+
+func TestLanguagesAreMatched(t *testing.T) {
+	for wishes, want := range map[string]Language{"zh_CN.UTF-8": Chinese, "zh-CN,zh;q=0.9,en;q=0.8": Chinese, "fr:zh:en": Chinese, "en-GB,zh;q=0.5": English, "C": English, "de": English} {
+		if got, _ := Match(wishes); got != want {
+			t.Errorf("%s gives %s", wishes, got)
 		}
 	}
 }
@@ -52,7 +59,7 @@ func TestNumbers(t *testing.T) {
 	for _, c := range [][2]string{
 		{Chance(0.033619, 4), "3.362%"}, {Chance(9.141e-8, 4), "9.141e-8"}, {Chance(0.99999, 3), "100%"}, {Chance(math.NaN(), 3), "–"},
 		{Count(-1234567), "-1,234,567"}, {Digits(9.996, 3), "10.0"}, {Digits(1325.2, 2), "1,325"}, {About(3.14), "3.1"}, {Exact(40000), "40000"},
-		{Range(0.033391, 0.033682, Chance), "3.339–3.368%"}, {Range(6e-5, 2e-4, Chance), "6.00e-5–2.00e-4"},
+		{Range(0.033391, 0.033682, Chance), "3.339–3.368%"}, {Range(6e-5, 2e-4, Percentage), "0.00600–0.0200%"},
 		{Range(2-1e-11, 2+1e-11, Digits), "2.00000000 ± 1e-11"}, {Range(-2, -1, Digits), "-2.00 … -1.00"},
 	} {
 		if c[0] != c[1] {

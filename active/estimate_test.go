@@ -1,0 +1,170 @@
+package active
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// A line fits all rows but one in 200, which are higher by 1.
+func withExceptions(x, y, noise float64) float64 {
+	return x + y + math.Floor(scenario.Below(noise)+0.005)
+}
+
+func TestTheCautiousIntervalAllowsForExceptions(t *testing.T) {
+	t.Parallel()
+	const seeds = 80
+	tb := newTable(5000, withExceptions)
+	truth := tb.targets()[0].truth
+	for _, goal := range []float64{0, 0.02} {
+		s := quick(mean, 200)
+		s.Goal = Goal{goal, true}
+		smooth, missedByRound := 0, make([]float64, 30)
+		for _, run := range tb.judge(t, truth, seeds, s).runs {
+			if run.Estimate().IfSmooth.Covers(truth) {
+				smooth++
+			}
+			for k := range run.Rounds() {
+				if !run.EstimateAfter(k+1, WithinRounds).Covers(truth) {
+					missedByRound[k]++
+				}
+			}
+		}
+		if worst := slices.Max(missedByRound) / seeds; smooth > 0.85*seeds || worst > 0.05+3*math.Sqrt(0.0475/seeds) {
+			t.Errorf("goal %v: the smooth interval holds in %d runs, and in one round %v of the cautious ones miss", goal, smooth, worst)
+		}
+	}
+}
+
+func TestSmoothChangesOnlyTheIntervalInForce(t *testing.T) {
+	tb, s := newTable(3000, smooth), quick(negative, 150)
+	cautious := tb.run(t, s)
+	s.Smooth = true
+	vouched := tb.run(t, s)
+	a, b := cautious.Estimate(), vouched.Estimate()
+	if !reflect.DeepEqual(cautious.Draws(), vouched.Draws()) || a.Value != b.Value || a.Interval != *b.Cautious || b.Interval != *a.IfSmooth || a.High <= b.High || a.Precision <= b.Precision {
+		t.Errorf("without: %+v\nwith: %+v", a, b)
+	}
+}
+
+func TestTheGoalFollowsTheIntervalInForce(t *testing.T) {
+	tb, s := newTable(20000, func(x, y, noise float64) float64 { return x + y + 0.01*noise }), quick(mean, 100)
+	s.Goal = Goal{StdError: 0.01}
+	e := tb.run(t, s).Estimate()
+	if !e.Has(importance.OnlySmoothMet) {
+		t.Fatalf("%+v", e)
+	}
+	foretold := e.Warnings[len(e.Warnings)-1].Remedy
+	s.Budget = 5000
+	run := tb.run(t, s)
+	if e = run.Estimate(); run.Stop() != PrecisionMet || e.High-e.Low > 2*1.96*0.01 || math.Abs(math.Log(foretold/float64(e.Simulations))) > math.Ln2 {
+		t.Errorf("%v simulations were foretold, and it stopped by %q with %+v", foretold, run.Stop(), e)
+	}
+	s.Smooth = true
+	if run = tb.run(t, s); run.Stop() != PrecisionMet || run.Estimate().Simulations > 100 {
+		t.Errorf("if smooth, it stopped by %q with %+v", run.Stop(), run.Estimate())
+	}
+}
+
+func TestStoppingAndReportingUseOneVariance(t *testing.T) {
+	tb, s := newTable(3000, smooth), quick(mean, 300)
+	s.Variance, s.Goal, s.Smooth = Martingale, Goal{0.05, true}, true
+	for s.Seed = range uint64(10) {
+		if run := tb.run(t, s); run.Stop() != PrecisionMet || run.Estimate().Has(importance.GoalMissed) || run.Estimate().StdError > 0.05*run.Estimate().Value {
+			t.Errorf("stopped by %q with %+v", run.Stop(), run.Estimate())
+		}
+	}
+}
+
+func TestAPerfectModelChecksWhatItPredicts(t *testing.T) {
+	tb, s := newTable(20000, func(x, y, _ float64) float64 { return 1.96 - x - y }), quick(negative, 200)
+	truth := tb.rate(tb.weights) // about 0.12%
+	for s.Seed = range uint64(5) {
+		run := tb.run(t, s)
+		if e := run.Estimate(); math.Abs(e.Value/truth-1) > 1e-6 || run.evidence.Hits < 8 || !e.Covers(truth) {
+			t.Errorf("%d hits, and %+v; want %v", run.evidence.Hits, e, truth)
+		}
+	}
+}
+
+func TestACountIsNeverNegative(t *testing.T) {
+	tb := newTable(3000, func(_, _, noise float64) float64 { return math.Floor(scenario.Below(noise) + 0.01) })
+	s := quick(importance.Total(0, floats.Sum(tb.weights)), 100)
+	for s.Seed = range uint64(10) {
+		if e := tb.run(t, s).Estimate(); !(e.Low >= 0 && e.IfSmooth.Low >= 0 && e.High > 0) {
+			t.Errorf("%+v", e)
+		}
+	}
+}
+
+func TestTooLittleEvidenceNeverStops(t *testing.T) {
+	try := func(target importance.Target, outcome func(x, y, noise float64) float64) importance.Estimate {
+		s := quick(target, 300)
+		s.Goal, s.Smooth = Goal{StdError: 0.5}, true
+		run := newTable(5000, outcome).run(t, s)
+		if run.Stop() != BudgetSpent {
+			t.Errorf("stopped by %q with %+v", run.Stop(), run.Estimate())
+		}
+		return run.Estimate()
+	}
+	// 300 random draws with no hit would bound the rate at 1.2%.
+	if e := try(negative, func(_, _, noise float64) float64 { return 9 + noise }); e.Value != 0 || e.High < 0.012 || !e.Has(importance.NoHits) {
+		t.Errorf("no hits: %+v", e)
+	}
+	if e := try(mean, func(_, _, noise float64) float64 { return max(0, math.Copysign(1, noise+2.6)) }); e.High > 1 || e.Warnings == nil {
+		t.Errorf("a mean of 0s and 1s: %+v", e)
+	}
+	none := importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: 9})
+	if e := try(mean.Among(none), smooth); !math.IsNaN(e.Value) || !e.Has(importance.EmptySubset) {
+		t.Errorf("an empty subset: %+v", e)
+	}
+}
+
+// classicRounds records rounds of equal chances, with the given outcomes.
+func classicRounds(outcomes ...[]float64) *Sampler {
+	s := quick(mean, 1000)
+	s.Source, s.Design = newTable(1000, smooth).source, Classic{}
+	sampler := New(s)
+	for _, values := range outcomes {
+		plan := Plan{Base: []float64{0}}
+		var runs []scenario.Run
+		for _, y := range values {
+			plan.Draws, runs = append(plan.Draws, Draw{Mass: 1, Chance: float64(len(values))}), append(runs, scenario.Run{Outputs: []float64{y}})
+		}
+		sampler.record(plan, runs)
+	}
+	return sampler
+}
+
+func TestTheDesignVariance(t *testing.T) {
+	variance := func(s *Sampler) float64 {
+		stdError, _ := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds)
+		return stdError * stdError
+	}
+	// Each round has a share of ½, and a sample variance of 20/3 over 4 draws.
+	if got := variance(classicRounds([]float64{1, 3, 5, 7}, []float64{2, 4, 6, 8})); math.Abs(got-2*0.25*20/3/4) > 1e-12 {
+		t.Errorf("got %v", got)
+	}
+	// A round with no hit shows no spread, but lies 2.5 from the pooled mean.
+	if got := variance(classicRounds([]float64{0, 0, 0, 0}, []float64{2, 4, 6, 8})); math.Abs(got-(0.25*20/3/4+0.25*2.5*2.5/0.5)) > 1e-12 {
+		t.Errorf("with a round that missed: got %v", got)
+	}
+}
+
+// A share that followed its own round's outcomes would bias the estimate.
+func TestAShareIsFixedBeforeItsRound(t *testing.T) {
+	run := newTable(3000, smooth).run(t, quick(negative, 200))
+	rounds, want := slices.Clone(run.rounds), Assisted{}.shares(run.rounds)
+	for k := 5; k < len(rounds); k++ {
+		rounds[k].Growth += 3
+	}
+	if got := (Assisted{}).shares(rounds); !floats.EqualApprox(got[:5], want[:5], 1e-15) || floats.EqualApprox(got, want, 1e-3) || math.Abs(floats.Sum(got)-1) > 1e-12 {
+		t.Errorf("got %v, from %v", got, want)
+	}
+}

@@ -1,0 +1,75 @@
+package trials
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// A risk that is not too rare can be counted, which shows a mistyped margin.
+func TestTheRisksAreThoseOfTheMargins(t *testing.T) {
+	t.Parallel()
+	const draws = 200_000
+	for _, r := range slices.Concat(Suite, Others) {
+		rng, space, run, hits := rand.New(rand.NewPCG(1, 1)), r.Space(), scenario.NewRuns(1, len(r.Inputs), 0), 0.0
+		for range draws {
+			if space.Draw(rng, run); r.Margin(run[0].Inputs) < 0 {
+				hits++
+			}
+		}
+		if want := draws * r.Risk; math.Abs(hits-want) > 4*math.Sqrt(want)+1 {
+			t.Errorf("%s: %v hits, want %v", r.Name, hits, want)
+		}
+	}
+}
+
+func repeatActive(t *testing.T, p study.Problem, budget, seeds int) study.Summary {
+	s := settings.Defaults()
+	s.Methods, s.Active.Budget, s.Repeats, s.Jobs = []settings.Method{settings.Active}, budget, seeds, 1
+	r, err := study.Repeat(t.Context(), p, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r.Methods[0]
+}
+
+// These are a sample of make bench, with limits that a broken sampler misses by far.
+func TestHardProblems(t *testing.T) {
+	for name, c := range map[string]struct {
+		problem func() study.Problem
+		budget  int
+		rmse    float64
+	}{
+		"four branches":  {Named("four-branch").Problem, 200, 0.219 / 3},
+		"skewed inputs":  {Named("RP8").Problem, 200, 0.096 / 3},
+		"a narrow ridge": {Named("RP31").Table(20000).Problem, 200, 0.03},
+		"a 1e9 stand-in": {Named("RP22").Spoilt("", Spoilings[0].Spoil).Table(20000).Problem, 200, 0.1},
+		"a plateau":      {Named("twosided").Spoilt("", Spoilings[1].Spoil).Table(10000).Problem, 200, 0.1},
+		"a jump below 0": {Named("RP75").Spoilt("", Spoilings[2].Spoil).Table(10000).Problem, 200, 0.1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := c.problem()
+			if m := repeatActive(t, p, c.budget, 2); m.RMSE > c.rmse*p.Exact || m.Coverage < 1 {
+				t.Errorf("relative RMSE %v, coverage %v", m.RMSE/p.Exact, m.Coverage)
+			}
+		})
+	}
+}
+
+func TestExceptionsAreCovered(t *testing.T) {
+	t.Parallel()
+	const seeds = 5
+	runs, coverage := float64(seeds*len(Exceptions)), 0.0
+	for _, shape := range Exceptions {
+		coverage += repeatActive(t, shape.Problem(), 100, seeds).Coverage * seeds / runs
+	}
+	if coverage < 0.95-3*math.Sqrt(0.0475/runs) {
+		t.Errorf("coverage %v", coverage)
+	}
+}

@@ -1,0 +1,107 @@
+//go:build !js
+
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+func view(t *testing.T, query string) (v View, markup string) {
+	t.Helper()
+	text, err := Answer(t.Context(), query, "")
+	if err = errors.Join(err, json.Unmarshal(text, &v)); err != nil {
+		t.Fatal(query, err)
+	}
+	for _, slot := range v.Slots {
+		markup += slot.HTML
+	}
+	return v, markup
+}
+
+func TestAnAddressKeepsWhatItCan(t *testing.T) {
+	v, markup := view(t, "reaction=1.6&fbclid=x&mu=<b>0&samples=1e9&road=dry&lang=zh")
+	if v.Address != "lang=zh&mu=0.7&reaction=1.6" || !strings.Contains(markup, "6.269%") || !strings.Contains(markup, "mu=&lt;b&gt;0") || strings.Contains(markup, "fbclid") {
+		t.Errorf("the address is now %s:\n%.2000s", v.Address, markup)
+	}
+}
+
+func TestNoViewSpeaksOfFlags(t *testing.T) {
+	t.Parallel()
+	for _, query := range []string{"part=1&road=ice", "view=active&part=1&problem=blindspot&round=99", "view=active&part=1&problem=curve&methods=oracle", "view=classes&part=1&gap-min=80&samples=500"} {
+		if _, markup := view(t, query); strings.Contains(markup, " --") || strings.Contains(markup, "NaN") || !strings.Contains(markup, "<svg") {
+			t.Errorf("%s names a flag or NaN, or has no picture", query)
+		}
+	}
+}
+
+func get(ctx context.Context, url string) (status int) {
+	request, _ := http.NewRequestWithContext(ctx, "GET", url, nil)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0
+	}
+	response.Body.Close()
+	return response.StatusCode
+}
+
+func TestAbandonedWorkStops(t *testing.T) {
+	s, started, ended := newServer(""), make(chan struct{}), make(chan error)
+	s.answer = func(ctx context.Context, query, wishes string) ([]byte, error) {
+		close(started)
+		view, err := Answer(ctx, query, wishes)
+		ended <- err
+		return view, err
+	}
+	site := httptest.NewServer(s.handler())
+	defer site.Close()
+	ctx, leave := context.WithCancel(t.Context())
+	go get(ctx, site.URL+"/view?view=classes&part=3") // a hundred runs of active sampling
+	<-started
+	time.Sleep(30 * time.Millisecond) // so that it is under way
+	if leave(); !errors.Is(<-ended, context.Canceled) {
+		t.Error("the work ran to its end")
+	}
+}
+
+func TestAClassOfThirtyIsServed(t *testing.T) {
+	s, release := newServer(""), make(chan struct{})
+	var arrived, served sync.WaitGroup
+	s.answer = func(_ context.Context, query, _ string) ([]byte, error) {
+		if strings.Contains(query, "part=1") {
+			<-release
+		}
+		return nil, nil
+	}
+	handler := s.handler()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("part") {
+			arrived.Done()
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	defer site.Close()
+	for range 30 {
+		arrived.Add(1)
+		served.Go(func() {
+			if status := get(t.Context(), site.URL+"/view?view=lesson&step=8&part=1"); status != http.StatusOK {
+				t.Errorf("status %d", status)
+			}
+		})
+	}
+	arrived.Wait()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if get(ctx, site.URL+"/view?reaction=2") != http.StatusOK {
+		t.Error("a slider waits for the slow steps")
+	}
+	close(release)
+	served.Wait()
+}
