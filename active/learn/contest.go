@@ -83,13 +83,7 @@ func Train(task Task, points [][]float64, y []float64, earlier *Model, rng *rand
 
 // suits keeps the contest short. Cuts suit a bare sign, while curves gain from
 // seeing only the smooth part of a margin.
-func suits(learner Learner, v view) bool {
-	if v.kind == signOnly {
-		_, forest := learner.(Forest)
-		return forest
-	}
-	return !cuts(learner)
-}
+func suits(learner Learner, v view) bool { return cuts(learner) == (v.kind == signOnly) }
 
 func cuts(learner Learner) bool {
 	switch learner.(type) {
