@@ -40,7 +40,7 @@ func (q Quantity) Of(outputs []float64) float64 {
 
 // Margin says how far a test is from holding. It is negative where it holds,
 // and never 0.
-func (q Quantity) Margin(outputs []float64) float64 {
+func (q *Quantity) Margin(outputs []float64) float64 {
 	const hair = 1e-300
 	excess := outputs[q.Output] - q.Threshold
 	if math.Abs(excess) <= q.Rounding {
@@ -68,6 +68,9 @@ func If(test Quantity) Condition { return Condition{{test}} }
 
 // Margin is negative where the condition holds. A missing output fails its test.
 func (c Condition) Margin(outputs []float64) float64 {
+	if len(c) == 1 && len(c[0]) == 1 && !math.IsNaN(outputs[c[0][0].Output]) { // most are a single test
+		return c[0][0].Margin(outputs)
+	}
 	least := math.Inf(1)
 	for _, all := range c {
 		most := math.Inf(-1)

@@ -18,12 +18,14 @@ type weightSum struct {
 // ESS is (Σw)²/Σw²: how many equal weights would be as precise.
 func (s weightSum) ESS() float64 { return s.sum * s.sum / s.squares }
 
-func (s *weightSum) add(weight scenario.Density) {
-	if s.count == 0 || weight.Exponent > s.unit {
-		*s = s.in(weight.Exponent)
+func (s *weightSum) add(weights ...scenario.Density) {
+	for _, weight := range weights {
+		if s.count == 0 || weight.Exponent > s.unit {
+			*s = s.in(weight.Exponent)
+		}
+		w := weight.Factor * math.Exp(weight.Exponent-s.unit)
+		s.count, s.sum, s.squares = s.count+1, s.sum+w, s.squares+w*w
 	}
-	w := weight.Factor * math.Exp(weight.Exponent-s.unit)
-	s.count, s.sum, s.squares = s.count+1, s.sum+w, s.squares+w*w
 }
 
 // in restates the sums in a unit at least as large.

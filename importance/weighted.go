@@ -21,19 +21,23 @@ func Weigh(ctx context.Context, e Experiment, prior Distribution, proposal Propo
 	blocks, err := sample(ctx, e, proposal, "biased", func(block *Weighted, runs []scenario.Run) {
 		weights, hitWeights := make([]scenario.Density, 0, batchSize), make([]scenario.Density, 0, batchSize)
 		for i := range runs {
-			w := Weight(prior, proposal, runs[i].Inputs)
-			if weights = append(weights, w); e.hit(&runs[i]) {
-				block.hits.add(w)
-				hitWeights = append(hitWeights, w)
-			} else {
-				block.safe.add(w)
-			}
+			weights = append(weights, Weight(prior, proposal, runs[i].Inputs))
+		}
+		all.tail.offer(weights)
+		safeWeights := weights[:0]
+		for i, w := range weights {
 			if e.Watch != nil {
 				e.Watch(Draw{runs[i], w.Value()})
 			}
+			if e.hit(&runs[i]) {
+				hitWeights = append(hitWeights, w)
+			} else {
+				safeWeights = append(safeWeights, w)
+			}
 		}
-		all.tail.offer(weights)
 		all.hitTail.offer(hitWeights)
+		block.hits.add(hitWeights...)
+		block.safe.add(safeWeights...)
 	})
 	for _, block := range blocks {
 		all.safe, all.hits = all.safe.plus(block.safe), all.hits.plus(block.hits)

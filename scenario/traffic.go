@@ -35,7 +35,8 @@ func (t Traffic) Draw(rng *rand.Rand, runs []Run) {
 // Density is the product of the inputs' densities. It leaves out the factor
 // 1/√2π of each extra input, which is the same in all traffic.
 func (t *Traffic) Density(x []float64) Density {
-	gap, speed := (x[0]-t.GapMin)/t.GapScale, (x[1]-t.SpeedMean)/t.SpeedSD
+	perScale, perSD := 1/t.GapScale, 1/t.SpeedSD
+	gap, speed := (x[0]-t.GapMin)*perScale, (x[1]-t.SpeedMean)*perSD
 	exponent := -gap - speed*speed/2
 	for _, extra := range x[2:] {
 		exponent -= (extra - t.ExtraMean) * (extra - t.ExtraMean) / 2
@@ -43,9 +44,9 @@ func (t *Traffic) Density(x []float64) Density {
 	// Both v and −v fold onto the speed v: φ(v + m) is φ(v − m) times this.
 	folded := 1.0
 	if t.SpeedMean != 0 {
-		folded = math.Exp(-2 * t.SpeedMean * x[1] / (t.SpeedSD * t.SpeedSD))
+		folded = math.Exp(-2 * t.SpeedMean * x[1] * perSD * perSD)
 	}
-	return Density{(1 + folded) / (t.GapScale * t.SpeedSD * (math.Sqrt2 * math.SqrtPi)), exponent}
+	return Density{(1 + folded) * perScale * perSD * (1 / math.Sqrt2 / math.SqrtPi), exponent}
 }
 
 // GapDensity is exp(−(d − min)/scale)/scale, and 0 below the minimum.
