@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"runtime"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -16,6 +18,7 @@ import (
 // Bounds on the work that visitors can cause.
 const (
 	mostWaiting = 200
+	mostKept    = 64
 	longestWork = 30 * time.Second
 	longestWait = 3 * time.Minute
 )
@@ -26,6 +29,15 @@ type server struct {
 	// have a lane of their own, so that no slider waits for someone's lesson.
 	admitted, quick, slow chan struct{}
 	answer                func(ctx context.Context, query, wishes string) ([]byte, error)
+
+	// A class opens one address all at once, so the latest slow views are kept.
+	mu     sync.Mutex
+	recent []keptView
+}
+
+type keptView struct {
+	query, wishes string
+	json          []byte
 }
 
 // NewServer makes the server. With no language, each browser's own is used.
@@ -38,7 +50,7 @@ func NewServer(language words.Language) *http.Server {
 
 func newServer(language words.Language) *server {
 	cores := runtime.GOMAXPROCS(0)
-	return &server{language, make(chan struct{}, mostWaiting), make(chan struct{}, cores), make(chan struct{}, cores), Answer}
+	return &server{language: language, admitted: make(chan struct{}, mostWaiting), quick: make(chan struct{}, cores), slow: make(chan struct{}, cores), answer: Answer}
 }
 
 func (s *server) handler() http.Handler {
@@ -57,9 +69,9 @@ func (s *server) handler() http.Handler {
 // view waits for a free core. Work stops when its request is abandoned. The
 // front end asks again if the server was busy.
 func (s *server) view(w http.ResponseWriter, r *http.Request) {
-	lane := s.slow
+	lane, answer := s.slow, s.answerOnce
 	if parse(r.URL.RawQuery, "").part == 0 {
-		lane = s.quick
+		lane, answer = s.quick, s.answer
 	}
 	select {
 	case s.admitted <- struct{}{}:
@@ -79,11 +91,28 @@ func (s *server) view(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), longestWork)
 	defer cancel()
-	view, err := s.answer(ctx, r.URL.RawQuery, cmp.Or(string(s.language), r.Header.Get("Accept-Language")))
+	language, _ := words.Match(cmp.Or(string(s.language), r.Header.Get("Accept-Language")))
+	view, err := answer(ctx, r.URL.RawQuery, string(language))
 	if err != nil {
 		w.WriteHeader(http.StatusServiceUnavailable)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Write(view)
+}
+
+func (s *server) answerOnce(ctx context.Context, query, wishes string) ([]byte, error) {
+	s.mu.Lock()
+	recent := s.recent
+	s.mu.Unlock()
+	if i := slices.IndexFunc(recent, func(v keptView) bool { return v.query == query && v.wishes == wishes }); i >= 0 {
+		return recent[i].json, nil
+	}
+	view, err := s.answer(ctx, query, wishes)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.recent = append(s.recent[max(len(s.recent)+1-mostKept, 0):], keptView{query, wishes, view})
+	}
+	return view, err
 }

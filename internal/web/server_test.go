@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -74,8 +75,10 @@ func TestAbandonedWorkStops(t *testing.T) {
 func TestAClassOfThirtyIsServed(t *testing.T) {
 	s, release := newServer(""), make(chan struct{})
 	var arrived, served sync.WaitGroup
+	var computed atomic.Int64
 	s.answer = func(_ context.Context, query, _ string) ([]byte, error) {
 		if strings.Contains(query, "part=1") {
+			computed.Add(1)
 			<-release
 		}
 		return nil, nil
@@ -103,5 +106,7 @@ func TestAClassOfThirtyIsServed(t *testing.T) {
 		t.Error("a slider waits for the slow steps")
 	}
 	close(release)
-	served.Wait()
+	if served.Wait(); computed.Load() > int64(cap(s.slow)) {
+		t.Errorf("one step was worked out %d times", computed.Load())
+	}
 }
