@@ -138,9 +138,14 @@ func (p *problemFlags) open(ctx context.Context, path string, labelled bool) (*s
 	case labelled && p.has("sheet") && !sheet.IsWorkbook(path):
 		return nil, words.New("--sheet needs a workbook, whose name ends in .xlsx")
 	}
-	// Every line read is garbage at once. Collecting sooner keeps it from doubling the memory.
-	defer debug.SetGCPercent(debug.SetGCPercent(25))
-	return sheet.Table{Format: p.format, Labelled: labelled, Keep: p.output.export != ""}.Open(ctx, path, p.asked)
+	// Every line read is garbage at once, and so is every round's view of a large
+	// table. Collecting sooner keeps that from doubling the memory.
+	usual := debug.SetGCPercent(25)
+	source, err := sheet.Table{Format: p.format, Labelled: labelled, Keep: p.output.export != ""}.Open(ctx, path, p.asked)
+	if err != nil || len(source.Table.Mass) < 200_000 {
+		debug.SetGCPercent(usual)
+	}
+	return source, err
 }
 
 // aeb takes what the user left open from the study's own question: the mean
