@@ -32,7 +32,7 @@ func (f Figure) SVG() string {
 	f.X, f.Y = f.X.fitted(f.Series, func(p Point) float64 { return p.X }), f.Y.fitted(f.Series, func(p Point) float64 { return p.Y })
 	c := &canvas{Figure: f, left: 62}
 	for _, t := range f.Y.ticks() {
-		c.left = max(c.left, 38+textWidth(t.label))
+		c.left = max(c.left, 40+textWidth(t.label))
 	}
 	c.text(f.Title, figureWidth/2, 22, figureWidth-16, `text-anchor="middle" font-weight="bold"`)
 	c.axes()
@@ -65,8 +65,10 @@ func (c *canvas) y(value float64) float64 {
 	return frameBottom - (frameBottom-frameTop)*min(max(c.Y.share(value), -100), 100)
 }
 
-// textWidth is a generous guess: half an em for each terminal column.
-func textWidth(text string) float64 { return 0.52 * fontSize * float64(columns(text)) }
+// textWidth is a guess: about half an em for each terminal column, and more for the wide signs.
+func textWidth(text string) float64 {
+	return fontSize * (0.53*float64(columns(text)) + 0.36*float64(strings.Count(text, "%")+strings.Count(text, "m")))
+}
 
 // text shrinks to fit its room.
 func (c *canvas) text(text string, x, y, room float64, attributes string) {
@@ -79,7 +81,7 @@ func (c *canvas) text(text string, x, y, room float64, attributes string) {
 func (c *canvas) axes() {
 	for _, t := range c.X.ticks() {
 		c.printf(`<path d="M%.1f %vv6" stroke="#777"/>`, c.x(t.value), frameBottom)
-		c.text(t.label, min(c.x(t.value), figureWidth-textWidth(t.label)/2), frameBottom+23, 110, `text-anchor="middle"`)
+		c.text(t.label, min(c.x(t.value), figureWidth-3-textWidth(t.label)/2), frameBottom+23, 110, `text-anchor="middle"`)
 	}
 	for _, t := range c.Y.ticks() {
 		c.printf(`<path d="M%.1f %.1fh-6" stroke="#777"/>`, c.left, c.y(t.value))
@@ -170,7 +172,7 @@ func (c *canvas) legend() float64 {
 		c.text(label, x+indent, y, figureWidth-margin-indent, "")
 		return true
 	}
-	next := func(label string) { x += key + textWidth(label) + 8 }
+	next := func(label string) { x += key + textWidth(label) + 12 }
 	patch := func() string { return fmt.Sprintf("M%.1f %.1fh24v-14h-24", x, y+1) }
 	if c.Heat != nil && entry(c.Heat.Label, key) {
 		c.tint(patch(), c.Heat.Look, 0.8)

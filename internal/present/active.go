@@ -106,7 +106,7 @@ func (p Presenter) Learner(name string) string {
 	case "gp":
 		return p.T("Gaussian process")
 	}
-	return p.T("the best of all")
+	return p.T("automatic")
 }
 
 // result is the estimate in a sentence.

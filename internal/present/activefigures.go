@@ -99,6 +99,9 @@ func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 			f.Series[0].Label = p.T("true boundary")
 		}
 		f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = m.X.From, m.X.To, m.Y.From, m.Y.To
+		if len(run.Problem.Source.Inputs()) > 2 {
+			f.Note = either(run.Problem.Table == nil, p.T("other inputs at their medians"), p.T("averaged over the other inputs"))
+		}
 		f.Heat = &tables.Heat{Label: label, Look: look, Columns: m.X.Cells, Values: shades}
 		return f
 	}
@@ -109,6 +112,9 @@ func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 	}
 	predicts.Series = append(predicts.Series, plain(p.T("simulated so far"), tables.Grey, 0.7, drawn(run, 1, m.Round-1)))
 	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, shaded(m.Doubt, 0.5))
+	if run.Rounds[m.Round-1].Fit > 1-1e-6 && run.Problem.Target.IsPlainRate() {
+		unsure.Note = p.T("it fits exactly, so it doubts only its boundary")
+	}
 	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, shaded(m.Chance, 0.33))
 	draws.Series = append(draws.Series, p.roundSeries(run, m.Round, m.Round, p.T("this round"))...)
 	return []tables.Block{predicts, unsure, draws}

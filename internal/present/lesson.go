@@ -28,6 +28,12 @@ func (p Presenter) Screen(l study.Lesson) Screen {
 	p.Settings = l.Settings
 	screen := steps[l.Step-1](p, l)
 	screen.Title = strconv.Itoa(l.Step) + "/" + strconv.Itoa(len(steps)) + "  " + screen.Title
+	for i, block := range screen.Answer {
+		if figure, is := block.(tables.Figure); is { // steps share names, and each needs a file
+			figure.Name = "step-" + strconv.Itoa(l.Step) + "-" + figure.Name
+			screen.Answer[i] = figure
+		}
+	}
 	return screen
 }
 

@@ -187,7 +187,7 @@ func (p Presenter) learning(l study.Lesson) Screen {
 	return Screen{
 		p.T("Active sampling"),
 		p.T("Let a model learn from the simulations so far, and draw where it is unsure: along the boundary. Weights keep the estimate right on average. active-naive trusts its model fully, and draws only where that predicts danger."),
-		p.T("with a straight line for the curved boundary, which does better?"),
+		p.T("with a straight line for the curved boundary, which does better on {1}?", p.simulations(study.LessonDraws)),
 		blocks(p.paragraph(p.versus(l.Seeds[0], l.Seeds[1]), p.T("Danger that its line misses is never drawn by active-naive, so never counted. active would still draw it now and then.")),
 			p.overSeeds(l), p.paragraph(p.T("With a model of its own choice, active gives {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.allDraws(run)),
 		controls(settings.GapMin),

@@ -42,8 +42,7 @@ func (p Presenter) plane(name, title string) tables.Figure {
 	if p.Settings.Problem == settings.BlindSpot {
 		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior)
 		near, far := spot.Near, spot.Far
-		f.Series = append(f.Series, tables.Series{Label: p.T("blind spot"), Look: tables.Vermilion,
-			Points: []tables.Point{{X: near.Gap, Y: near.Speed}, {X: far.Gap, Y: near.Speed}, {X: far.Gap, Y: far.Speed}, {X: near.Gap, Y: far.Speed}, {X: near.Gap, Y: near.Speed}}})
+		f.Series = append(f.Series, markers(p.T("blind spot"), tables.Purple, tables.Point{X: (near.Gap + far.Gap) / 2, Y: (near.Speed + far.Speed) / 2, Size: 1.2}))
 	}
 	return f
 }

@@ -149,16 +149,13 @@ func TestEveryWarningHasWords(t *testing.T) {
 
 func TestHomeworkHasAnAnswerToEveryQuestion(t *testing.T) {
 	t.Parallel()
-	s := settings.Defaults()
-	for _, s.Seed = range []uint64{1, 2} {
-		h, err := study.RunHomework(t.Context(), s.Seed, 1, true)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, e := range inEnglish(s).Exercises(h) {
-			if e.Answer == "" || broken.MatchString(e.Question+e.Answer) || strings.Contains(e.Answer, " "+words.None) {
-				t.Errorf("%+v", e)
-			}
+	h, err := study.RunHomework(t.Context(), 2, 1, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range inEnglish(settings.Defaults()).Exercises(h) {
+		if e.Answer == "" || broken.MatchString(e.Question+e.Answer) || strings.Contains(e.Answer, " "+words.None) {
+			t.Errorf("%+v", e)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (r request) compare(ctx context.Context, v *View) error {
 		Car:      Handle{r.T("The car's scenario: move it with the arrow keys"), r.picked.Gap, r.picked.Speed},
 		Proposal: Handle{r.T("The proposal: move it with the arrow keys"), proposal.GapMin + proposal.GapScale, proposal.SpeedMean},
 	}
-	v.fill("hint", text(r.T("Tap the plane to try a scenario. Drag the blue ring to aim the proposal.")))
+	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal.")))
 	v.fill("car", r.sideView(study.RunDrive(s, r.picked)))
 	v.fill("controls", r.controls(settings.Reaction, settings.Mu, settings.GapMin, settings.Bias, settings.Samples, settings.Road, settings.Driver))
 	r.commandSlot(v, r.command("", settings.World, []settings.Setting{settings.Samples}))

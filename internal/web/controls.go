@@ -56,7 +56,7 @@ func (r request) controls(list ...settings.Setting) (markup string) {
 			reset += "&" + s.Name + "="
 		}
 	}
-	newSeed := element("button", text(r.T("New seed"))+" "+element("output", "", "data-shows", "seed", "data-usual", "1"), "id", "seed")
+	newSeed := element("button", text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
 	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons")
 }
 
