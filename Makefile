@@ -6,19 +6,20 @@ ONLY ?=
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
-.PHONY: build test lint verify bench fuzz dist
+.PHONY: build test lint verify bench fuzz page dist
 
 build:
 	$(BUILD) .
 
 test:
-	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "No Chromium on the PATH: the browser test is skipped."
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "No Chromium on the PATH: the browser tests are skipped."
 	go test ./...
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	GOOS=windows go vet .
+	GOOS=js GOARCH=wasm go vet -trimpath ./internal/web/wasm
 	$(STATICCHECK) ./...
 
 verify:
@@ -28,10 +29,15 @@ bench: build
 	go run ./internal/bench -data '$(DATA)' -python '$(PYTHON)' $(ONLY)
 
 fuzz:
-	for name in Table Question Outputs Journal; do go test ./internal/dataset -run NONE -fuzz "Fuzz$$name" -fuzztime 15s || exit 1; done
-	for name in ID Variation; do go test ./internal/study -run NONE -fuzz "Fuzz$$name" -fuzztime 15s || exit 1; done
+	for target in sheet/Table sheet/Question sheet/Space sim/Outputs journal/Journal ident/ID settings/Variation; do \
+		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 15s || exit 1; \
+	done
 
-dist:
+page:
+	mkdir -p dist
+	go run ./internal/web/page dist/brakerisk.html
+
+dist: page
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/brakerisk-$$os-$$arch$$(GOOS=$$os go env GOEXE) . || exit 1; \

@@ -9,11 +9,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
 )
 
 var (
@@ -28,7 +31,10 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"speed", speed}, {"scale", scale}, {"page", page}, {"braking", braking}, {"paper", paper}, {"shapes", shapes}} {
+	}{
+		{"speed", speed}, {"scale", scale}, {"page", page}, {"spaces", spaces}, {"tables", benchmarkTables},
+		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
+	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			section.run()
 		}
@@ -61,18 +67,48 @@ func checked(figure string, met bool) string {
 	return figure
 }
 
-func repeat(p study.Problem, s study.Settings, m study.Method, budget, seeds int) study.Summary {
-	s.Methods, s.Active.Budget, s.Repeats = []study.Method{m}, budget, seeds
-	return must(study.Repeat(context.Background(), p, s)).Methods[0]
+// record is a method's runs on a problem.
+type record struct {
+	study.Summary
+	exact float64
+}
+
+func repeat(p study.Problem, s settings.Settings, m settings.Method, budget, seeds int) record {
+	s.Methods, s.Active.Budget, s.Repeats = []settings.Method{m}, budget, seeds
+	return record{must(study.Repeat(context.Background(), p, s)).Methods[0], p.Exact}
+}
+
+func repeatActive(p study.Problem, budget, seeds int) record {
+	return repeat(p, settings.Defaults(), settings.Active, budget, seeds)
+}
+
+var none = math.NaN() // for a figure with no target
+
+func (r record) marked(figure string, met bool) string {
+	if r.BiasDetected {
+		return checked(figure+", biased", false)
+	}
+	return checked(figure, met)
+}
+
+func (r record) relative(most float64) string {
+	return r.marked(words.Percentage(r.RMSE/r.exact, 2), !(r.RMSE/r.exact > most))
+}
+
+func (r record) absolute(most float64) string {
+	return r.marked(words.Digits(r.RMSE, 2), !(r.RMSE > most))
+}
+
+// ifSmooth is the coverage of the interval for a smooth outcome.
+func (r record) ifSmooth() (share float64) {
+	for _, run := range r.Runs {
+		if run.IfSmooth.Covers(r.exact) {
+			share++
+		}
+	}
+	return share / float64(len(r.Runs))
 }
 
 func coverage(share, least float64) string {
-	return checked(fmt.Sprintf("%.0f%%", 100*share), share >= least)
-}
-
-func bias(m study.Summary) string {
-	if m.BiasDetected {
-		return checked("detected", false)
-	}
-	return "none"
+	return checked(fmt.Sprintf("%.0f%%", 100*share), !(share < least))
 }

@@ -20,6 +20,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/brakerisk/brakerisk/internal/trials"
 	"github.com/brakerisk/brakerisk/internal/web"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -51,8 +52,10 @@ func (c cost) show(name string, most cost) {
 }
 
 func speed() {
+	folder := must(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(folder)
 	header("Run", "Wall, s", "CPU, s", "Peak memory, MB")
-	brakerisk("").show("`brakerisk`", cost{wall: 1})
+	brakerisk("").show("`brakerisk`", cost{wall: 0.3})
 	for _, line := range []string{"verify", "sweep --vary reaction=0.5:2.5:0.25"} {
 		brakerisk(line).show("`"+line+"`", cost{})
 	}
@@ -63,14 +66,16 @@ func speed() {
 	} else {
 		row("NumPy is skipped: set PYTHON", "", "", "")
 	}
-	brakerisk("-n 1e8 --methods weighted-plain").show("`-n 1e8 --methods weighted-plain`", cost{wall: numpy.wall / 1.5, megabytes: 100})
+	brakerisk("-n 1e8 --methods weighted-plain").show("`-n 1e8 --methods weighted-plain`", cost{wall: numpy.wall / 1.25, megabytes: 100})
 	if *data != "" {
 		brakerisk("active --inputs eoff,acc,impact_speed_max0 --weight eoff_acc_prob --mean impact_speed_reduction --among impact_speed0>0", filepath.Join(*data, "aeb.csv")).
 			show("`active` on the paper's aeb.csv, 2,000 simulations", cost{cpu: 5})
 	}
+	brakerisk("active testdata/example/cutin.toml --rate min_gap<0 --jobs 2 --budget 300 --journal "+filepath.Join(folder, "cutin"), "--", *python, "testdata/example/cutin.py").
+		show("300 simulations of the cut-in example, with its simulator's time", cost{})
+	brakerisk("active --extra-inputs 8 --budget 300 --model gp").show("300 simulations, 10 inputs, `--model gp`", cost{cpu: 3})
+	brakerisk("active --extra-inputs 28 --model gp").show("2,000 simulations, 30 inputs, `--model gp`", cost{wall: 120, megabytes: 500})
 
-	folder := must(os.MkdirTemp("", "bench"))
-	defer os.RemoveAll(folder)
 	simulate := func(name string, budget, jobs int, script string) {
 		line := fmt.Sprintf("active testdata/example/scenarios.csv --inputs gap,speed --mean y --budget %d --batch 20 --pilot 20 --jobs %d --journal", budget, jobs)
 		brakerisk(line, filepath.Join(folder, name), "--", "sh", "-c", script+`echo '{"y":'$$'}'`).show(name, cost{})
@@ -85,13 +90,13 @@ func page() {
 	header("The page", "Wall, s")
 	server := httptest.NewServer(web.NewServer("").Handler)
 	defer server.Close()
-	moves := func(students, each int) float64 {
+	moves := func(query string, students, ownSeeds, each int) float64 {
 		start := time.Now()
 		var group sync.WaitGroup
 		for student := range students {
 			group.Go(func() {
 				for move := range each {
-					response := must(http.Get(fmt.Sprintf("%s/view?seed=%d&reaction=1.%d", server.URL, student, move)))
+					response := must(http.Get(fmt.Sprintf("%s/view?%s&seed=%d&reaction=1.%d", server.URL, query, student*ownSeeds, move)))
 					must(io.Copy(io.Discard, response.Body))
 					if response.Body.Close(); response.StatusCode != http.StatusOK {
 						log.Fatal(response.Status)
@@ -102,9 +107,11 @@ func page() {
 		group.Wait()
 		return time.Since(start).Seconds() / float64(each)
 	}
-	one := moves(1, 20)
-	row("One slider move", checked(words.Digits(one, 2), one < 0.15))
-	row("30 students who each move a slider at once", words.Digits(moves(30, 3), 2))
+	one := moves("", 1, 1, 20)
+	row("One slider move", checked(words.Digits(one, 2), one < 0.1))
+	row("30 students who each move a slider at once", words.Digits(moves("", 30, 1, 3), 2))
+	row("30 students who open the heaviest step at once", words.Digits(moves("view=lesson&step=8&part=1", 30, 0, 1), 2))
+	row("The same, each with a seed of their own", words.Digits(moves("view=lesson&step=8&part=1", 30, 1, 1), 2))
 }
 
 func scale() {
@@ -112,26 +119,27 @@ func scale() {
 	folder := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "table.csv")
-	for _, rows := range []int{100_000, 1_000_000} {
-		inputs := writeTable(path, shape{inputs: 20, y: sparse}, rows)
-		for _, model := range []string{"auto", "forest"} {
-			brakerisk("active --mean y --model "+model+" --inputs "+inputs, path).show(words.Count(rows)+" rows, `--model "+model+"`", cost{wall: 75, megabytes: 1000})
-		}
+	shape := trials.ShapeNamed("20 inputs, 17 of them noise")
+	for _, shape.Rows = range []int{100_000, 1_000_000} {
+		brakerisk("active --mean y --inputs "+writeTable(path, shape), path).show(words.Count(shape.Rows)+" rows", cost{wall: 38, megabytes: 467})
 	}
 }
 
 // writeTable returns the names of the inputs.
-func writeTable(path string, s shape, rows int) string {
+func writeTable(path string, s trials.Shape) string {
 	file := must(os.Create(path))
 	defer file.Close()
-	out := bufio.NewWriter(file)
-	cells := s.names()
-	out.WriteString(strings.Join(cells, ",") + "\n")
-	s.eachRow(rows, func(values []float64) {
-		for j, value := range values {
+	out, cells := bufio.NewWriter(file), make([]string, len(s.Inputs)+1)
+	for j := range s.Inputs {
+		cells[j] = "x" + strconv.Itoa(j+1)
+	}
+	inputs := strings.Join(cells[:len(s.Inputs)], ",")
+	out.WriteString(inputs + ",y\n")
+	s.EachRow(func(x []float64, luck trials.Luck) {
+		for j, value := range append(x, s.Y(x, luck)) {
 			cells[j] = strconv.FormatFloat(value, 'g', 6, 64)
 		}
 		out.WriteString(strings.Join(cells, ",") + "\n")
 	})
-	return must(strings.Join(s.names()[:s.inputs], ","), out.Flush())
+	return must(inputs, out.Flush())
 }
