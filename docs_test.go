@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the README's output and picture")
+var update = flag.Bool("update", false, "rewrite the README's output")
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
 	t.Parallel()
@@ -19,10 +19,6 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	shown := regexp.MustCompile("(?s)```text\n(.*?)```").FindSubmatch(readme)[1]
 	got := run(t, ".", "").stdout
 	if *update {
-		dir := t.TempDir()
-		run(t, dir, "--figures .")
-		picture, _ := os.ReadFile(filepath.Join(dir, "plane-active.svg"))
-		os.WriteFile("docs/active.svg", picture, 0o666)
 		os.WriteFile("README.md", []byte(strings.Replace(string(readme), "```text\n"+string(shown), "```text\n"+got, 1)), 0o666)
 		return
 	}
@@ -34,15 +30,16 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	if len(shown) < exact || got[:exact] != string(shown[:exact]) {
 		t.Errorf("run go test -run Readme -update; the output is now:\n%s", got)
 	}
-	if lines := strings.Count(got, "\n"); lines > 42 || regexp.MustCompile(`(?m)^.{82}`).MatchString(got) { // k̂ is two runes
+	if lines := strings.Count(got, "\n"); lines > 42 || regexp.MustCompile(`(?m)^.{81}`).MatchString(got) {
 		t.Errorf("%d lines, or too wide", lines)
 	}
 }
 
-// Blocks marked sh run, page by page. Those marked bash take long, or need a person.
+// Blocks marked sh run, page by page, and must print what follows each "# →".
+// Those marked bash take long, or need a person.
 func TestTheExamplesInTheDocsRun(t *testing.T) {
 	t.Parallel()
-	need(t, "sh", "python3", "parallel")
+	need(t, "sh", "python3")
 	pages, _ := filepath.Glob("docs/*.md")
 	for _, page := range pages {
 		text, _ := os.ReadFile(page)
@@ -58,8 +55,15 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 			cmd := exec.Command("sh", "-ec", script)
 			cmd.Dir = t.TempDir()
 			os.CopyFS(filepath.Join(cmd.Dir, "testdata/example"), os.DirFS("testdata/example"))
-			if output, err := cmd.CombinedOutput(); err != nil {
-				t.Errorf("%v:\n%s", err, output[max(0, len(output)-1000):])
+			output, err := cmd.CombinedOutput()
+			promises := regexp.MustCompile(`# → (.*)`).FindAllStringSubmatch(script, -1)
+			if err != nil || promises == nil {
+				t.Errorf("%d results are promised, error %v:\n%s", len(promises), err, output[max(0, len(output)-1000):])
+			}
+			for _, promise := range promises {
+				if !strings.Contains(strings.Join(strings.Fields(string(output)), " "), promise[1]) {
+					t.Errorf("nothing prints %q", promise[1])
+				}
 			}
 		})
 	}
@@ -68,7 +72,7 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 func TestEveryFlagIsInTheReference(t *testing.T) {
 	t.Parallel()
 	reference, _ := os.ReadFile("docs/commands.md")
-	for _, name := range []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "serve"} {
+	for _, name := range []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "serve"} {
 		for _, flag := range regexp.MustCompile(`(?m)^  (?:-\w,|   ) (--[a-z-]+)`).FindAllStringSubmatch(run(t, ".", name+" --help").stdout, -1) {
 			if !strings.Contains(string(reference), "`"+flag[1]+"`") {
 				t.Errorf("%s %s is not in docs/commands.md", name, flag[1])

@@ -128,9 +128,10 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"--hit-rate 20% --bias 1": "only one", "--methods tuned -n 5": "at least 40", "--budget 1e9": "at most", "-o no/such/x.txt": "--output",
 		"sweep": "--vary", "sweep --vary mu=0.1:1:0": "step above 0", "sweep --vary mu=1:0.1:0.1": "rises", "sweep --vary mu=1:1e9:1": "more than 200",
 		"sweep --vary colour=1,2": "reaction", "sweep --vary mu=0,1": "--mu must be", "sweep --vary mu=1,2 --road ice": "--road sets", "sweep --vary hit-rate=1%": "cannot be reached",
-		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 10": "--step", "serve --listen 80": "HOST:PORT",
+		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 11": "--step", "lesson third": "or active", "help nosuch": "no command", "serve --listen 80": "HOST:PORT",
 		"active --mean x": "needs a table", "active --batch 1 --variance design": "--batch 2", "active --problem aeb --gap-min 3": "does not apply", "active --precision 0": "above 0",
 		"active nothing.csv --inputs a --mean b": "cannot read nothing.csv", "repeat --methods ratio": "does not apply", table: "name a target",
+		"--extra-inputs 49": "0 to 48", "-n 1e7 --export x.csv": "at most", "active --inflate -1": "such as 1.5", table + "--mean impact --inflate 0.5": "built-in", table + "--mean impact --methods oracle": "does not apply",
 		table + "--mean crash": "it has: speed, distance", table + "--mean impact --total impact": "two targets", table + "--rate impact": "--rate takes",
 		table + "--mean y -- no-such-program": "cannot start", table + "--mean impact --timeout 1s": "needs a simulator", table + "--mean impact -o testdata/example/aeb.csv": "would overwrite",
 	} {

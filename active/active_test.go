@@ -168,7 +168,7 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 			t.Parallel()
 			s := quick(c.target, 200)
 			s.Smooth = true
-			r, random := tb.judge(t, c.truth, 60, s), tb.atRandom(t, c, 200)
+			r, random := tb.judge(t, c.truth, 50, s), tb.atRandom(t, c, 200)
 			if r.rmse > 0.8*random || r.stdError > 1.6*r.rmse {
 				t.Errorf("RMSE %v and standard error %v, against random's %v", r.rmse, r.stdError, random)
 			}

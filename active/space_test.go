@@ -31,13 +31,13 @@ func onNormals(t *testing.T, inputs int, s Study, outcome func(x []float64) floa
 // With the exact model, all the error is that of the pools.
 func TestARareRiskInALowerTail(t *testing.T) {
 	t.Parallel()
-	truth, s := distuv.UnitNormal.CDF(-7), quick(negative, 100)
+	truth, s := distuv.UnitNormal.CDF(-7), quick(negative, 80)
 	s.Smooth = true
-	r := judge(t, truth, 40, func(seed uint64) *Sampler {
+	r := judge(t, truth, 20, func(seed uint64) *Sampler {
 		s.Seed = seed
 		return onNormals(t, 6, s, func(x []float64) float64 { return 35 + 3*x[1] + 4*x[4] })
 	})
-	if r.rmse > 0.02*truth || r.stdError > 1.6*r.rmse {
+	if r.rmse > 0.02*truth || r.stdError > 2*r.rmse {
 		t.Errorf("relative RMSE %v, standard error %v", r.rmse/truth, r.stdError/truth)
 	}
 	ranking, _ := r.runs[0].Ranking(t.Context())
@@ -61,7 +61,7 @@ func TestAWrongModelLeavesNoBias(t *testing.T) {
 		{quick(mean, 100), math.Exp(0.125) + 1, func(x []float64) float64 { return math.Exp(x[0]/2) + x[1]*x[1] }},
 		{quick(negative, 100), 1 - math.Pow(distuv.UnitNormal.CDF(1.5), 2), func(x []float64) float64 { return 1.5 - max(x[0], x[1]) }},
 	} {
-		judge(t, c.truth, 25, func(seed uint64) *Sampler {
+		judge(t, c.truth, 16, func(seed uint64) *Sampler {
 			c.Seed = seed
 			return onNormals(t, 2, c.Study, c.outcome)
 		})

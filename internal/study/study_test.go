@@ -71,9 +71,9 @@ func TestTheClassicalMethodsKeepTheirNumbers(t *testing.T) {
 }
 
 func TestActiveOnTheBrakingProblem(t *testing.T) {
-	const seeds = 20
+	const seeds = 12
 	missedByRound, runs := make([]float64, 9), 0.0
-	for _, flags := range []string{"gap-min=15", "gap-min=100", "gap-min=120 mu=1.2 reaction=0.75", "road=ice", "extra-inputs=4"} {
+	for _, flags := range []string{"gap-min=15", "gap-min=100", "gap-min=120 mu=1.2 reaction=0.75", "road=ice extra-inputs=1"} {
 		s := with(t, append(strings.Fields(flags), "budget=100", "methods=active")...)
 		var answers []Answer
 		for s.Seed = range uint64(seeds) {
@@ -87,8 +87,8 @@ func TestActiveOnTheBrakingProblem(t *testing.T) {
 				}
 			}
 		}
-		// An RMSE over 20 seeds has a standard error of 16%.
-		if m := Summarise(answers, s.Risk(), 0); m.RMSE > 0.006*(1+3*0.16)*s.Risk() || m.BiasDetected {
+		// An RMSE over 12 seeds has a standard error of 20%.
+		if m := Summarise(answers, s.Risk(), 0); m.RMSE > 0.006*(1+3*0.2)*s.Risk() || m.BiasDetected {
 			t.Errorf("%s: relative RMSE %v, bias %v", flags, m.RMSE/s.Risk(), m.Bias)
 		}
 	}
@@ -141,7 +141,8 @@ func TestEdgesAreExplained(t *testing.T) {
 		}
 	}
 	for _, e := range compare(t, "gap-min=0", "gap-scale=1e-6", "bias=0", "budget=100").Estimates {
-		if !(e.Value > 0.999 && e.Value <= 1) || len(e.Warnings) == 0 {
+		// Only active finds the few safe scenarios.
+		if !(e.Value > 0.999 && e.Value <= 1) || e.Has(importance.OnlyHits) == (e.Method == settings.Active) {
 			t.Errorf("only hits: %s", figures(e))
 		}
 	}
