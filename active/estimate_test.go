@@ -72,12 +72,23 @@ func TestTheGoalFollowsTheIntervalInForce(t *testing.T) {
 	}
 }
 
+// A run must stop at the first round whose reported interval meets the goal, before
+// the martingale has its 20 rounds or after.
 func TestStoppingAndReportingUseOneVariance(t *testing.T) {
-	tb, s := newTable(3000, smooth), quick(mean, 300)
-	s.Variance, s.Goal, s.Smooth = Martingale, Goal{0.05, true}, true
-	for s.Seed = range uint64(10) {
-		if run := tb.run(t, s); run.Stop() != PrecisionMet || run.Estimate().Has(importance.GoalMissed) || run.Estimate().StdError > 0.05*run.Estimate().Value {
-			t.Errorf("stopped by %q with %+v", run.Stop(), run.Estimate())
+	tb, s := newTable(3000, smooth), quick(mean, 600)
+	s.Variance, s.Batch, s.Smooth = Martingale, 5, true
+	for _, s.Goal.StdError = range []float64{0.07, 0.025} {
+		for s.Seed = range uint64(4) {
+			run := tb.run(t, s)
+			for k, round := range run.rounds {
+				e := run.EstimateAfter(k+1, Martingale)
+				if met := round.Simulations >= 50 && e.High-e.Low <= 2*1.96*s.Goal.StdError; met != (k == len(run.rounds)-1) {
+					t.Fatalf("round %d of %d: %+v", k+1, len(run.rounds), e)
+				}
+				if standsIn := e.StdError == run.EstimateAfter(k+1, WithinRounds).StdError; standsIn != (k+1 < MartingaleRounds) {
+					t.Fatalf("round %d has the wrong variance", k+1)
+				}
+			}
 		}
 	}
 }
@@ -154,6 +165,63 @@ func TestTheDesignVariance(t *testing.T) {
 	// A round with no hit shows no spread, but lies 2.5 from the pooled mean.
 	if got := variance(classicRounds([]float64{0, 0, 0, 0}, []float64{2, 4, 6, 8})); math.Abs(got-(0.25*20/3/4+0.25*2.5*2.5/0.5)) > 1e-12 {
 		t.Errorf("with a round that missed: got %v", got)
+	}
+}
+
+func TestWhatElseTheVarianceHolds(t *testing.T) {
+	// The draws alone give 20/3 over 4, from deviations whose (Σd²)²/Σd⁴ is 400/164.
+	const draws, matter = 20.0 / 3 / 4, 400.0 / 164
+	for name, c := range map[string]struct {
+		change func(*Round)
+		want   float64
+	}{
+		"the spread of the pool's deals": {func(r *Round) { r.Deals = [][]float64{{-1}, {1}} }, draws + 1},
+		"the model's forecast":           {func(r *Round) { r.Forecast = 7 }, draws + 7/(matter+1)},
+		"rows that had a chance of ¼": {func(r *Round) {
+			for i := range r.Draws {
+				r.Distinct, r.Draws[i].Mass, r.Draws[i].Chance = true, 1.0/16, 0.25
+			}
+		}, 0.75 * draws},
+	} {
+		s := classicRounds([]float64{1, 3, 5, 7})
+		c.change(&s.rounds[0])
+		if stdError, _ := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds); math.Abs(stdError*stdError-c.want) > 1e-12 {
+			t.Errorf("%s: got %v, want %v", name, stdError*stdError, c.want)
+		}
+	}
+	s := classicRounds(append(make([]float64, 99), 1))
+	if _, freedom := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds); freedom > 2.1 {
+		t.Errorf("one draw holds all the variance, and it has %v degrees of freedom", freedom)
+	}
+}
+
+func TestEarlyRoundsAreCautious(t *testing.T) {
+	s := quick(mean, 100)
+	s.Smooth = true
+	run := newTable(3000, smooth).run(t, s)
+	for k, round := range run.rounds {
+		if e := run.EstimateAfter(k+1, WithinRounds); (e.Interval == *e.Cautious) != (round.Simulations < 50) {
+			t.Errorf("round %d: %+v", k+1, e)
+		}
+	}
+}
+
+func TestInflateScalesTheDoubt(t *testing.T) {
+	tb, s := newTable(3000, smooth), quick(mean, 30)
+	s.Pilot = 20
+	usual := tb.run(t, s).rounds[1].Forecast
+	if s.Inflate *= 4; !(math.Abs(tb.run(t, s).rounds[1].Forecast/usual-4) < 1e-9) {
+		t.Error("the forecast does not follow")
+	}
+}
+
+// In the last of three rounds of 30, a quarter of the rows is unknown, against 55% before.
+func TestARoundWeighsMoreAsATableRunsOut(t *testing.T) {
+	s := quick(mean, 90)
+	s.Pilot, s.Batch = 30, 30
+	rounds := newTable(100, smooth).weighted(slices.Repeat([]float64{1}, 100)).run(t, s).rounds
+	if got, want := rounds[2].Weight/rounds[1].Weight, math.Sqrt(75.0/45)*math.Pow(0.55/0.25, 2); math.Abs(got-want) > 1e-9 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

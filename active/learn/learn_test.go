@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -99,6 +102,18 @@ func TestInterpolatingNoiseIsNoFit(t *testing.T) {
 				t.Errorf("%s on %d rows: R² %v", learner.Name(), rows, m.R2)
 			}
 		}
+	}
+}
+
+// With a term for each row, leaving a row out leaves nothing to predict it by.
+func TestARidgeThroughEveryRow(t *testing.T) {
+	const rows, lambda = 20, 1e-9
+	rng := rand.New(rand.NewPCG(1, 1))
+	y := normals(rng, 1, rows)[0]
+	r := ridge{basis: basis{terms: func(to []term, _ Matrix, row int) []term { return append(to, term{row, 1}) }}, beta: floats.ScaleTo(make([]float64, rows), 1/(1+lambda), y)}
+	r.system.Factorize(mat.NewDiagDense(rows, slices.Repeat([]float64{1 + lambda}, rows)))
+	if _, heldOut := r.crossValidated(normals(rng, 1, rows), y, rng); meanSquaredError(heldOut, y) < 0.99*floats.Dot(y, y)/rows {
+		t.Errorf("it claims an error of %v", meanSquaredError(heldOut, y))
 	}
 }
 

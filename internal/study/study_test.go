@@ -97,6 +97,16 @@ func TestActiveOnTheBrakingProblem(t *testing.T) {
 	}
 }
 
+func TestWorthFollowsTheIntervalInForce(t *testing.T) {
+	s := with(t, "problem=blindspot", "methods=active", "budget=100")
+	cautious, _ := RunActive(t.Context(), BuiltIn(s), s)
+	s.Active.Smooth = true
+	smooth, _ := RunActive(t.Context(), BuiltIn(s), s)
+	if cautious.RandomDraws > 200 || smooth.RandomDraws < 1e5 || cautious.Verdict != Covers || smooth.Verdict != Misses {
+		t.Errorf("cautious: %+v\nif smooth: %+v", cautious.Answer, smooth.Answer)
+	}
+}
+
 func TestManyInputsCollapseTheWeights(t *testing.T) {
 	few, many := compare(t, "methods=weighted-plain", "extra-inputs=2").Estimates[0], compare(t, "methods=weighted-plain", "extra-inputs=48").Estimates[0]
 	if few.Warnings != nil || !many.Has(importance.Collapsed) || many.Verdict != Untrusted || many.ESS > few.ESS/30 {
