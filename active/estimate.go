@@ -125,7 +125,8 @@ func (s *Sampler) EstimateAfter(count int, variance Variance) importance.Estimat
 	e, smooth, cautious := j.Estimate, j.Interval, j.cautious()
 	if !j.mature {
 		if smooth = cautious; e.Exists() {
-			e.StdError = j.halfWidth() / 1.96
+			possible := evidence.Possible(&s.Target, cautious)
+			e.StdError = max(min(j.halfWidth(), possible.High-possible.Low)/1.96, j.StdError)
 		}
 	}
 	if e.Interval, e.Rule, e.Precision = smooth, importance.SmoothRule, e.StdError; !s.Smooth || !j.mature {

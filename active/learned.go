@@ -21,7 +21,7 @@ type Influence struct {
 // alone is drawn anew (its total effect, in Sobol's sense).
 func (s *Sampler) Ranking(ctx context.Context) ([]Influence, error) {
 	const sampleSize = 1000
-	if s.evidence.Unusual() == 0 { // the model has never seen what it would rank by
+	if last := len(s.rounds) - 1; s.evidence.Unusual() == 0 || last >= 0 && s.rounds[last].Fallback == FewInSubset { // the model has never seen what it would rank by
 		return nil, nil
 	}
 	if err := s.learn(ctx); err != nil {

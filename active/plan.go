@@ -117,6 +117,11 @@ func (s *Sampler) reach(o *outlook, chances []float64, plan Plan) (up, down floa
 		closed[row] = true
 	}
 	up, down = 1e15, 1e15
+	// No exception is hidden from the oracle. But its draws are so alike that only
+	// the spread between several rounds shows its error.
+	if _, cheats := s.Design.(Oracle); cheats && len(s.rounds) >= 4 {
+		return up, down
+	}
 	for i, chance := range chances {
 		if o.mass[i] == 0 || closed[i] || plan.uncertain(chance) == 0 {
 			continue

@@ -50,6 +50,19 @@ func TestARareRiskInALowerTail(t *testing.T) {
 	}
 }
 
+// The scouts meet values of 1e5 and more, which must not be all that the model learns.
+func TestASkewedOutcome(t *testing.T) {
+	t.Parallel()
+	s := curved(mean, 100)
+	s.Smooth = true
+	for s.Seed = range uint64(3) {
+		// Random draws would have a standard error of 5.4.
+		if e := onNormals(t, 2, s, func(x []float64) float64 { return math.Exp(2 * x[0]) }).Estimate(); e.StdError > 0.54 || math.Abs(e.Value-math.Exp(2)) > 4*e.StdError || e.Warnings != nil {
+			t.Errorf("%+v", e)
+		}
+	}
+}
+
 // A straight line cannot follow these outcomes, so the draws must make up for it.
 func TestAWrongModelLeavesNoBias(t *testing.T) {
 	t.Parallel()

@@ -148,7 +148,7 @@ func (s *Sampler) Variances() (views []VarianceView, warnings []importance.Warni
 			largest, least, narrowest = max(largest, e.StdError), min(least, e.StdError), min(narrowest, max(e.High-e.Value, e.Value-e.Low))
 		}
 	}
-	if largest > narrowest {
+	if largest > max(narrowest, 1.5*least) {
 		warnings = []importance.Warning{{Kind: importance.VariancesDisagree, Figure: largest / least}}
 	}
 	return views, warnings

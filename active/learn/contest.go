@@ -35,6 +35,8 @@ func Train(task Task, points [][]float64, y []float64, earlier *Model, rng *rand
 	readings := []view{{}}
 	if task.Margin {
 		readings = views(y)
+	} else if size := skewedBeyond(y); size > 0 {
+		readings = []view{{linearTo: size}, {}}
 	}
 	for _, learner := range task.Candidates {
 		for place, v := range readings {
@@ -79,6 +81,18 @@ func Train(task Task, points [][]float64, y []float64, earlier *Model, rng *rand
 	}
 	best.tunings = tunings
 	return best
+}
+
+// skewedBeyond is the usual size of values of which a few are far larger, and else 0.
+func skewedBeyond(y []float64) float64 {
+	sizes := make([]float64, len(y))
+	for i, value := range y {
+		sizes[i] = math.Abs(value)
+	}
+	if usual := median(sizes); usual > 1e-9*slices.Max(sizes) && slices.Max(sizes) > 100*usual {
+		return usual
+	}
+	return 0
 }
 
 // suits keeps the contest short. Cuts suit a bare sign, while curves gain from

@@ -14,6 +14,9 @@ type view struct {
 	kind   viewKind
 	side   float64 // for oneSide: the sign of the margins that are read
 	squash float64 // if set, a margin is read as asinh(margin/squash)
+	// linearTo does the same to a skewed value, whose few largest would else be all
+	// that a model learns. Its predictions are turned back.
+	linearTo float64
 }
 
 type viewKind int

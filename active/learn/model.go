@@ -58,7 +58,7 @@ func (m *Model) read(y []float64) (values []float64, bound []bool) {
 	if m.task.Margin {
 		return m.view.of(y)
 	}
-	return y, nil
+	return squashed(y, m.view.linearTo), nil
 }
 
 func (m *Model) standard(y []float64) []float64 {
@@ -104,6 +104,9 @@ func (m *Model) fit(points [][]float64, raw []float64, rng *rand.Rand) bool {
 			m.loss *= 1.3 // trees cannot see a trend go on, into the tails where rare danger lies
 		}
 	}
+	if !m.task.Margin && m.view.linearTo == 0 && skewedBeyond(raw) > 0 {
+		m.loss++ // it fits the few largest at the cost of the rest, so it wins only if it is exact
+	}
 	return !math.IsNaN(m.loss + m.R2)
 }
 
@@ -148,7 +151,11 @@ func (m *Model) restore(p Prediction) Prediction {
 	if leeway := (m.most - m.least) / 2; !m.OfMargin() && !m.Exact() {
 		p.Mean = min(max(p.Mean, m.least-leeway), m.most+leeway)
 	}
-	return Prediction{m.mean + m.deviation*p.Mean, m.deviation * m.deviation * (m.floor + m.scale*p.Variance)}
+	p = Prediction{m.mean + m.deviation*p.Mean, m.deviation * m.deviation * (m.floor + m.scale*p.Variance)}
+	if size := m.view.linearTo; size > 0 { // by the delta method
+		return Prediction{size * math.Sinh(p.Mean), math.Pow(size*math.Cosh(p.Mean), 2) * p.Variance}
+	}
+	return p
 }
 
 // Predict fills out with a prediction for each row of the inputs' columns. The
