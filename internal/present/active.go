@@ -8,6 +8,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -15,7 +16,7 @@ import (
 
 // ActiveRun is the report of active.
 func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
-	r := p.report(p.T("{1}, round by round", p.MethodTitle(run.Method)))
+	r := p.report(either(run.Method.InRounds(), p.T("{1}, round by round", p.MethodTitle(run.Method)), p.MethodTitle(run.Method)))
 	r.Add(p.problem(run.Problem))
 	r.Add(p.distributions(run.Problem)...)
 	r.Data = p.roundData(run)
@@ -66,6 +67,9 @@ func (p Presenter) rounds(run study.ActiveRun, upTo int) []tables.Block {
 			fit = strconv.FormatFloat(100*round.Fit, 'f', 1, 64) + "%"
 		}
 		t.Rows = append(t.Rows, []string{count(round.Round), count(round.Simulations), write.value(round.Estimate), write.interval(round.Interval), fit, p.model(round)})
+	}
+	if run.Method == settings.Oracle { // it has no use for the model
+		return []tables.Block{without(without(t, 5), 4)}
 	}
 	return []tables.Block{t, p.paragraph(p.T("Each round a model learns from the simulations so far, and steers the next. Fit is how much of the outcome's variation it predicts, on runs that it has not seen."),
 		when(run.Smooth && run.Rounds[0].Rule == importance.CautiousRule, p.T("Until there is evidence enough, the interval is the cautious one.")),
@@ -127,9 +131,10 @@ func (p Presenter) result(run study.ActiveRun, e importance.Estimate) string {
 
 func (p Presenter) activeResult(run study.ActiveRun) []tables.Block {
 	var notes footnotes
-	blocks := []tables.Block{tables.Heading(p.T("Result")), p.paragraph(p.result(run, run.Estimate)+notes.mark(p.warnings(run.Warnings)...),
+	blocks := []tables.Block{tables.Heading(p.T("Result")), p.paragraph(p.result(run, run.Estimate),
 		when(run.Stop == active.PrecisionMet, p.T("The goal of precision is met.")), when(run.Stop == active.BudgetSpent, p.T("The budget is spent.")), p.truth(run.Problem),
-		when(finite(run.RandomDraws), p.T("As narrow an interval would cost about {1} random draws.", about(max(run.RandomDraws, 1)))), p.mistake(run.Method), p.tuned(run.Proposal))}
+		when(finite(run.RandomDraws), p.T("As narrow an interval would cost about {1} random draws.", about(max(run.RandomDraws, 1)))), p.mistake(run.Method), p.tuned(run.Proposal)) +
+		tables.Paragraph(notes.mark(p.warnings(run.Warnings)...))}
 	return slices.Concat(blocks, p.twoIntervals(run), notes.blocks())
 }
 

@@ -57,7 +57,8 @@ func (p Presenter) answers(answers []study.Answer, truth float64, notes *footnot
 func (p Presenter) columnKey(answers []study.Answer) []string {
 	return []string{
 		p.T("A sound interval holds the exact risk in 95% of runs."),
-		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return finite(a.ESS) }), p.T("ESS: how many equal draws the uneven weights amount to.")),
+		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return finite(a.ESS) }), p.T("ESS: how many equal draws the weights amount to.")),
+		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return a.HitWeights != nil && finite(a.ESS) }), p.T("For weighted-plain only the hits count.")),
 		p.T("Worth: the random draws that would give as narrow an interval."),
 	}
 }
@@ -67,6 +68,9 @@ func (p Presenter) findings(c study.Comparison) []string {
 	random, biased := c.HitCounts[0], c.HitCounts[1]
 	sentences := []string{p.T("In a separate trial of {1} rounds of {2} draws, random rounds had {3} to {4} hits, and biased ones {5} to {6}.",
 		count(p.Settings.Rounds), count(p.Settings.RoundSize), count(random.Min), count(random.Max), count(biased.Min), count(biased.Max))}
+	if random.Max == 0 {
+		sentences[0] = p.T("In a separate trial of {1} rounds of {2} draws, random rounds had no hit, and biased ones {3} in all.", count(p.Settings.Rounds), count(p.Settings.RoundSize), count(biased.Total))
+	}
 	var best study.Answer
 	for _, a := range c.Estimates {
 		if a.Verdict == study.Covers && a.Warnings == nil && finite(a.RandomDraws) && (best.Method == "" || gain(a) > gain(best)) {

@@ -137,7 +137,7 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 		{p.T("Run the car with a blind spot. Which of the two intervals hold the exact risk? Which would you report for a simulator that you know little about?"), "brakerisk active --problem blindspot" + budget, func(k *study.Key) string {
 			run := k.BlindSpot
 			verdict := func(i *importance.Interval) string {
-				return chancesNear(run.Exact).interval(*i) + " (" + either(i.Covers(run.Exact), p.Standing(study.Covers), p.Standing(study.Misses)) + ")"
+				return p.T("{1} ({2})", chancesNear(run.Exact).interval(*i), either(i.Covers(run.Exact), p.Standing(study.Covers), p.Standing(study.Misses)))
 			}
 			return p.T("The exact risk is {1}. If smooth: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met, and holds only by luck.", risk(run.Exact), verdict(run.IfSmooth), verdict(run.Cautious))
 		}},

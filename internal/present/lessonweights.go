@@ -81,7 +81,7 @@ func (p Presenter) biasedDraws(l study.Lesson) Screen {
 	a, random := l.Comparison.Of(settings.Biased), count(l.Comparison.Of(settings.Random).Sample.Hits)
 	found := p.T("{1}, against {2} at random. Each such hit is a test case that an engineer can replay and fix.", count(a.Sample.Hits), random)
 	if a.Sample.Hits == 0 {
-		found = p.T("None, against {1} at random. This proposal does not reach the danger: it needs more bias, or a better aim.", random)
+		found = p.T("None; at random there were {1}. This proposal does not reach the danger: it needs more bias, or a better aim.", random)
 	}
 	return Screen{
 		p.T("Biased sampling"),
@@ -166,30 +166,41 @@ func (p Presenter) divideByN(l study.Lesson) Screen {
 	if best.Value == sweep.Points[len(sweep.Points)-1].Value {
 		answer = p.T("Here it is, as far as we tried: weighted-plain does best at {1}.", exact(best.Value))
 	}
+	if !(best.Methods[1].RMSE < l.Exact/2) {
+		answer = p.T("At these settings there are too few hits to tell.")
+	}
 	why := p.T("Up to a bias of {1}, huge weights fall almost only on safe scenarios, where y = 0: they wreck Σw, but spare Σwy.", exact(sweep.Points[len(sweep.Points)-1].Value))
 	for _, point := range slices.Backward(sweep.Points) {
 		at := p.Settings
 		if at.Bias = point.Value; scenario.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
-			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and Σwy suffers as well.", exact(point.Value))
+			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and the variance of Σwy is infinite as well.", exact(point.Value))
 		}
 	}
 	return Screen{
 		p.T("Divide by n instead"),
 		p.T("The weights average 1, so Σwy/n (weighted-plain) is right on average, and needs no Σw. Bias 0 is real traffic; more bias aims harder at the danger."),
 		p.T("is more bias always better?"),
-		slices.Concat(blocks(p.paragraph(when(l.Exact > 0, answer), why)), p.tradeOff(sweep, nil), blocks(p.tradeOffKey(sweep, false)), p.sweepFigures(sweep, true)),
+		slices.Concat(blocks(p.paragraph(answer, why)), p.tradeOff(sweep, nil), blocks(p.tradeOffKey(sweep, false)), p.sweepFigures(sweep, true)),
 		controls(settings.Mu),
 	}
 }
 
 func (p Presenter) learning(l study.Lesson) Screen {
-	run := *l.Run
+	run, t := *l.Run, p.overSeeds(l)
+	t.Columns[3].Title = p.T("Mean error")
+	for i, m := range l.Seeds {
+		t.Rows[i][3] = words.Signed(percent(m.Bias / l.Exact))
+	}
+	why := p.T("Danger that its line misses is never drawn by active-naive, so never counted. active would still draw it now and then.")
+	if l.Seeds[0].RMSE < 1.25*l.Seeds[1].RMSE {
+		why = p.T("A poor model makes active noisy. But it stays right on average, while active-naive never counts the danger that its line misses.")
+	}
 	return Screen{
 		p.T("Active sampling"),
 		p.T("Let a model learn from the simulations so far, and draw where it is unsure: along the boundary. Weights keep the estimate right on average. active-naive trusts its model fully, and draws only where that predicts danger."),
 		p.T("with a straight line for the curved boundary, which does better on {1}?", p.simulations(study.LessonDraws)),
-		blocks(p.paragraph(p.versus(l.Seeds[0], l.Seeds[1]), p.T("Danger that its line misses is never drawn by active-naive, so never counted. active would still draw it now and then.")),
-			p.overSeeds(l), p.paragraph(p.T("With a model of its own choice, active gives {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.allDraws(run)),
+		blocks(p.paragraph(p.versus(l.Seeds[0], l.Seeds[1]), why),
+			t, p.paragraph(p.T("With a model of its own choice, active gives {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.allDraws(run)),
 		controls(settings.GapMin),
 	}
 }

@@ -65,7 +65,7 @@ func (p Presenter) sweepMarks(sweep study.Sweep, method int, notes *footnotes) s
 	}
 	var texts []string
 	for i, kind := range kinds {
-		texts = append(texts, p.T("At {1}; the first: {2}", strings.Join(places[i], ", "), p.Warning(kind)))
+		texts = append(texts, p.T("At {1}; the first: {2}", p.List(places[i]), p.Warning(kind)))
 	}
 	return notes.mark(texts...)
 }
@@ -160,7 +160,7 @@ func (p Presenter) repeatedRuns(sweep study.Sweep, notes *footnotes) []tables.Bl
 			columns = append(columns,
 				sweepColumn{p.T("Median ESS"), func(point study.SweepPoint) string { return about(point.Methods[i].ESS.Median) }},
 				sweepColumn{p.T("Range"), func(point study.SweepPoint) string {
-					return about(point.Methods[i].ESS.Low) + "–" + about(point.Methods[i].ESS.High)
+					return either(finite(point.Methods[i].ESS.Low), about(point.Methods[i].ESS.Low) + "–" + about(point.Methods[i].ESS.High), words.None)
 				}})
 		}
 		blocks = append(append(blocks, tables.Heading(p.method(m)+p.sweepMarks(sweep, i, notes))), p.sweepTables(sweep, columns[:4], columns[4:])...)
@@ -217,5 +217,5 @@ func (p Presenter) sweepSetting(sweep study.Sweep) tables.Paragraph {
 			mistakes = append(mistakes, p.T("With a factor on the doubt below 1, or nothing to explore with, {1} is wrong on purpose.", string(m)))
 		}
 	}
-	return p.paragraph(append([]string{p.T("Problem: {1}. These stay as they are: {2}.", sweep.Problem.Name, strings.Join(staying, "; "))}, mistakes...)...)
+	return p.paragraph(append([]string{p.T("Problem: {1}. These stay as they are: {2}.", sweep.Problem.Name, strings.Join(staying, either(p.Language == words.Chinese, "；", "; ")))}, mistakes...)...)
 }

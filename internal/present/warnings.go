@@ -21,16 +21,19 @@ func (p Presenter) Warning(w importance.Warning) string {
 	}
 	switch w.Kind {
 	case importance.NoHits:
+		if w.Of == 1 {
+			return p.Join(p.T("The only draw was no hit, which proves nothing."), more)
+		}
 		if !finite(w.Figure) {
 			return p.Join(p.T("No hit in {1} draws. This method then gives no upper bound: the risk may lie where its draws did not go.", all), more)
 		}
 		return p.Join(p.T("No hit in {1} draws. That does not make the rate 0: it could be as high as {2}.", all, words.Chance(w.Figure, 3)), more)
 	case importance.OnlyHits:
-		return p.Join(p.T("All {1} draws were hits, so they show no spread to judge the error by.", all), more)
+		return p.Join(p.T("Every draw was a hit ({1} in all), so there is no spread to judge the error by.", all), more)
 	case importance.FewHits:
 		return p.Join(p.T("With hits in only {1} of {2} draws, the estimate is rough.", part, all), more)
 	case importance.FewUnusual:
-		return p.Join(p.T("The outcome differs from the usual one in only {1} of {2} draws, so the interval is rough.", part, all), more)
+		return p.Join(p.T("The interval is rough: it rests on the draws whose outcome is not the commonest, and there are just {1}, among {2} that bear on the target.", part, all), more)
 	case importance.AllAlike:
 		return p.Join(p.T("All {1} draws that bear on the target gave the same outcome, so there is no standard error. Scenarios that differ could hold up to {2} of the weight.", all, words.Chance(w.Figure, 3)), more)
 	case importance.NoSpread:

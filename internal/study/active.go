@@ -56,9 +56,9 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	run := ActiveRun{Exact: p.Exact, Smooth: p.Smooth || s.Active.Smooth, DrawsForGoal: math.NaN(), Problem: p}
 	run.Estimate, s.Samples = importance.NewEstimate(math.NaN(), 0), s.Active.Budget
 	offer := p.offer()
-	if offer.Table { // what random sampling would do there is for repeat to say
-		offer.Methods = slices.DeleteFunc(offer.Methods, func(m settings.Method) bool { return !m.InRounds() })
-	}
+	offer.Methods = slices.DeleteFunc(offer.Methods, func(m settings.Method) bool { // the others are for repeat
+		return !m.InRounds() && (offer.Table || m != settings.Random && m != settings.Tuned)
+	})
 	if err := s.CheckOne(offer, settings.Budget); err != nil {
 		return run, err
 	}
