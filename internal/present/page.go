@@ -57,11 +57,11 @@ func (p Presenter) Scoreboard(c study.Comparison, methods []settings.Method) Sco
 func (p Presenter) Playground(c study.Comparison) tables.Figure {
 	f := p.densities()
 	if a, done := study.Find(c.Estimates, settings.WeightedSelf); done {
-		f.Series = append(f.Series, p.drawSeries(spaced(a.Sample.Spread, 120), 2.5)...)
+		shown, note := p.shownDraws(a.Sample, 120)
+		f.Series, f.Note = append(f.Series, p.drawSeries(shown, 2.5)...), p.T("{1}: larger weighs more", note)
 		f.Series[len(f.Series)-2].Look = tables.Grey
 		f.Title = p.T("{1} of the proposal's draws hit; ESS {2}", words.Chance(float64(a.Sample.Hits)/float64(a.Sample.Draws), 3), about(a.ESS))
 	}
-	f.Note = p.T("larger weighs more")
 	return f
 }
 

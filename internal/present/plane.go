@@ -130,9 +130,9 @@ func (p Presenter) drawSeries(draws []study.Point, largest float64) []tables.Ser
 }
 
 // shownDraws thins a run evenly. Where that leaves few hits, more are added.
-func (p Presenter) shownDraws(sample *study.Sample) (shown []study.Point, note string) {
+func (p Presenter) shownDraws(sample *study.Sample, most int) (shown []study.Point, note string) {
 	const fewestHits = 8
-	shown = slices.Clone(spaced(sample.Spread, mostMarkers))
+	shown = slices.Clone(spaced(sample.Spread, most))
 	safe := slices.DeleteFunc(slices.Clone(shown), func(d study.Point) bool { return d.Hit })
 	if hits := spaced(sample.Rare, fewestHits); len(hits) > len(shown)-len(safe) {
 		return append(safe, hits...), p.T("{1} of {2} safe draws, {3} of {4} hits", count(len(safe)), count(sample.Draws-sample.Hits), count(len(hits)), count(sample.Hits))
@@ -143,7 +143,7 @@ func (p Presenter) shownDraws(sample *study.Sample) (shown []study.Point, note s
 // methodPlane shows where a method drew.
 func (p Presenter) methodPlane(a study.Answer) tables.Figure {
 	title, largest := p.MethodTitle(a.Method), 0.0
-	shown, note := p.shownDraws(a.Sample)
+	shown, note := p.shownDraws(a.Sample, mostMarkers)
 	if !slices.Contains([]settings.Method{settings.Random, settings.Biased, settings.Control}, a.Method) {
 		title, largest = p.T("{1}: larger weighs more", title), 1.7
 	}

@@ -139,6 +139,17 @@ func TestTheComparisonsClaimsAreTrue(t *testing.T) {
 	}
 }
 
+func TestThinnedPicturesKeepRareHits(t *testing.T) {
+	s := settings.Defaults()
+	s.Prior.GapMin, s.Methods, s.Pictures = 60, s.Methods[:3], true
+	c, _ := study.Compare(t.Context(), s)
+	for _, f := range []tables.Figure{inEnglish(s).methodPlane(c.Of(settings.Random)), inEnglish(s).Playground(c)} {
+		if hits := f.Series[len(f.Series)-1]; hits.Label != "dangerous" || len(hits.Points) < c.Of(settings.Random).Sample.Hits || hits.Points == nil {
+			t.Errorf("%s shows %+v", f.Name, hits)
+		}
+	}
+}
+
 func TestEveryWarningHasWords(t *testing.T) {
 	for kind := range importance.Troubles {
 		if text := inEnglish(settings.Defaults()).Warning(importance.Warning{Kind: kind, Count: 3, Of: 70, Figure: 0.5, Remedy: 2}); len(text) < 40 || broken.MatchString(text) {
