@@ -37,7 +37,7 @@ func views(margins []float64) []view {
 		sizes[side] = append(sizes[side], math.Abs(margins[i]))
 	}
 	telling := len(sizes[0]) + len(sizes[1])
-	if telling < 3 {
+	if telling == 0 {
 		return []view{{kind: signOnly}}
 	}
 	list := []view{{kind: asItIs}}

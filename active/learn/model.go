@@ -44,7 +44,7 @@ func (m *Model) OfMargin() bool { return m.task.Margin && m.view.kind != signOnl
 // take it by surprise, the learners compete anew.
 func (m *Model) Refit(points [][]float64, y []float64, rng *rand.Rand) *Model {
 	again := *m
-	if m.Learner == nil || !again.fit(points, y, rng) || 1-again.R2 > 5*(1-m.R2)+0.02 {
+	if m.Learner == nil || !again.fit(points, y, rng) || 1-again.R2 > min(5*(1-m.R2)+0.02, 100*(1-m.R2)+0.005) {
 		return Train(m.task, points, y, m, rng)
 	}
 	return &again
@@ -84,8 +84,11 @@ func (m *Model) fit(points [][]float64, raw []float64, rng *rand.Rand) bool {
 		predict, _ := m.Learner.Fit(x.rows(rows), pick(y, rows), rng)
 		predict(x, guesses)
 		for i, guess := range guesses {
-			if bound[i] = bound[i] && (guess.Mean-threshold)*raw[i] > 0; bound[i] {
+			off := guess.Mean - threshold
+			if bound[i] = bound[i] && off*raw[i] > 0; bound[i] {
 				y[i] = guess.Mean
+			} else if raw[i]*m.view.side < 0 && math.Abs(off) < math.Abs(y[i]-threshold) {
+				y[i] = threshold - off // beyond a jump only the sign is known, and a near miss must not bend the model
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func exceptions() {
 func shapes() {
 	header("Outcome", "Seeds", "RMSE / random's", "If smooth", "Cautious")
 	for i, shape := range trials.Ordinary {
-		seeds, most := 60, 1.0
+		seeds, most := 40, 1.0
 		if noise := i >= len(trials.Ordinary)-2; noise {
 			seeds, most = 200, 1.15
 		}

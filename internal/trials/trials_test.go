@@ -50,7 +50,7 @@ func TestHardProblems(t *testing.T) {
 		"a narrow ridge": {Named("RP31").Table(20000).Problem, 200, 0.03},
 		"a 1e9 stand-in": {Named("RP22").Spoilt("", Spoilings[0].Spoil).Table(20000).Problem, 200, 0.1},
 		"a plateau":      {Named("twosided").Spoilt("", Spoilings[1].Spoil).Table(10000).Problem, 200, 0.1},
-		"a jump below 0": {Named("RP75").Spoilt("", Spoilings[2].Spoil).Table(10000).Problem, 200, 0.1},
+		"a jump below 0": {Named("four-branch").Spoilt("", Spoilings[2].Spoil).Table(20000).Problem, 200, 0.1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
