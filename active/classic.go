@@ -34,11 +34,15 @@ func (Classic) total(r *Round) []float64 {
 	return t
 }
 
-// shares is aₖ = nₖ/Σn.
+// shares is aₖ = nₖ/Σn, where scouts do not count.
 func (Classic) shares(rounds []Round) []float64 {
 	shares := make([]float64, len(rounds))
 	for k, round := range rounds {
-		shares[k] = float64(len(round.Draws))
+		for _, d := range round.Draws {
+			if !d.Scout {
+				shares[k]++
+			}
+		}
 	}
 	return normalised(shares)
 }

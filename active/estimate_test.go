@@ -225,6 +225,16 @@ func TestARoundWeighsMoreAsATableRunsOut(t *testing.T) {
 	}
 }
 
+func TestScoutsGiveTheClassicPilotNoShare(t *testing.T) {
+	s := classicRounds([]float64{1, 2, 3, 4}, []float64{1, 2, 3})
+	for i := range 3 {
+		s.rounds[0].Draws[i].Scout = true
+	}
+	if got := (Classic{}).shares(s.rounds); !floats.Equal(got, []float64{0.25, 0.75}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 // A share that followed its own round's outcomes would bias the estimate.
 func TestAShareIsFixedBeforeItsRound(t *testing.T) {
 	run := newTable(3000, smooth).run(t, quick(negative, 200))
