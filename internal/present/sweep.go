@@ -160,7 +160,7 @@ func (p Presenter) repeatedRuns(sweep study.Sweep, notes *footnotes) []tables.Bl
 			columns = append(columns,
 				sweepColumn{p.T("Median ESS"), func(point study.SweepPoint) string { return about(point.Methods[i].ESS.Median) }},
 				sweepColumn{p.T("Range"), func(point study.SweepPoint) string {
-					return either(finite(point.Methods[i].ESS.Low), about(point.Methods[i].ESS.Low) + "–" + about(point.Methods[i].ESS.High), words.None)
+					return either(finite(point.Methods[i].ESS.Low), about(point.Methods[i].ESS.Low)+"–"+about(point.Methods[i].ESS.High), words.None)
 				}})
 		}
 		blocks = append(append(blocks, tables.Heading(p.method(m)+p.sweepMarks(sweep, i, notes))), p.sweepTables(sweep, columns[:4], columns[4:])...)
