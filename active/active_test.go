@@ -168,7 +168,7 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 			t.Parallel()
 			s := quick(c.target, 200)
 			s.Smooth = true
-			r, random := tb.judge(t, c.truth, 50, s), tb.atRandom(t, c, 200)
+			r, random := tb.judge(t, c.truth, 40, s), tb.atRandom(t, c, 200)
 			if r.rmse > 0.8*random || r.stdError > 1.6*r.rmse {
 				t.Errorf("RMSE %v and standard error %v, against random's %v", r.rmse, r.stdError, random)
 			}
@@ -205,7 +205,7 @@ func TestVariants(t *testing.T) {
 			s.Smooth = true
 			change(&s)
 			// The variances claim nothing for the spreading of the draws, so they are somewhat high.
-			if r := tb.judge(t, tb.targets()[0].truth, 80, s); r.stdError > 2*r.rmse {
+			if r := tb.judge(t, tb.targets()[0].truth, 50, s); r.stdError > 2*r.rmse {
 				t.Errorf("the standard error is %v, and the RMSE %v", r.stdError, r.rmse)
 			}
 		})

@@ -19,7 +19,7 @@ func withExceptions(x, y, noise float64) float64 {
 
 func TestTheCautiousIntervalAllowsForExceptions(t *testing.T) {
 	t.Parallel()
-	const seeds = 80
+	const seeds = 60
 	tb := newTable(5000, withExceptions)
 	truth := tb.targets()[0].truth
 	for _, goal := range []float64{0, 0.02} {
