@@ -160,7 +160,7 @@ func (p Presenter) twoIntervals(run study.ActiveRun) []tables.Block {
 	default:
 		why = p.Join(p.T("The cautious one is in force."), when(!p.OnPage, p.T("If you know that the outcome has no isolated exceptions, --smooth takes the other.")))
 	}
-	return []tables.Block{t, p.paragraph(why)}
+	return []tables.Block{t, p.paragraph(why, when(!run.Problem.Target.IsRate(), p.T("Neither allows for a rare outcome far beyond those seen so far.")))}
 }
 
 func (p Presenter) variances(run study.ActiveRun) tables.Table {
