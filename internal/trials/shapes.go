@@ -36,8 +36,7 @@ func (s Shape) EachRow(use func(x []float64, luck Luck)) {
 // Problem is the target over the table.
 func (s Shape) Problem() study.Problem {
 	var inputs []study.Column
-	for j, input := range (Reliability{Inputs: s.Inputs}).Space().Inputs {
-		_, input.Categorical = s.Inputs[j].(scenario.Choice)
+	for _, input := range (Reliability{Inputs: s.Inputs}).Space().Inputs {
 		inputs = append(inputs, study.Column{Input: input})
 	}
 	outputs := []study.Column{{Input: scenario.Input{Name: "y"}}, {Input: scenario.Input{Name: "second"}}}
@@ -61,7 +60,7 @@ func (s Shape) Problem() study.Problem {
 func uniforms(count int) []scenario.Distribution { return repeat(scenario.Uniform{Max: 1}, count) }
 
 func withLevels(weights ...float64) []scenario.Distribution {
-	return append(uniforms(3), scenario.NewChoice([]float64{0, 1, 2, 3, 4}[:len(weights)], weights))
+	return append(uniforms(3), levels(weights...))
 }
 
 func one(holds bool) float64 { return either(holds, 1, 0) }
@@ -91,6 +90,10 @@ var Ordinary = []Shape{
 	{Name: "pure noise", Rows: 20000, Inputs: uniforms(3), Target: mean, Y: func(_ []float64, l Luck) float64 { return 1 + l.Normal }},
 	{Name: "pure noise, a 5% rate", Rows: 20000, Inputs: uniforms(3), Target: study.Negative, Y: func(_ []float64, l Luck) float64 { return 1.645 + l.Normal }},
 }
+
+// RareAndNoisy is a rate of about 1%, which the inputs predict only in part.
+var RareAndNoisy = Shape{Name: "a rare noisy rate", Rows: 2000, Inputs: normals(2), Target: study.Negative,
+	Y: func(x []float64, l Luck) float64 { return 2.8 - x[0]/2 - x[1]/2 + l.Normal }}
 
 // Exceptions are outcomes that a model fits almost perfectly, but for a few rows.
 var Exceptions = []Shape{

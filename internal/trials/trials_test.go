@@ -3,7 +3,6 @@ package trials
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -14,16 +13,17 @@ import (
 // A risk that is not too rare can be counted, which shows a mistyped margin.
 func TestTheRisksAreThoseOfTheMargins(t *testing.T) {
 	t.Parallel()
-	const draws = 200_000
-	for _, r := range slices.Concat(Suite, Others) {
-		rng, space, run, hits := rand.New(rand.NewPCG(1, 1)), r.Space(), scenario.NewRuns(1, len(r.Inputs), 0), 0.0
-		for range draws {
-			if space.Draw(rng, run); r.Margin(run[0].Inputs) < 0 {
-				hits++
-			}
+	const draws = 100_000
+	for _, r := range All() {
+		p, runs := r.Problem(), scenario.NewRuns(draws, len(r.Inputs), 1)
+		p.Prior.Draw(rand.New(rand.NewPCG(1, 1)), runs)
+		p.Simulate(t.Context(), runs)
+		sum := 0.0
+		for _, run := range runs {
+			sum += p.Target.Outcome(run.Outputs)[0]
 		}
-		if want := draws * r.Risk; math.Abs(hits-want) > 4*math.Sqrt(want)+1 {
-			t.Errorf("%s: %v hits, want %v", r.Name, hits, want)
+		if math.Abs(sum-draws*r.Risk) > 4*math.Sqrt(draws*p.RandomVariance)+1 {
+			t.Errorf("%s: %v, want %v", r.Name, sum/draws, r.Risk)
 		}
 	}
 }
