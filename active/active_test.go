@@ -11,20 +11,22 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // table has two inputs, and the outputs a and b.
 type table struct {
-	source        *Table
+	source        *search.Table
+	rows          scenario.Table
 	x             [][]float64
 	weights, a, b []float64
 }
 
 var (
 	mean     = importance.Mean(0)
-	negative = importance.Rate(importance.If(importance.Quantity{Comparison: importance.Below}))
+	negative = importance.Negative
 	large    = importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: 1.5})
 )
 
@@ -39,8 +41,8 @@ func newTable(rows int, outcome func(x, y, noise float64) float64) table {
 }
 
 func (tb table) weighted(weights []float64) table {
-	rows, _ := scenario.NewTable(make([]scenario.Input, 2), tb.x, weights)
-	tb.source, tb.weights = NewTable(rows), weights
+	tb.rows, _ = scenario.NewTable(make([]scenario.Input, 2), tb.x, weights)
+	tb.source, tb.weights = search.NewTable(tb.rows), weights
 	return tb
 }
 
@@ -48,14 +50,14 @@ func smooth(x, y, noise float64) float64    { return 2 - 3*x*x + y + 0.2*noise }
 func pureNoise(_, _, noise float64) float64 { return noise }
 
 func quick(target importance.Target, budget int) Study {
-	s := Study{Target: target, Outputs: 2, Design: Assisted{}, Settings: Defaults()}
-	s.Budget, s.Learners = budget, []learn.Learner{learn.Linear{}}
+	s := Study{Target: target, Outputs: 2, Design: Assisted{AssistedExplore}, Settings: Defaults()}
+	s.Budget, s.Learners = budget, []learn.Learner{learn.Linear}
 	return s
 }
 
 func curved(target importance.Target, budget int) Study {
 	s := quick(target, budget)
-	s.Learners = []learn.Learner{learn.Spline{}}
+	s.Learners = []learn.Learner{learn.Spline}
 	return s
 }
 
@@ -155,7 +157,7 @@ func (tb table) atRandom(t *testing.T, c targetCase, draws int) float64 {
 				run.Outputs[0], run.Outputs[1] = tb.a[run.Row-1], tb.b[run.Row-1]
 			}
 			return nil
-		}}, tb.source.table)
+		}}, tb.rows)
 		errors = append(errors, e.Value-c.truth)
 	}
 	return floats.Norm(errors, 2) / math.Sqrt(300)
@@ -186,7 +188,7 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 func TestVariants(t *testing.T) {
 	tb := newTable(1000, smooth)
 	for name, change := range map[string]func(*Study){
-		"classic":          func(s *Study) { s.Design = Classic{} },
+		"classic":          func(s *Study) { s.Design = Classic{ClassicExplore} },
 		"martingale":       func(s *Study) { s.Variance, s.Batch = Martingale, 5 },
 		"batches of one":   func(s *Study) { s.Variance, s.Batch, s.Budget = Martingale, 1, 60 },
 		"bootstrap":        func(s *Study) { s.Variance = Bootstrap },
@@ -251,32 +253,27 @@ func TestScaleOfWeightsChangesNothing(t *testing.T) {
 
 func TestASlopeOnTimestamps(t *testing.T) {
 	tb := newTable(1000, smooth)
-	want := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate()
+	cases := tb.targets()
+	want := cases[len(cases)-1].truth
 	floats.AddConst(1.7e9, tb.b)
-	if got := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate(); !(math.Abs(got.Value-want.Value) < want.StdError) {
-		t.Errorf("got %v, want %v", got.Value, want.Value)
+	if got := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate(); !(math.Abs(got.Value-want) < 4*got.StdError && got.StdError < 0.5) {
+		t.Errorf("got %+v, want %v", got, want)
 	}
 }
 
 func TestTheDesignsChances(t *testing.T) {
-	newOutlook := func() *outlook {
-		mass := []float64{0.5, 0.25, 0.25}
-		return &outlook{pool: &pool{mass: mass, edge: []float64{0, 0, 1}, rows: true}, predicted: []float64{3, 0, -6}, variance: []float64{16, 16, 64}, wary: make([]float64, 3), trust: 1}
-	}
 	for _, c := range []struct {
 		Design
-		explore float64
-		want    []float64
+		want []float64
 	}{
-		{Naive{}, 0, []float64{0.5, 0, 0.5}},
-		{Classic{}, 0, []float64{2.5 / 6, 1.0 / 6, 2.5 / 6}},
-		{Classic{}, 0.4, []float64{0.25 + 0.2, 0.1 + 0.1, 0.25 + 0.1}},
-		{Assisted{}, 0, []float64{0.4, 0.2, 0.4}},
-		// Of ε = 0.6: 0.1 checks what is predicted, 0.2 goes to the edges, and 0.3 by weight.
-		{Assisted{}, 0.6, []float64{0.16 + 0.05 + 0.15, 0.08 + 0.075, 0.16 + 0.05 + 0.2 + 0.075}},
+		{Naive{}, []float64{0.5, 0, 0.5}},
+		{Classic{}, []float64{2.5 / 6, 1.0 / 6, 2.5 / 6}},
+		{Classic{0.4}, []float64{0.25 + 0.2, 0.1 + 0.1, 0.25 + 0.1}},
 	} {
-		if got, _ := c.chances(t.Context(), newOutlook(), c.explore); !floats.EqualApprox(got, c.want, 1e-12) {
-			t.Errorf("%T, ε = %v: got %v, want %v", c.Design, c.explore, got, c.want)
+		o := &search.Outlook{Pool: &search.Pool{Mass: []float64{0.5, 0.25, 0.25}}, Predicted: []float64{3, 0, -6}, Doubt: []float64{4, 4, 8}}
+		o.Settled = true
+		if got, _ := c.chances(t.Context(), o); !floats.EqualApprox(got, c.want, 1e-12) {
+			t.Errorf("%+v: got %v, want %v", c.Design, got, c.want)
 		}
 	}
 }
@@ -300,23 +297,48 @@ func TestDrawsKeepTheirChances(t *testing.T) {
 	if capAtOne(capped, size); math.Abs(floats.Sum(capped)-size) > 1e-9 || floats.Max(capped) != 1 {
 		t.Fatalf("capped: %v", capped)
 	}
-	rng, order := rand.New(rand.NewPCG(1, 1)), []int32{6, 0, 1, 2, 3, 4, 5}
+	rng, order := rand.New(rand.NewPCG(1, 1)), []int{6, 0, 1, 2, 3, 4, 5}
 	for _, chances := range [][]float64{capped, {0.1, 2.6, 0, 0.35, 0.45, 0.2, 0.3}} {
-		counts := [2][]float64{make([]float64, len(chances)), make([]float64, len(chances))}
+		counts := make([]float64, len(chances))
 		for range trials {
-			for way, units := range [][]int{drawSpread(order, chances, size, rng), drawIndependently(chances, size, rng)} {
-				if len(units) != size {
-					t.Fatalf("drew %v", units)
-				}
-				for _, unit := range units {
-					counts[way][unit]++
-				}
+			units := drawSpread(order, chances, rng)
+			if len(units) != size {
+				t.Fatalf("drew %v", units)
+			}
+			for _, unit := range units {
+				counts[unit]++
 			}
 		}
-		for i, count := range slices.Concat(counts[:]...) {
-			if chance := chances[i%len(chances)]; math.Abs(count/trials-chance) > 4*math.Sqrt(chance/trials) {
-				t.Errorf("unit %d was drawn %v times a round, want %v", i%len(chances), count/trials, chance)
+		for i, count := range counts {
+			if math.Abs(count/trials-chances[i]) > 4*math.Sqrt(chances[i]/trials) {
+				t.Errorf("unit %d was drawn %v times a round, want %v", i, count/trials, chances[i])
 			}
+		}
+	}
+}
+
+// The rate is 1.1%, so 100 random draws meet about one hit. An RMSE over 60 seeds is good to 9%.
+func TestARareNoisyRateIsNoWorseThanRandom(t *testing.T) {
+	t.Parallel()
+	tb := newTable(2000, func(x, y, noise float64) float64 { return 2.8 - scenario.ScoreOf(x)/2 - scenario.ScoreOf(y)/2 + noise })
+	tb = tb.weighted(slices.Repeat([]float64{1}, 2000))
+	s, truth := quick(negative, 100), tb.rate(tb.weights)
+	s.Learners = []learn.Learner{learn.Process{}}
+	r := tb.judge(t, truth, 60, s)
+	if random := math.Sqrt(truth * (1 - truth) / 100); r.rmse > random {
+		t.Errorf("RMSE %v, against random's %v", r.rmse, random)
+	}
+}
+
+// Hits that no input predicts are no reason to add inputs while they are few.
+func TestAddingInputsIsAdvisedOnlyOnEnoughHits(t *testing.T) {
+	for _, c := range []struct {
+		rate    float64
+		advised bool
+	}{{0.03, false}, {0.4, true}} {
+		tb := newTable(3000, func(_, _, noise float64) float64 { return math.Copysign(1, scenario.Below(noise)-c.rate) })
+		if e := tb.run(t, quick(negative, 200)).Estimate(); e.Has(importance.NoSignal) != c.advised || e.Has(importance.NoHits) {
+			t.Errorf("a rate of %v: %v", c.rate, e.Warnings)
 		}
 	}
 }

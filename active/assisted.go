@@ -2,44 +2,31 @@ package active
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/brakerisk/brakerisk/active/search"
 )
 
 // Assisted uses the predictions in the estimate, and spends its draws on their
 // errors. It spreads its draws, never takes a row twice, and weighs later rounds more.
-type Assisted struct{}
+type Assisted struct {
+	Explore float64 // ε, the least share of the draws that ignores the model's doubt
+}
 
-// Explore implements Design.
-func (Assisted) Explore() float64 { return 0.3 }
+// AssistedExplore is the usual ε. Less would leave a wrong model unchecked for too long.
+const AssistedExplore = 0.3
 
-// chances is πᵢ ∝ pᵢ·√(gᵀΣᵢg), but for a share ε that looks for surprises.
-func (Assisted) chances(_ context.Context, o *outlook, explore float64) ([]float64, error) {
-	open := func(weights []float64) []float64 {
-		for _, row := range o.known {
-			weights[row] = 0
-		}
-		return weights
-	}
-	// The model is trusted only as far as it explains the outcomes.
-	doubt, check, edges := (1-explore)*o.trust, explore/6*o.trust, explore/3*o.trust
-	if o.fallback != Pilot && (o.sparse || o.fallback == NoVariation) { // go and find something
-		edges += (1 - o.trust) * (1 - explore/2) / 2
-	}
-	wary := 0.0
-	if o.margins {
-		wary = doubt / 4
-	}
-	return mix(
-		part{doubt - 2*wary, stakes(o.mass, o.variance)},
-		part{wary, stakes(o.even(), o.wary)}, // so that no candidate is beyond doubt
-		part{wary, stakes(o.edge, o.wary)},
-		part{check, open(o.unusual())},          // a predicted failure is checked
-		part{edges, open(slices.Clone(o.edge))}, // a second kind of failure shows there first
-		part{1 - doubt - check - edges, open(slices.Clone(o.mass))},
-	), nil
+// Random draws seldom get far, and the pilot soon loses its share of the estimate.
+func (Assisted) scouting() float64 { return 0.75 }
+
+// chances is mostly πᵢ ∝ pᵢ·√(gᵀΣᵢg). A share ε/2 goes by weight, so every open
+// candidate has a chance, which is all that the estimate needs of them.
+func (d Assisted) chances(_ context.Context, o *search.Outlook) ([]float64, error) {
+	return o.Mix(o.Parts(d.Explore)...), nil
 }
 
 // total is t̂ₖ = Σ pᵢ·ηᵢ over the pool + (1/n)·Σ pᵢ·(yᵢ − ηᵢ)/πᵢ over the draws.
@@ -52,23 +39,56 @@ func (Assisted) total(r *Round) []float64 {
 	return t
 }
 
-func (Assisted) draw(o *outlook, chances []float64, size int, rng *rand.Rand) Plan {
+func (Assisted) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
+	plan := Plan{Base: make([]float64, len(o.Gradient)), Distinct: o.Rows}
+	for _, total := range o.Totals {
+		floats.AddScaled(plan.Base, 1/float64(len(o.Totals)), total)
+	}
+	if len(o.Totals) > 1 {
+		plan.Replicates = o.Totals
+	}
 	floats.Scale(float64(size), chances)
 	capAtOne(chances, size)
-	plan := Plan{Base: make([]float64, len(o.gradient)), Distinct: o.rows}
-	for _, deal := range o.deals {
-		floats.AddScaled(plan.Base, 1/float64(len(o.deals)), deal)
-	}
-	if len(o.deals) > 1 {
-		plan.Deals = o.deals
-	}
-	for _, i := range drawSpread(o.order, chances, size, rng) {
-		plan.Draws = append(plan.Draws, Draw{Run: o.run(i), Mass: o.mass[i], Chance: chances[i], Predicted: slices.Clone(o.eta(i))})
+	for _, i := range drawSpread(o.Order(), chances, rng) {
+		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chances[i], Predicted: slices.Clone(o.Eta(i))})
 	}
 	for i, chance := range chances { // Σ (pᵢ·σᵢ)²/(n·πᵢ)
-		if chance > 0 {
-			plan.Forecast += o.mass[i] / chance * o.mass[i] * o.variance[i] * plan.uncertain(chance)
+		if chance > 0 && o.Settled {
+			plan.Forecast += o.Mass[i] / chance * o.Mass[i] * o.Doubt[i] * o.Doubt[i] * plan.uncertain(chance)
 		}
 	}
+	plan.setReach(o, chances, o.Settled && o.Evidence.Runs > 0 && o.Evidence.YesOrNo())
 	return plan
+}
+
+// shares gives later rounds more, as the model improves. A share that depended
+// on its own round's outcomes would bias the estimate. So each round takes a
+// fraction of what the earlier ones have left, by the Growth that was fixed
+// before its draw: that of Weight·m^Growth among itself and the later rounds,
+// with m the draws up to the middle of each.
+//
+// The pilot had no model. It gets nothing once the later rounds hold as many
+// draws, unless KeepPilot is set.
+func (Assisted) shares(rounds []Round) []float64 {
+	weight := func(k int, growth float64) float64 {
+		return rounds[k].Weight * math.Pow(float64(rounds[k].known)-float64(len(rounds[k].Draws))/2, growth)
+	}
+	fromHere := map[float64][]float64{} // for each growth, the sums from each round on
+	shares, left, last := make([]float64, len(rounds)), 1.0, len(rounds)-1
+	for k, round := range rounds {
+		if round.Fallback == search.Pilot && rounds[last].drawn >= 2*round.drawn && !rounds[1].KeepPilot {
+			continue
+		}
+		sums := fromHere[round.Growth]
+		if sums == nil {
+			sums = make([]float64, len(rounds)+1)
+			for later := last; later >= k; later-- {
+				sums[later] = sums[later+1] + weight(later, round.Growth)
+			}
+			fromHere[round.Growth] = sums
+		}
+		shares[k] = left * weight(k, round.Growth) / sums[k]
+		left *= sums[k+1] / sums[k]
+	}
+	return shares
 }

@@ -4,54 +4,69 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brakerisk/brakerisk/active/search"
 )
 
 // Classic is the method of Imberg et al. (2024). The predictions only steer the
 // draws, which are made with replacement.
-type Classic struct{}
-
-// Explore implements Design.
-func (Classic) Explore() float64 { return 0.1 }
-
-// chances is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
-func (Classic) chances(_ context.Context, o *outlook, explore float64) ([]float64, error) {
-	best := make([]float64, len(o.mass))
-	for i := 0; i < len(best) && o.fallback == ""; i++ {
-		best[i] = o.mass[i] * math.Sqrt(o.predicted[i]*o.predicted[i]+o.variance[i])
-	}
-	return mix(part{1 - explore, best}, part{explore, slices.Clone(o.mass)}), nil
+type Classic struct {
+	Explore float64 // ε, the share of the draws that goes by weight
 }
 
-// total is t̂ₖ = (1/n)·Σ pᵢ·yᵢ/πᵢ over the draws.
+// ClassicExplore is the usual ε, which bounds each draw's weight at 10.
+const ClassicExplore = 0.1
+
+func (Classic) scouting() float64 { return 0 }
+
+// chances is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
+func (d Classic) chances(_ context.Context, o *search.Outlook) ([]float64, error) {
+	return d.steer(o, func(i int) float64 { return math.Hypot(o.Predicted[i], o.Doubt[i]) }), nil
+}
+
+// steer draws by pᵢ·size. It goes by weight alone while there is no model, and
+// while too few draws lie in the subset.
+func (d Classic) steer(o *search.Outlook, size func(i int) float64) []float64 {
+	if !o.Settled && o.Fallback != search.Pilot {
+		o.Fallback, o.Fit = search.FewInSubset, 0
+	}
+	if o.Fallback != "" {
+		return o.Mix(o.ByWeight(1))
+	}
+	return o.Mix(search.Part{Share: 1 - d.Explore, Weight: func(i int) float64 { return o.Mass[i] * size(i) }}, o.ByWeight(d.Explore))
+}
+
+// total is t̂ₖ = (1/n)·Σ pᵢ·yᵢ/πᵢ over the draws, where scouts do not count.
 func (Classic) total(r *Round) []float64 {
 	t := make([]float64, len(r.Base))
 	for i, d := range r.Draws {
-		floats.AddScaled(t, d.Mass/d.Chance, r.y[i])
+		if !d.Scout {
+			floats.AddScaled(t, d.Mass/d.Chance, r.y[i])
+		}
 	}
 	return t
 }
 
-// shares is aₖ = nₖ/Σn, where scouts do not count.
+// shares is aₖ = nₖ/Σn.
 func (Classic) shares(rounds []Round) []float64 {
 	shares := make([]float64, len(rounds))
 	for k, round := range rounds {
-		for _, d := range round.Draws {
-			if !d.Scout {
-				shares[k]++
-			}
-		}
+		shares[k] = float64(len(round.Draws) - round.scouts())
 	}
-	return normalised(shares)
+	return search.Normalised(shares)
 }
 
-func (Classic) draw(o *outlook, chances []float64, size int, rng *rand.Rand) Plan {
+func (Classic) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
 	floats.Scale(float64(size), chances)
-	plan := Plan{Base: make([]float64, len(o.gradient)), Weight: float64(size)}
-	for _, i := range drawIndependently(chances, size, rng) {
-		plan.Draws = append(plan.Draws, Draw{Run: o.run(i), Mass: o.mass[i], Chance: chances[i]})
+	plan := Plan{Base: make([]float64, len(o.Gradient))}
+	byChance := distuv.NewCategorical(chances, rng)
+	for range size {
+		i := int(byChance.Rand())
+		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chances[i]})
 	}
+	plan.setReach(o, chances, false)
 	return plan
 }

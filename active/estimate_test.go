@@ -1,13 +1,16 @@
 package active
 
 import (
+	"context"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -98,8 +101,8 @@ func TestAPerfectModelChecksWhatItPredicts(t *testing.T) {
 	truth := tb.rate(tb.weights) // about 0.12%
 	for s.Seed = range uint64(5) {
 		run := tb.run(t, s)
-		if e := run.Estimate(); math.Abs(e.Value/truth-1) > 1e-6 || run.evidence.Hits < 8 || !e.Covers(truth) {
-			t.Errorf("%d hits, and %+v; want %v", run.evidence.Hits, e, truth)
+		if e := run.Estimate(); math.Abs(e.Value/truth-1) > 1e-6 || run.all.Hits < 8 || !e.Covers(truth) {
+			t.Errorf("%d hits, and %+v; want %v", run.all.Hits, e, truth)
 		}
 	}
 }
@@ -155,7 +158,7 @@ func classicRounds(outcomes ...[]float64) *Sampler {
 
 func TestTheDesignVariance(t *testing.T) {
 	variance := func(s *Sampler) float64 {
-		stdError, _ := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds)
+		stdError, _ := s.history(len(s.rounds)).stdError(WithinRounds)
 		return stdError * stdError
 	}
 	// Each round has a share of ½, and a sample variance of 20/3 over 4 draws.
@@ -175,8 +178,8 @@ func TestWhatElseTheVarianceHolds(t *testing.T) {
 		change func(*Round)
 		want   float64
 	}{
-		"the spread of the pool's deals": {func(r *Round) { r.Deals = [][]float64{{-1}, {1}} }, draws + 1},
-		"the model's forecast":           {func(r *Round) { r.Forecast = 7 }, draws + 7/(matter+1)},
+		"the spread of the pool's replicates": {func(r *Round) { r.Replicates = [][]float64{{-1}, {1}} }, draws + 1},
+		"the model's forecast":                {func(r *Round) { r.Forecast = 7 }, draws + 7/(matter+1)},
 		"rows that had a chance of ¼": {func(r *Round) {
 			for i := range r.Draws {
 				r.Distinct, r.Draws[i].Mass, r.Draws[i].Chance = true, 1.0/16, 0.25
@@ -185,12 +188,12 @@ func TestWhatElseTheVarianceHolds(t *testing.T) {
 	} {
 		s := classicRounds([]float64{1, 3, 5, 7})
 		c.change(&s.rounds[0])
-		if stdError, _ := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds); math.Abs(stdError*stdError-c.want) > 1e-12 {
+		if stdError, _ := s.history(len(s.rounds)).stdError(WithinRounds); math.Abs(stdError*stdError-c.want) > 1e-12 {
 			t.Errorf("%s: got %v, want %v", name, stdError*stdError, c.want)
 		}
 	}
 	s := classicRounds(append(make([]float64, 99), 1))
-	if _, freedom := s.stdError(s.rounds, s.totals(s.rounds), WithinRounds); freedom > 2.1 {
+	if _, freedom := s.history(len(s.rounds)).stdError(WithinRounds); freedom > 2.1 {
 		t.Errorf("one draw holds all the variance, and it has %v degrees of freedom", freedom)
 	}
 }
@@ -209,9 +212,14 @@ func TestEarlyRoundsAreCautious(t *testing.T) {
 func TestInflateScalesTheDoubt(t *testing.T) {
 	tb, s := newTable(3000, smooth), quick(mean, 30)
 	s.Pilot = 20
-	usual := tb.run(t, s).rounds[1].Forecast
-	if s.Inflate *= 4; !(math.Abs(tb.run(t, s).rounds[1].Forecast/usual-4) < 1e-9) {
-		t.Error("the forecast does not follow")
+	doubt := func() float64 {
+		survey, _ := tb.run(t, s).Survey(t.Context(), 1, []scenario.Run{{Inputs: []float64{0.5, 0.5}}}, []float64{1})
+		return survey.Doubt[0]
+	}
+	usual := doubt()
+	s.Inflate *= 4
+	if got := doubt(); !(math.Abs(got/usual-2) < 1e-9) {
+		t.Errorf("the doubt went from %v to %v", usual, got)
 	}
 }
 
@@ -235,14 +243,56 @@ func TestScoutsGiveTheClassicPilotNoShare(t *testing.T) {
 	}
 }
 
-// A share that followed its own round's outcomes would bias the estimate.
+// A share that followed its own round's outcomes would bias the estimate. So whatever
+// a round and the later ones meet, the shares up to its own must stay the same.
 func TestAShareIsFixedBeforeItsRound(t *testing.T) {
-	run := newTable(3000, smooth).run(t, quick(negative, 200))
-	rounds, want := slices.Clone(run.rounds), Assisted{}.shares(run.rounds)
-	for k := 5; k < len(rounds); k++ {
-		rounds[k].Growth += 3
+	t.Parallel()
+	sharesIfChangedFrom := func(round int) []float64 {
+		s := quick(negative, 100)
+		s.Source, s.Outputs, s.Learners = normals(2), 1, []learn.Learner{learn.Process{}}
+		sampler, rng := New(s), rand.New(rand.NewPCG(1, 1))
+		err := sampler.Run(t.Context(), func(_ context.Context, runs []scenario.Run) error {
+			for _, run := range runs {
+				run.Outputs[0] = 2 - run.Inputs[0] + math.Sin(2*run.Inputs[1])
+				if len(sampler.rounds) >= round {
+					run.Outputs[0] = rng.NormFloat64()
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sampler.history(len(sampler.rounds)).shares
 	}
-	if got := (Assisted{}).shares(rounds); !floats.EqualApprox(got[:5], want[:5], 1e-15) || floats.EqualApprox(got, want, 1e-3) || math.Abs(floats.Sum(got)-1) > 1e-12 {
-		t.Errorf("got %v, from %v", got, want)
+	usual := sharesIfChangedFrom(math.MaxInt)
+	for _, round := range []int{1, 4, 6} {
+		got := sharesIfChangedFrom(round)
+		if !floats.Equal(got[:round+1], usual[:round+1]) || round == 1 && floats.EqualApprox(got, usual, 1e-3) || math.Abs(floats.Sum(got)-1) > 1e-12 {
+			t.Errorf("changed from round %d: got %v, from %v", round, got, usual)
+		}
+	}
+}
+
+func TestRoundsWeighAlikeOnlyWhereTheDoubtIsNoise(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ noise, least, most float64 }{{0, 1.5, steepest}, {1, 0, 0.75}} {
+		s := quick(negative, 100)
+		s.Learners = []learn.Learner{learn.Process{}}
+		rounds := newTable(3000, func(x, y, noise float64) float64 { return 1 - 3*x + math.Sin(9*x*y) + c.noise*noise }).run(t, s).rounds
+		if growth := rounds[len(rounds)-1].Growth; growth < c.least || growth > c.most {
+			t.Errorf("a noise of %v gives a growth of %v", c.noise, growth)
+		}
+	}
+}
+
+func TestReusedRunsAreNoEvidenceForAStop(t *testing.T) {
+	tb, s := newTable(3000, smooth), quick(mean, 300)
+	s.Goal = Goal{StdError: 1}
+	for i := range 200 {
+		s.Reused = append(s.Reused, scenario.Run{Row: i + 1, Inputs: []float64{tb.x[0][i], tb.x[1][i]}, Outputs: []float64{tb.a[i], tb.b[i]}})
+	}
+	if run := tb.run(t, s); run.Stop() != PrecisionMet || run.Estimate().Simulations < 50 {
+		t.Errorf("stopped by %q with %+v", run.Stop(), run.Estimate())
 	}
 }

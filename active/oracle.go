@@ -3,10 +3,11 @@ package active
 import (
 	"context"
 	"math"
-	"slices"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -18,21 +19,30 @@ type Oracle struct {
 	Peek func(context.Context, scenario.Run) ([]float64, error)
 }
 
-// Explore implements Design.
-func (Oracle) Explore() float64 { return 0 }
-
 // chances is πᵢ ∝ pᵢ·|gᵀyᵢ|.
-func (d Oracle) chances(ctx context.Context, o *outlook, _ float64) ([]float64, error) {
-	best := make([]float64, len(o.mass))
-	for i := 0; i < len(best) && o.fallback != FewInSubset; i++ {
-		y, err := d.Peek(ctx, o.run(i))
+func (d Oracle) chances(ctx context.Context, o *search.Outlook) ([]float64, error) {
+	best := make([]float64, len(o.Mass))
+	for i := range best {
+		y, err := d.Peek(ctx, o.Run(i))
 		if err != nil {
 			return nil, err
 		}
-		best[i] = o.mass[i] * math.Abs(floats.Dot(o.gradient, y))
+		best[i] = o.Mass[i] * math.Abs(floats.Dot(o.Gradient, y))
 	}
-	if len(o.gradient) > 1 { // g is only an estimate, so no scenario may be ruled out by it
-		return mix(part{0.95, best}, part{0.05, slices.Clone(o.mass)}), nil
+	guard := 0.0
+	if len(o.Gradient) > 1 { // g is only an estimate, so no scenario may be ruled out by it
+		guard = ClassicExplore
 	}
-	return mix(part{1, best}, part{0, slices.Clone(o.mass)}), nil
+	return o.Mix(search.Part{Share: 1 - guard, Weight: func(i int) float64 { return best[i] }}, o.ByWeight(guard)), nil
+}
+
+// draw leaves no room for exceptions, since none is hidden from the oracle. But its
+// draws are so alike that only the spread between several rounds shows its error.
+func (d Oracle) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
+	const severalRounds = 4
+	plan := d.Classic.draw(o, chances, size, rng)
+	if len(o.Runs) >= severalRounds*fewestDraws {
+		plan.ReachUp, plan.ReachDown = everywhere, everywhere
+	}
+	return plan
 }

@@ -1,162 +1,100 @@
 package active
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
+	"errors"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 )
 
-// plan learns from the rounds so far, and draws the next one.
-func (s *Sampler) plan(ctx context.Context) (Plan, error) {
-	if err := s.learn(ctx); err != nil {
-		return Plan{}, err
-	}
-	rng, size := s.stream(forDraws, len(s.rounds)), s.roundSize()
-	o, err := s.outlook(ctx, s.Source.pool(s.models.aimed, s.stage(), rng))
-	if err != nil {
-		return Plan{}, err
+// ErrNoScenario says that a space's pool held no scenario of the subset.
+var ErrNoScenario = errors.New("no scenario of the space meets the condition")
+
+// plan learns from the rounds so far, draws the next one, and has the Memory keep it.
+func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
+	rng, size := s.stream("draws"), s.roundSize()
+	o := s.guide.Look(ctx, rng)
+	if ctx.Err() != nil {
+		return plan, ctx.Err()
 	}
 	var scouts []Draw
-	if s.isPilot() {
-		scouts = s.scouts(o, size, rng)
+	forExtremes, atLeast := s.scoutsWanted(size)
+	for _, i := range o.Scouts(forExtremes, atLeast, rng) {
+		run := o.Run(i)
+		scouts = append(scouts, Draw{run, s.Source.Mass(run), 1, slices.Clone(o.Eta(i)), true})
 	}
-	chances, err := s.Design.chances(ctx, o, s.Explore)
-	if err != nil {
-		return Plan{}, err
+	chances, err := s.chances(ctx, o)
+	if chances == nil {
+		return plan, cmp.Or(err, ErrNoScenario)
 	}
-	plan := s.Design.draw(o, chances, size-len(scouts), rng)
-	plan.Draws, plan.Fit, plan.Fallback = append(scouts, plan.Draws...), o.fit, o.fallback
-	if !s.isPilot() {
-		plan.Models, _, _ = s.models.describe()
+	plan = s.Design.draw(o, chances, size-len(scouts), rng)
+	plan.Draws, plan.Summary = append(scouts, plan.Draws...), o.Summary
+	s.weigh(ctx, &plan, o.Reducible)
+	if ctx.Err() != nil || s.Memory == nil {
+		return plan, ctx.Err()
 	}
-	if _, settled := s.gradient(s.rounds); !settled || !importance.Finite(plan.Forecast) {
-		plan.Forecast = 0
-	}
-	plan.ReachUp, plan.ReachDown = s.reach(o, chances, plan)
-	s.weigh(&plan)
-	return plan, ctx.Err()
+	return plan, s.Memory.Remember(plan)
 }
+
+func (s *Sampler) chances(ctx context.Context, o *search.Outlook) ([]float64, error) {
+	if s.isPilot() {
+		o.Summary = search.Summary{Fallback: search.Pilot}
+	}
+	return s.Design.chances(ctx, o)
+}
+
+func (s *Sampler) newGuide() search.Guide {
+	return search.Guide{Source: s.Source, Learners: s.Learners, Learned: s.Learned, Inflate: s.Inflate, Seed: s.Seed, Jobs: s.Jobs}
+}
+
+// noteKnowledge tells the guide what is known now. Until enough draws lie in the
+// subset, g points at the denominator, so that the draws go where there is one.
+func (s *Sampler) noteKnowledge() {
+	g := s.history(len(s.rounds)).gradient
+	settled := len(g) == 1 || s.all.InSubset >= importance.Enough && importance.Finite(floats.Sum(g))
+	if !settled {
+		clear(g)
+		g[len(g)-1] = 1
+	}
+	k := search.Knowledge{Target: s.Target, Runs: s.known, Evidence: s.all.Clone(), Gradient: g, Settled: settled}
+	s.guide.History = append(s.guide.History, k)
+}
+
+const (
+	fewestDraws = 10 // in a round; fewer would spend the time on refitting
+	pilotPart   = 10 // the pilot is at most a tenth of the budget, as it soon loses its share
+	batchPart   = 5  // a round adds a fifth to the draws, so the model is never far behind
+)
 
 func (s *Sampler) isPilot() bool { return len(s.rounds) == 0 && s.reused < s.usualPilot() }
 
-func (s *Sampler) stage() stage {
-	switch {
-	case s.isPilot():
-		return piloting
-	case s.models.exact():
-		return learned
-	}
-	return learning
+func (s *Sampler) usualPilot() int {
+	return max(min(s.Budget/pilotPart, s.fullPilot()), fewestDraws)
 }
 
-// outlook is what the next round has to go by.
-func (s *Sampler) outlook(ctx context.Context, p *pool) (*outlook, error) {
-	gradient, settled := s.gradient(s.rounds)
-	o, err := s.look(ctx, p, gradient)
-	switch {
-	case err != nil:
-		return nil, err
-	case s.isPilot():
-		o.fit, o.trust, o.fallback = 0, 0, Pilot
-	case !settled && !s.assisted(): // the paper waits for draws in the subset
-		o.fit, o.trust, o.fallback = 0, 0, FewInSubset
-	}
-	return o, nil
+// fullPilot is enough to fit a parabola along each input, with runs to spare.
+func (s *Sampler) fullPilot() int {
+	const spare = 16
+	return 2*len(s.Source.Inputs()) + spare
 }
-
-// scouts sends part of the pilot to the edges of the inputs: half of it, or more
-// of a space, whose random draws seldom get far. The paper's method has none on a table.
-func (s *Sampler) scouts(o *outlook, size int, rng *rand.Rand) []Draw {
-	count := min(size/2, s.fullPilot())
-	switch {
-	case !o.rows:
-		count = min(size*3/4, size-2, s.fullPilot())
-	case !s.assisted() || s.reused > 0:
-		return nil
-	}
-	if count <= 0 {
-		return nil
-	}
-	scouts := s.Source.scouts(count, rng)
-	for _, d := range scouts {
-		if d.Row > 0 {
-			o.known = append(o.known, d.Row-1)
-		}
-	}
-	return scouts
-}
-
-// gradient is g = ∇h at the estimate of some rounds, and whether that means
-// something yet. Until it does, g points at the denominator, so that the draws go
-// where there is one.
-func (s *Sampler) gradient(rounds []Round) (gradient []float64, settled bool) {
-	provisional := make([]float64, s.Target.Size())
-	if len(provisional) == 1 {
-		return s.Target.Gradient(provisional), true
-	}
-	if len(rounds) > 0 && rounds[len(rounds)-1].evidence.InSubset >= importance.Enough {
-		if gradient = s.Target.Gradient(s.totals(rounds)); importance.Finite(floats.Sum(gradient)) {
-			return gradient, true
-		}
-	}
-	provisional[len(provisional)-1] = 1
-	return provisional, false
-}
-
-// reach is the least Chance/Mass among the candidates still open. Where the
-// outcome is yes or no, a candidate counts only as far as it could move the
-// estimate that way: one predicted to be dangerous cannot raise a rate.
-func (s *Sampler) reach(o *outlook, chances []float64, plan Plan) (up, down float64) {
-	_, settled := s.gradient(s.rounds)
-	sided := settled && s.evidence.Runs > 0 && s.evidence.YesOrNo() && s.assisted()
-	closed := make([]bool, len(chances))
-	for _, row := range o.known {
-		closed[row] = true
-	}
-	up, down = 1e15, 1e15
-	// No exception is hidden from the oracle. But its draws are so alike that only
-	// the spread between several rounds shows its error.
-	if _, cheats := s.Design.(Oracle); cheats && len(s.rounds) >= 4 {
-		return up, down
-	}
-	for i, chance := range chances {
-		if o.mass[i] == 0 || closed[i] || plan.uncertain(chance) == 0 {
-			continue
-		}
-		rise, fall := 1.0, 1.0
-		if sided {
-			fall = min(max((o.predicted[i]-o.least)/o.span, 0), 1)
-			rise = 1 - fall
-		}
-		if worth := max(chance/o.mass[i], 1e-9); importance.Finite(rise) {
-			up, down = min(up, worth/rise), min(down, worth/fall)
-		}
-	}
-	return up, down
-}
-
-// usualPilot is a tenth of the budget, within limits.
-func (s *Sampler) usualPilot() int { return max(min(s.Budget/10, s.fullPilot()), 10) }
-
-// fullPilot is enough to fit a parabola along each input.
-func (s *Sampler) fullPilot() int { return 16 + 2*len(s.Source.Inputs()) }
 
 // roundSize is the size of the next round. It never depends on an outcome.
 func (s *Sampler) roundSize() int {
 	left, size := s.Budget-s.drawn, s.Batch
-	if s.assisted() {
-		left = min(left, s.Source.Size()-len(s.places))
-	}
 	switch {
 	case s.isPilot() && s.Pilot > 0:
 		size = s.Pilot
 	case s.isPilot():
 		size = s.usualPilot()
 	case size == 0:
-		if size = max(s.drawn/5, 10); left < size+size/2 {
+		size = max(s.drawn/batchPart, fewestDraws)
+		if left < size+size/2 {
 			return left
 		}
 	}
@@ -166,7 +104,45 @@ func (s *Sampler) roundSize() int {
 	return size
 }
 
-func (s *Sampler) assisted() bool {
-	_, is := s.Design.(Assisted)
-	return is
+// scoutsWanted is how many of a round's draws may go to extremes that no run has had,
+// and how many scouts it has at least: those of the pilot, or those that a stop waits for.
+func (s *Sampler) scoutsWanted(size int) (forExtremes, atLeast int) {
+	size = min(size, s.Source.Size()-len(s.rows))
+	count := min(int(s.Design.scouting()*float64(size)), size-2) // two draws give a spread
+	lacking := s.scoutsLacking()
+	switch {
+	case s.isPilot():
+		return min(count, s.fullPilot()), min(count, s.fullPilot())
+	case s.drawn < s.Budget/2: // the rest of the budget is for the estimate
+		forExtremes = min(count, size/2)
+	}
+	for atLeast < size/2 && float64(atLeast) < lacking {
+		atLeast++
+	}
+	return forExtremes, atLeast
 }
+
+// weigh fixes, before a round is simulated, what its share follows from. A round of n
+// draws, after m runs, weighs n·√m·m^Growth. Growth is 0 where the model's doubt is all
+// noise, which stays, and steepest where more runs can remove it all. On a table the
+// weight is over the square of the mass still unknown, since known rows add no error.
+func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
+	const steps = 4 // of Growth, in a unit; few different values keep the shares quick to work out
+	size := len(plan.Draws)
+	m := float64(len(s.known)) + float64(size)/2
+	plan.Weight = float64(size) * math.Sqrt(m) / math.Pow(s.Source.Unknown(s.drawn+size/2), 2)
+	plan.Growth = math.Round(steps*steepest*reducible*reducible) / steps
+
+	// A large pilot is kept if no model would help. Only its scouts, which get no
+	// weight, have a say in that.
+	const helpfulFit = 0.6
+	if len(s.rounds) == 1 && s.rounds[0].Fallback == search.Pilot && s.drawn > s.usualPilot() {
+		scouted := s.newGuide()
+		scouted.History = []search.Knowledge{s.guide.History[0]}
+		scouted.History[0].Runs = s.known[:s.reused+s.rounds[0].scouts()]
+		plan.KeepPilot = scouted.Look(ctx, s.stream("pilot")).Fit < helpfulFit
+	}
+}
+
+// steepest is about how fast the variance of a draw falls on simulators with no noise.
+const steepest = 3.5

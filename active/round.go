@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -15,7 +16,9 @@ type Draw struct {
 	Mass      float64   // pᵢ; 0 for a scout on a space, which only trains the model
 	Chance    float64   // how often the round was expected to draw it: n·πᵢ
 	Predicted []float64 // ηᵢ, where the estimate uses it
-	Scout     bool      // it was sent to the edges of the inputs, apart from the pilot's random draws
+	// Scout says that it was picked before the round's draws, to look for something
+	// new. Its Chance is 1, so it counts only for itself.
+	Scout bool
 }
 
 // Plan is a round before its outcomes are known. With the outcomes it fixes the
@@ -23,12 +26,12 @@ type Draw struct {
 type Plan struct {
 	Draws []Draw
 	Base  []float64 // Σ pᵢ·ηᵢ over the pool
-	// Deals holds, on a space, what Base would be from each independent part of the pool alone.
-	Deals [][]float64
+	// Replicates holds, on a space, what Base would be from each independent part of the pool alone.
+	Replicates [][]float64
 	// Distinct says that the draws are rows of a table, none of them taken twice.
 	Distinct bool
 
-	// Weight and Growth set the round's share of the pooled estimate: see shares.
+	// Weight and Growth set the round's share of the pooled estimate: see Assisted.shares.
 	Weight, Growth float64
 	// KeepPilot, in the second round, says that the pilot keeps its share for good.
 	KeepPilot bool
@@ -38,21 +41,8 @@ type Plan struct {
 	// draws least among the candidates that could raise the estimate, or lower it.
 	ReachUp, ReachDown float64
 
-	Models   []string // the learner of each quantity of the target; "constant" for none
-	Fit      float64  // the least out-of-sample R² among those that beat a constant
-	Fallback Fallback
+	search.Summary
 }
-
-// Fallback is the reason why a round ignored the model, or empty.
-type Fallback string
-
-// The reasons.
-const (
-	Pilot       Fallback = "pilot"
-	FewInSubset Fallback = "few-in-subset" // a denominator rests on too few draws
-	NoVariation Fallback = "no-variation"  // too few outcomes, or all alike
-	NoSignal    Fallback = "no-signal"     // no model beats a constant
-)
 
 // Round is a plan whose draws have their Outputs.
 type Round struct {
@@ -60,10 +50,11 @@ type Round struct {
 	// Simulations counts those of this round and all before it.
 	Simulations int
 
-	known    int                 // how many runs were known after it, reused ones included
-	y        [][]float64         // the outcome of each draw
-	totals   []float64           // t̂ₖ
-	evidence importance.Evidence // of all runs known after it
+	y      [][]float64 // the outcome of each draw
+	totals []float64   // t̂ₖ
+	// These tell of this round and all before it. Only known and evidence include reused runs.
+	drawn, known, ownUnusual int
+	evidence                 importance.Evidence
 }
 
 // term is pᵢ·(yᵢ − ηᵢ)/(n·πᵢ) for one of the draws, with a missing η as 0.
@@ -74,6 +65,16 @@ func (r *Round) term(i int) []float64 {
 	}
 	floats.Scale(d.Mass/d.Chance, term)
 	return term
+}
+
+// scouts counts those among the draws.
+func (p *Plan) scouts() (count int) {
+	for _, d := range p.Draws {
+		if d.Scout {
+			count++
+		}
+	}
+	return count
 }
 
 // uncertain is the finite-population correction: a row that was sure to be
@@ -93,21 +94,4 @@ type Memory interface {
 	Recall(round int) (plan Plan, found, done bool)
 	// Remember is told each new plan before any of it is simulated.
 	Remember(Plan) error
-}
-
-// Counted is a draw with its round, from 1. Its Weight is p/π: the prior's chance
-// of the scenario over the round's.
-type Counted struct {
-	importance.Draw
-	Round int
-}
-
-// Draws lists those of all rounds.
-func (s *Sampler) Draws() (draws []Counted) {
-	for k, round := range s.rounds {
-		for _, d := range round.Draws {
-			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: d.Mass / d.Chance * float64(len(round.Draws))}, k + 1})
-		}
-	}
-	return draws
 }

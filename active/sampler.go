@@ -2,21 +2,25 @@
 // learns the outcomes from the inputs, and simulates the scenarios that matter
 // most. It knows no cars. The method builds on Imberg, Yang, Flannagan and
 // Bärgman, arXiv:2212.10024.
+//
+// This package holds what makes the answer right: the draws, their totals, and the
+// intervals. What makes it quick is in the packages search and learn, and the
+// estimate is unbiased whatever they do. To use it on your own simulator, call [Estimate].
 package active
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Study is all that a sampler may know.
 type Study struct {
-	Source  Source
+	Source  search.Source
 	Target  importance.Target
 	Outputs int   // how many a run has
 	Learned []int // the inputs that the models may use; nil for all
@@ -33,28 +37,25 @@ type Study struct {
 type Sampler struct {
 	Study
 	rounds        []Round
-	drawn, reused int
-	// Every run that is known, with its y and the mass that it stood for.
-	known     []scenario.Run
-	outcomes  [][]float64
-	standsFor []float64
-	places    map[int]int // of a table's rows in known
-	evidence  importance.Evidence
-	models    models
+	known         []scenario.Run // the reused runs, and then those of the rounds
+	reused, drawn int
+	rows          map[int][]float64 // the outputs of a table's rows that are known
+	// The evidence of all those runs, and of the rounds' own.
+	all, own importance.Evidence
+	guide    search.Guide
 }
 
 // New starts a study.
 func New(study Study) *Sampler {
-	s := &Sampler{Study: study, places: map[int]int{}}
-	if math.IsNaN(s.Explore) {
-		s.Explore = s.Design.Explore()
-	}
+	s := &Sampler{Study: study, rows: map[int][]float64{}}
+	s.guide = s.newGuide()
 	for _, run := range study.Reused {
-		if _, twice := s.places[run.Row]; !twice {
-			s.know(run, 0)
+		if s.rows[run.Row] == nil {
+			s.know(run)
 		}
 	}
 	s.reused = len(s.known)
+	s.noteKnowledge()
 	return s
 }
 
@@ -64,6 +65,7 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 	for {
 		var plan Plan
 		var recalled, paidFor bool
+		var err error
 		if s.Memory != nil {
 			plan, recalled, paidFor = s.Memory.Recall(len(s.rounds))
 		}
@@ -71,13 +73,10 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 			return nil
 		}
 		if !recalled {
-			var err error
-			if plan, err = s.plan(ctx); err == nil && s.Memory != nil {
-				err = s.Memory.Remember(plan)
-			}
-			if err != nil {
-				return err
-			}
+			plan, err = s.plan(ctx)
+		}
+		if err != nil {
+			return err
 		}
 		runs := s.missing(plan)
 		if err := simulate(ctx, runs); err != nil {
@@ -92,7 +91,7 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 func (s *Sampler) missing(plan Plan) (runs []scenario.Run) {
 	listed := map[int]bool{}
 	for _, d := range plan.Draws {
-		if _, known := s.places[d.Row]; !known && !listed[d.Row] {
+		if s.rows[d.Row] == nil && !listed[d.Row] {
 			runs = append(runs, scenario.Run{Row: d.Row, Inputs: d.Inputs, Outputs: make([]float64, s.Outputs)})
 			listed[d.Row] = d.Row > 0
 		}
@@ -105,49 +104,38 @@ func (s *Sampler) record(plan Plan, runs []scenario.Run) {
 	round := Round{Plan: plan}
 	round.Draws = slices.Clone(plan.Draws)
 	for i, d := range round.Draws {
-		place, known := s.places[d.Row]
-		if !known {
-			place = len(s.known)
-			s.know(runs[0], d.Mass/d.Chance*float64(len(plan.Draws)))
+		outputs := s.rows[d.Row]
+		if outputs == nil {
+			outputs = runs[0].Outputs
+			s.own.Add(&s.Target, outputs, s.know(runs[0]))
 			runs = runs[1:]
 		}
-		round.Draws[i].Outputs, round.y = s.known[place].Outputs, append(round.y, s.outcomes[place])
+		round.Draws[i].Outputs = outputs
+		round.y = append(round.y, s.Target.Outcome(outputs))
 	}
-	round.known, round.Simulations = len(s.known), len(s.known)-s.reused
-	round.totals, round.evidence = s.Design.total(&round), s.evidence.Plus(importance.Evidence{})
-	s.rounds, s.drawn = append(s.rounds, round), s.drawn+len(plan.Draws)
+	s.drawn += len(plan.Draws)
+	round.known, round.Simulations, round.drawn = len(s.known), len(s.known)-s.reused, s.drawn
+	round.evidence, round.ownUnusual = s.all.Clone(), s.own.Unusual()
+	round.totals = s.Design.total(&round)
+	s.rounds = append(s.rounds, round)
+	s.noteKnowledge()
 }
 
-func (s *Sampler) know(run scenario.Run, standsFor float64) {
+// know takes in a run, and gives its y.
+func (s *Sampler) know(run scenario.Run) []float64 {
 	if run.Row > 0 {
-		s.places[run.Row] = len(s.known)
+		s.rows[run.Row] = run.Outputs
 	}
 	s.Target = s.Target.Centred(run.Outputs)
 	y := s.Target.Outcome(run.Outputs)
-	s.known, s.outcomes, s.standsFor = append(s.known, run), append(s.outcomes, y), append(s.standsFor, max(standsFor, 1e-100))
-	s.evidence.Add(&s.Target, run.Outputs, y)
-}
-
-// knownAfter counts the runs that were known after so many rounds.
-func (s *Sampler) knownAfter(rounds int) int {
-	if rounds == 0 {
-		return s.reused
-	}
-	return s.rounds[rounds-1].known
+	s.known = append(s.known, run)
+	s.all.Add(&s.Target, run.Outputs, y)
+	return y
 }
 
 // Rounds are those recorded so far.
 func (s *Sampler) Rounds() []Round { return s.rounds }
 
-// The purposes of random streams.
-const (
-	forDraws     = "draws"
-	forModels    = "models"
-	forAiming    = "aiming"
-	forBootstrap = "bootstrap"
-	forRanking   = "ranking"
-)
-
-func (s *Sampler) stream(purpose string, part int) *rand.Rand {
-	return importance.Stream(s.Seed, purpose, part)
+func (s *Sampler) stream(purpose string) *rand.Rand {
+	return importance.Stream(s.Seed, purpose, len(s.rounds))
 }

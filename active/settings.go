@@ -12,20 +12,20 @@ type Settings struct {
 	Budget   int             // the most draws; a repeated draw counts, but is not simulated again
 	Pilot    int             // draws in the first round; 0 for a tenth of the budget, up to 16 + 2 an input
 	Batch    int             // draws in a later round; 0 for a fifth of those so far, at least 10
-	Explore  float64         // ε, the least share of the draws that ignores the model; NaN for the design's own
 	Inflate  float64         // the factor on the model's error variance
 	Variance Variance
 	Goal     Goal
 	// Smooth vouches that the outcome has no isolated exceptions, which puts the
-	// narrower interval in force. It changes no draw.
+	// narrower interval in force. Without a Goal it changes no draw.
 	Smooth bool
 	Seed   uint64
 	Jobs   int // never changes a result
 }
 
-// Defaults are the settings that suit a problem of unknown shape.
+// Defaults are the settings that suit a problem of unknown shape. The doubt is
+// inflated since too much of it costs little, and too little costs a lot.
 func Defaults() Settings {
-	return Settings{Learners: learn.Learners(), Budget: 2000, Explore: math.NaN(), Inflate: 1.5, Seed: 1}
+	return Settings{Learners: learn.Learners(), Budget: 2000, Inflate: 1.5, Seed: 1}
 }
 
 // Goal is a standard error at which to stop. The zero value never stops a run.

@@ -76,6 +76,9 @@ func (v Evidence) Plus(other Evidence) Evidence {
 	return v
 }
 
+// Clone is a copy that later runs do not change.
+func (v Evidence) Clone() Evidence { return v.Plus(Evidence{}) }
+
 // Unusual counts the runs whose outcome is not the commonest: a rate's rarer side.
 func (v Evidence) Unusual() int {
 	if v.counts == nil {
@@ -83,6 +86,9 @@ func (v Evidence) Unusual() int {
 	}
 	return v.bearing - slices.Max(v.counts)
 }
+
+// Usual is the commonest y of the runs that bear on the target. There must be one.
+func (v Evidence) Usual() []float64 { return v.kinds[slices.Index(v.counts, slices.Max(v.counts))] }
 
 // YesOrNo reports whether every quantity has been 0 or 1, and nothing else.
 func (v Evidence) YesOrNo() bool { return !slices.Contains(v.graded, true) }

@@ -27,6 +27,8 @@ type Experiment struct {
 	Simulations int
 	Seed        uint64
 	Jobs        int // never changes a result
+	// NoTail leaves out the Pareto k̂ of the weights, which takes a quarter of the time.
+	NoTail bool
 	// Watch, if set, sees in order every draw that enters the estimate. It must
 	// copy what it keeps.
 	Watch func(Draw)

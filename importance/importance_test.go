@@ -18,7 +18,7 @@ var (
 	car       = scenario.Car{Reaction: 1.1, Mu: 0.7, Gravity: 9.81}
 	prior     = scenario.Traffic{GapMin: 15, GapScale: 25, SpeedSD: 6}
 	published = scenario.Traffic{GapMin: 15, GapScale: 5, SpeedMean: 8, SpeedSD: 6}
-	negative  = Rate(If(Quantity{Comparison: Below}))
+	negative  = Negative
 )
 
 // braking adds its simulations to calls.
@@ -166,6 +166,13 @@ func TestSumsMatchTheDefinitions(t *testing.T) {
 	}
 	w, _ := Weigh(t.Context(), e, &prior, &published)
 	slices.Sort(logs)
+	risk, squares := floats.Sum(terms)/floats.Sum(all), 0.0
+	for i, weight := range all { // Σw²(y − θ)², over the safe draws too
+		squares += math.Pow(terms[i]-weight*risk, 2)
+	}
+	if got, want := w.SelfNormalised().StdError, math.Sqrt(squares)/floats.Sum(all); math.Abs(got/want-1) > 1e-9 {
+		t.Errorf("the standard error of Σwy/Σw is %v, want %v", got, want)
+	}
 	ess := func(w []float64) float64 { return floats.Sum(w) * floats.Sum(w) / floats.Dot(w, w) }
 	self, plain := w.SelfNormalised(), w.Plain()
 	got := []float64{plain.Value, self.Value, w.Raw().Value, self.ESS, plain.ESS, self.Weights.LargestShare, self.Weights.ParetoK, plain.StdError}

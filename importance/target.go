@@ -42,6 +42,9 @@ func Rate(event Condition) Target {
 	return t
 }
 
+// Negative is the rate at which the first output is below 0.
+var Negative = Rate(If(Quantity{Comparison: Below}))
+
 // Total is the weighted sum of an output, under weights that sum to weight.
 func Total(output int, weight float64) Target {
 	t := newTarget(total, Quantity{Output: output})

@@ -76,6 +76,15 @@ func TestControlsOfAnyScaleOrRepeated(t *testing.T) {
 	}
 }
 
+// A β from the same draws is biased by about cov(c², y)/n. Here that is a quarter of the
+// error, which 1,500 seeds show as ten standard errors.
+func TestEachHalfTakesItsBetaFromTheOther(t *testing.T) {
+	r := newRows(func(u, _, _ float64) []float64 { return []float64{u, (u - 0.5) * (u - 0.5), 0} })
+	judge(t, stat.Mean(r.a, nil), 1500, func(seed uint64) (Estimate, error) {
+		return Control(t.Context(), r.experiment(Mean(0), 60, seed), r.Table, InputsAsControls(r.Table))
+	})
+}
+
 func TestProportionalUsesTheKnownMean(t *testing.T) {
 	r := newRows(func(u, _, noise float64) []float64 { return []float64{u, 3*u + 0.2*noise, 0} })
 	rmse := judge(t, stat.Mean(r.a, nil), 300, func(seed uint64) (Estimate, error) {

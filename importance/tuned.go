@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -19,7 +20,7 @@ type Shifted struct {
 }
 
 func (p Shifted) mixture() Mixture {
-	prior, shifted := NewBell(p.PriorShare, len(p.Shift), 1), NewBell(1-p.PriorShare, len(p.Shift), 1)
+	prior, shifted := NewComponent(p.PriorShare, len(p.Shift), 1), NewComponent(1-p.PriorShare, len(p.Shift), 1)
 	shifted.Mean = p.Shift
 	return Mixture{shifted, prior}
 }
@@ -140,21 +141,36 @@ func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Es
 	return total.estimate(draws, e.Simulations), proposal, pilot, nil
 }
 
-// dealLane draws count scores from one of the equal lanes of a bell, in strata
+// WithRoom gives the estimate of a rate a second, cautious interval, which is in
+// force unless smooth is set. A tuned proposal follows one kind of failure, and only
+// its draws from the prior can rule out another.
+func (e Estimate) WithRoom(fromPrior float64, smooth bool) Estimate {
+	if !e.Exists() {
+		return e
+	}
+	e.IfSmooth, e.Cautious = new(e.Interval), &Interval{e.Low, min(e.High+Unseen(fromPrior), 1)}
+	if !smooth {
+		e.Interval, e.Rule = *e.Cautious, CautiousRule
+		e.Precision = (e.High - e.Low) / 2 / distuv.UnitNormal.Quantile(0.975)
+	}
+	return e
+}
+
+// dealLane draws count scores from one of the equal lanes of a component, in strata
 // of two or three draws along it.
-func dealLane(bell Bell, count, lane, lanes int, rng *rand.Rand) (scores [][]float64, sizes []int) {
+func dealLane(component Component, count, lane, lanes int, rng *rand.Rand) (scores [][]float64, sizes []int) {
 	within := func(from, width, of int) float64 {
 		return scenario.ScoreOf(min(max((float64(from)+float64(width)*rng.Float64())/float64(of), 1e-16), 1-1e-16))
 	}
-	place := bell.Placer()
+	place := component.Placer()
 	for done, size := 0, 2+count%2; done < count; done, size = done+size, 2 {
 		for range size {
 			z := []float64{within(done, size, count), within(lane, 1, lanes)}
-			for len(z) < len(bell.Mean) {
+			for len(z) < len(component.Mean) {
 				z = append(z, rng.NormFloat64())
 			}
-			place(z[:len(bell.Mean)])
-			scores = append(scores, slices.Clip(z[:len(bell.Mean)]))
+			place(z[:len(component.Mean)])
+			scores = append(scores, slices.Clip(z[:len(component.Mean)]))
 		}
 		sizes = append(sizes, size)
 	}

@@ -1,5 +1,11 @@
 package importance
 
+import (
+	"fmt"
+
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
 // Enough is how many hits, or draws in a subset, an estimate needs before it is
 // relied on.
 const Enough = 10
@@ -11,7 +17,35 @@ type Warning struct {
 	Count, Of int
 	Figure    float64
 	Remedy    float64 // a setting or a size that would help; 0 if none is known
+	Levels    []Level
 }
+
+// String names the trouble, with its figures. The program's reports say more.
+func (w Warning) String() string {
+	switch w.Kind {
+	case NoHits:
+		return fmt.Sprintf("no hit in %d runs", w.Of)
+	case OnlyHits, AllAlike, NoSpread:
+		return fmt.Sprintf("all %d runs gave about the same outcome", w.Of)
+	case FewHits, FewUnusual:
+		return fmt.Sprintf("the estimate is rough: it rests on %d of %d runs", w.Count, w.Of)
+	case Overshoot:
+		return fmt.Sprintf("the estimate came to %.3g, and was cut to what is possible", w.Figure)
+	case NoSignal:
+		return "the inputs predict next to nothing of the outcome"
+	case NeverRun:
+		return fmt.Sprintf("no run had the levels %v", w.Levels)
+	}
+	return fmt.Sprintf("warning %d, with the figure %.3g", w.Kind, w.Figure)
+}
+
+// Level is one of the values of an input that has a list of them.
+type Level struct {
+	Input scenario.Input
+	Value float64
+}
+
+func (l Level) String() string { return fmt.Sprint(l.Input.Name, "=", l.Value) }
 
 // Trouble is a kind of warning.
 type Trouble int
@@ -42,9 +76,11 @@ const (
 
 	// Of active sampling.
 	NoSignal          // the model explains only the share Figure
+	NeverRun          // no run has had these Levels
 	FewRounds         // Count rounds, where the martingale variance needs Of
 	VariancesDisagree // the largest standard error is Figure times the least
 	GoalMissed        // the goal was a standard error of Figure
+	NotScouted        // the smooth interval met it, but a second kind of failure is not ruled out
 	OnlySmoothMet     // only the smooth interval met it; the other takes about Remedy simulations
 
 	// Of a hunt for dangerous scenarios.

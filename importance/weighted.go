@@ -17,6 +17,9 @@ type Weighted struct {
 // Weigh draws from the proposal and weighs every draw. Its memory grows as √n.
 func Weigh(ctx context.Context, e Experiment, prior Distribution, proposal Proposal) (Weighted, error) {
 	keep := tailLength(e.Simulations) + 1
+	if e.NoTail {
+		keep = 1
+	}
 	all := Weighted{tail: newHeaviest(keep), hitTail: newHeaviest(keep)}
 	blocks, err := sample(ctx, e, proposal, "biased", func(block *Weighted, runs []scenario.Run) {
 		weights, hitWeights := make([]scenario.Density, 0, batchSize), make([]scenario.Density, 0, batchSize)

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +21,25 @@ type Continuous interface {
 	Distribution
 	// Score is the inverse of At, and ∓Inf outside the values that can occur.
 	Score(value float64) float64
+}
+
+// sound reports whether a distribution can be drawn from. One that is written as
+// a struct must rise with the score, which it does not if a parameter is left out.
+func sound(d Distribution) bool {
+	switch d := d.(type) {
+	case nil:
+		return false
+	case Choice:
+		return len(d.values) == len(d.upTo) && d.upTo.sound() && !floats.HasNaN(d.values)
+	case Histogram:
+		return len(d.edges) == len(d.upTo)+1 && d.upTo.sound() && slices.IsSorted(d.edges)
+	case Shifted:
+		return sound(d.Continuous)
+	case Truncated:
+		return sound(d.whole) && d.within > 0
+	}
+	spread := d.At(1) - d.At(-1)
+	return spread > 0 && !math.IsInf(spread, 0)
 }
 
 // Below is Φ(z), the chance of a lower score. Below(−z) is that of a higher one.
@@ -122,6 +142,10 @@ func newShares(weights []float64) shares {
 	return upTo
 }
 
+func (s shares) sound() bool {
+	return len(s) > 0 && s[0] >= 0 && slices.IsSorted(s) && s[len(s)-1] == 1
+}
+
 // find gives the weight in which a score falls, which is never one of 0.
 func (s shares) find(score float64) int { return sort.SearchFloat64s(s, max(Below(score), 1e-300)) }
 
@@ -163,6 +187,19 @@ type Choice struct {
 func NewChoice(values, weights []float64) Choice { return Choice{values, newShares(weights)} }
 
 func (d Choice) At(score float64) float64 { return d.values[d.upTo.find(score)] }
+
+// balance moves an independent score, so that each value comes up with the mean of
+// its own chance and an even one. The choice's score is mean + sd·score.
+func (d Choice) balance(score, mean, sd float64) (moved, ratio float64) {
+	const edge = 1e-9 // keeps the moved score inside its value's range
+	count, below := float64(len(d.upTo)), Below(score)
+	upTo := func(i int) float64 { return Below((ScoreOf(d.upTo.before(i)) - mean) / sd) }
+	balanced := func(i int) float64 { return (upTo(i) + float64(i)/count) / 2 }
+	i := sort.Search(len(d.upTo)-1, func(i int) bool { return balanced(i+1) > below })
+	chance, share := upTo(i+1)-upTo(i), balanced(i+1)-balanced(i)
+	into := min(max((below-balanced(i))/share, edge), 1-edge)
+	return ScoreOf(min(max(upTo(i)+into*chance, 1e-300), 1-1e-16)), chance / share
+}
 
 // odds is the chance of a value over that of the likeliest.
 func (d Choice) odds(value float64) float64 {

@@ -1,8 +1,10 @@
 package scenario
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -14,6 +16,32 @@ type Space struct {
 	Inputs        []Input
 	Distributions []Distribution
 	mixing        *mat.TriDense // L, where L·Lᵀ is the correlation of the scores; nil for none
+}
+
+// MostInputs is the limit on those of a space.
+const MostInputs = 50
+
+// Checked refuses a space that cannot be drawn from. If it has no Inputs, they
+// get the names x1, x2, and so on.
+func (s Space) Checked() (Space, error) {
+	count := len(s.Distributions)
+	if s.Inputs == nil {
+		for j := range count {
+			s.Inputs = append(s.Inputs, Input{Name: fmt.Sprint("x", j+1)})
+		}
+	}
+	switch {
+	case count == 0 || count > MostInputs:
+		return s, fmt.Errorf("the space has %d distributions; it needs 1 to %d", count, MostInputs)
+	case len(s.Inputs) != count || s.mixing != nil && s.mixing.RawTriangular().N != count:
+		return s, fmt.Errorf("the space has %d distributions, but its Inputs or its correlations are for another number", count)
+	}
+	for j, d := range s.Distributions {
+		if !sound(d) {
+			return s, fmt.Errorf("input %s: %#v is no distribution; check its parameters", s.Inputs[j].Name, d)
+		}
+	}
+	return s, nil
 }
 
 // Correlated gives the inputs' scores a correlation matrix. It reports false if
@@ -31,13 +59,34 @@ func (s Space) Correlated(correlation mat.Symmetric) (Space, bool) {
 // At fills in the inputs of the scenario that has the given independent scores.
 func (s Space) At(scores, inputs []float64) {
 	for j, d := range s.Distributions {
-		score := scores[j]
-		if s.mixing != nil {
-			lower := s.mixing.RawTriangular()
-			score = floats.Dot(lower.Data[j*lower.Stride:][:j+1], scores[:j+1])
-		}
-		inputs[j] = d.At(score)
+		mean, sd := s.given(scores[:j])
+		inputs[j] = d.At(mean + sd*scores[j])
 	}
+}
+
+// given is the distribution of an input's score, given the independent scores before it.
+func (s Space) given(earlier []float64) (mean, sd float64) {
+	if s.mixing == nil {
+		return 0, 1
+	}
+	lower, j := s.mixing.RawTriangular(), len(earlier)
+	return floats.Dot(lower.Data[j*lower.Stride:][:j], earlier), s.mixing.At(j, j)
+}
+
+// Balanced is like At, but a rare value of a choice comes up far more often than
+// it occurs. The weight is the likelihood ratio that undoes this.
+func (s Space) Balanced(scores, inputs []float64) (weight float64) {
+	scores, weight = slices.Clone(scores), 1
+	for j, d := range s.Distributions {
+		mean, sd := s.given(scores[:j])
+		if choice, is := d.(Choice); is {
+			var ratio float64
+			scores[j], ratio = choice.balance(scores[j], mean, sd)
+			weight *= ratio
+		}
+		inputs[j] = d.At(mean + sd*scores[j])
+	}
+	return weight
 }
 
 // Draw fills the runs with random scenarios.
@@ -61,11 +110,8 @@ func (s Space) Rarity(inputs []float64) (rarity float64) {
 			rarity -= 2 * math.Log(choice.odds(inputs[j]))
 			continue
 		}
-		scores[j] = ScoreAt(d, inputs[j])
-		if s.mixing != nil {
-			lower := s.mixing.RawTriangular()
-			scores[j] = (scores[j] - floats.Dot(lower.Data[j*lower.Stride:][:j], scores[:j])) / s.mixing.At(j, j)
-		}
+		mean, sd := s.given(scores[:j])
+		scores[j] = (ScoreAt(d, inputs[j]) - mean) / sd
 	}
 	return rarity + floats.Dot(scores, scores)
 }

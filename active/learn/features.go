@@ -1,131 +1,117 @@
 package learn
 
 import (
-	"maps"
-	"math"
+	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/interp"
+
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// feature is one column of a Matrix, made from one input.
-type feature struct {
-	input int
-	kind  featureKind
-	// A number is (value − low)/width, or usual where the input does not apply.
-	low, width, usual float64
-	level             float64
-	count             int
-}
-
-type featureKind int
-
 const (
-	number    featureKind = iota
-	logarithm             // of a positive input that spans powers of ten
-	isLevel               // 1 for one level of a categorical input
-	isMissing             // 1 where an input does not apply
+	// An input's scores are tabulated this far out, beyond any risk that is sought,
+	// and in steps so fine that the lines between them err by about 1e-4.
+	lastScore, scoreStep = 12.0, 1.0 / 16
+	// mostLevels bounds the features that stand for levels, since each costs time.
+	mostLevels = 100
 )
 
-// chooseFeatures scales every numeric input to the range of the points, and
-// picks the commonest levels of the categorical ones. With logs, a positive
-// input that spans a power of ten is taken by its logarithm.
-func chooseFeatures(task Task, points [][]float64, logs bool) []feature {
-	const mostLevels = 100
-	var numeric, levels []feature
-	for j, input := range task.Inputs {
-		if task.Learned != nil && !slices.Contains(task.Learned, j) {
+// Axis is what is known of an input before any run.
+type Axis struct {
+	scenario.Input
+	Values   []float64 // if it has a list of them; the commonest first
+	Optional bool      // it does not apply in every scenario
+	Median   float64
+
+	spread float64 // 0 unless it is a number that varies
+	scores interp.PiecewiseLinear
+}
+
+// NewAxis tabulates an input's distribution.
+func NewAxis(input scenario.Input, d scenario.Distribution) Axis {
+	a := Axis{Input: input, Median: d.At(0)}
+	var values, scores []float64
+	first := -lastScore // the least score that gives the same value as z
+	for z := first; z <= lastScore; z += scoreStep {
+		if z == lastScore || d.At(z+scoreStep) > d.At(first) {
+			middle := scenario.ScoreOf((scenario.Below(first) + scenario.Below(z)) / 2)
+			values = append(values, d.At(first))
+			scores = append(scores, min(max(middle, first), z))
+			first = z + scoreStep
+		}
+	}
+	if len(values) > 1 && !input.Categorical {
+		a.spread = cmp.Or((d.At(2)-d.At(-2))/4, slices.Max(values)-values[0])
+		a.scores.Fit(values, scores)
+	}
+	return a
+}
+
+// Score is the normal score of a value: 0 at the median, and 0 for a level.
+func (a *Axis) Score(value float64) float64 {
+	if a.spread == 0 || !importance.Finite(value) {
+		return 0
+	}
+	return a.scores.Predict(value)
+}
+
+// Feature is one number that a model learns from, made of one input.
+type Feature struct {
+	input int
+	of    func(value float64, asScore bool) float64
+}
+
+// Features gives one for each number, one for each level, and one that says where
+// an optional input is missing. learned lists the inputs to use, or is nil for all.
+func Features(axes []Axis, learned []int) (features []Feature) {
+	levels := 0
+	for j, a := range axes {
+		if learned != nil && !slices.Contains(learned, j) {
 			continue
 		}
-		var values []float64
-		for _, point := range points {
-			if !math.IsNaN(point[j]) {
-				values = append(values, point[j])
+		if a.spread > 0 {
+			features = append(features, Feature{j, a.number})
+		}
+		if a.Optional {
+			features = append(features, indicator(j, importance.Finite))
+		}
+		for _, level := range a.Values {
+			if a.Categorical && levels < mostLevels {
+				features = append(features, indicator(j, func(value float64) bool { return value == level }))
+				levels++
 			}
 		}
-		if len(values) < len(points) {
-			numeric = append(numeric, feature{input: j, kind: isMissing})
+	}
+	return features
+}
+
+func (a *Axis) number(value float64, asScore bool) float64 {
+	if asScore || !importance.Finite(value) {
+		return a.Score(value)
+	}
+	return (value - a.Median) / a.spread
+}
+
+// indicator is ±1, so that it varies about as much as a score does.
+func indicator(input int, holds func(float64) bool) Feature {
+	return Feature{input, func(value float64, _ bool) float64 {
+		if holds(value) {
+			return 1
 		}
-		if slices.Sort(values); input.Categorical {
-			levels = append(levels, levelsOf(j, values)...)
-		} else if len(values) > 0 && values[0] < values[len(values)-1] {
-			numeric = append(numeric, numberOf(j, values, logs))
-		}
-	}
-	slices.SortStableFunc(levels, func(a, b feature) int { return b.count - a.count })
-	return append(numeric, levels[:min(len(levels), mostLevels)]...)
-}
-
-func numberOf(input int, sorted []float64, logs bool) feature {
-	f, low, middle, high := feature{input: input}, sorted[0], sorted[len(sorted)/2], sorted[len(sorted)-1]
-	if logs && low > 0 && high > 10*low {
-		f.kind, low, middle, high = logarithm, math.Log(low), math.Log(middle), math.Log(high)
-	}
-	f.low, f.width, f.usual = low, high-low, (middle-low)/(high-low)
-	return f
-}
-
-func levelsOf(input int, values []float64) (levels []feature) {
-	counts := map[float64]int{}
-	for _, value := range values {
-		counts[value]++
-	}
-	for _, level := range slices.Sorted(maps.Keys(counts)) {
-		levels = append(levels, feature{input: input, kind: isLevel, level: level, count: counts[level]})
-	}
-	return levels
-}
-
-func (f *feature) of(value float64) float64 {
-	missing := math.IsNaN(value)
-	switch {
-	case f.kind == number && !missing:
-		return (value - f.low) / f.width
-	case f.kind == logarithm && !missing:
-		return (math.Log(max(value, 1e-300)) - f.low) / f.width
-	case f.kind == isMissing && missing, f.kind == isLevel && value == f.level:
-		return 1
-	}
-	return f.usual
+		return -1
+	}}
 }
 
 // encode turns the inputs' columns, from one row up to another, into features.
-// It reuses the memory of x.
-func encode(x Matrix, features []feature, columns [][]float64, from, to int) Matrix {
-	for j := range features {
-		x[j] = append(x[j][:0], columns[features[j].input][from:to]...)
-		for i, value := range x[j] {
-			x[j][i] = features[j].of(value)
+func encode(features []Feature, asScores bool, inputs Matrix, from, to int) (x Matrix) {
+	for _, f := range features {
+		column := slices.Clone(inputs[f.input][from:to])
+		for i, value := range column {
+			column[i] = f.of(value, asScores)
 		}
+		x = append(x, column)
 	}
 	return x
-}
-
-// Columns turns rows of inputs into one column for each input.
-func Columns(inputs []scenario.Input, points [][]float64) [][]float64 {
-	columns := make([][]float64, len(inputs))
-	for j := range columns {
-		columns[j] = make([]float64, len(points))
-		for i, point := range points {
-			columns[j][i] = point[j]
-		}
-	}
-	return columns
-}
-
-// rows picks some rows of the matrix.
-func (x Matrix) rows(picked []int) Matrix {
-	part := make(Matrix, len(x))
-	for j, column := range x {
-		part[j] = pick(column, picked)
-	}
-	return part
-}
-
-func pick[T any](all []T, picked []int) []T {
-	part := make([]T, len(picked))
-	for i, row := range picked {
-		part[i] = all[row]
-	}
-	return part
 }

@@ -2,123 +2,125 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
-// kernel is the covariance of a Gaussian process. With u the centred features,
-// each over its own length, and r = |u − u′|, it is
+// kernel holds the parameters of a Gaussian process. A run's place u has each of
+// its features over a length of its own, and then a few weighted sums of them: a
+// margin often turns on such a sum, as a gap less a speed. With r = |u − u′|, the
+// covariance of two runs is
 //
 //	offset + rough·Matérn₅⸝₂(r) + linear·Σuu′ + squared·Σ(uu′)² + crossed·(Σuu′)²
 //
-// and noise is added where the two are the same run.
-type kernel struct {
-	rough, linear, squared, crossed, noise float64
-	perLength                              []float64
-}
+// and the noise σ₀² is added where the two are the same run.
+type kernel []float64
 
+// The places of the parameters.
 const (
-	offset     = 10
-	leastNoise = 1e-8 // keeps the equations solvable
-	amplitudes = 5    // the parameters before the lengths
+	rough = iota
+	linear
+	squared
+	crossed
+	nearNoise // σ₀²
+	perLength // and on: 1/length for each feature, and then the weights of each sum
 )
 
-// newKernel takes the logarithms of the parameters, in the order of the fields.
-func newKernel(logs []float64) *kernel {
-	p := make([]float64, len(logs))
-	for i := range p {
-		p[i] = math.Exp(min(logs[i], 12))
-	}
-	return &kernel{p[0], p[1], p[2], p[3], p[4] + leastNoise, p[amplitudes:]}
-}
+const (
+	offset       = 10   // lets the mean level be anything, for outcomes of about 1
+	leastNoise   = 1e-8 // keeps the equations solvable
+	weightedSums = 2    // a third gains nothing
+)
 
-// place gives u for a row.
-func (k *kernel) place(u []float64, x Matrix, row int) []float64 {
-	for j, column := range x {
-		u[j] = (2*column[row] - 1) * k.perLength[j]
-	}
-	return u
-}
+func (k kernel) noise() float64 { return k[nearNoise] + leastNoise }
 
-func (k *kernel) places(x Matrix) [][]float64 {
-	places := make([][]float64, len(x[0]))
-	for row := range places {
-		places[row] = k.place(make([]float64, len(x)), x, row)
+// places gives u for each row.
+func (k kernel) places(x Matrix) Matrix {
+	places := Transposed(x)
+	for row, u := range places {
+		for weights := range slices.Chunk(k[perLength+len(x):], len(x)) {
+			places[row] = append(places[row], floats.Dot(weights, u))
+		}
+		floats.Mul(places[row][:len(x)], k[perLength:][:len(x)])
 	}
 	return places
 }
 
-// pair holds the sums over the features that the kernel needs of two places.
-type pair struct{ r2, dot, squares float64 }
-
-func pairOf(u, v []float64) (p pair) {
-	v = v[:len(u)]
+// sums are r², Σuu′ and Σ(uu′)².
+func sums(u, v []float64) (r2, dot, squares float64) {
 	for j := range u {
-		apart, product := u[j]-v[j], u[j]*v[j]
-		p = pair{p.r2 + apart*apart, p.dot + product, p.squares + product*product}
+		r2 += square(u[j] - v[j])
+		dot += u[j] * v[j]
+		squares += square(u[j] * v[j])
 	}
-	return p
+	return r2, dot, squares
 }
 
-// matern takes s = √5·r.
-func matern(s float64) float64 { return (1 + s + s*s*(1.0/3)) * math.Exp(-s) }
-
-func (k *kernel) trend(p pair) float64 {
-	return offset + k.linear*p.dot + k.squared*p.squares + k.crossed*p.dot*p.dot
+// matern is (1 + s + s²/3)·e⁻ˢ with s = √5·r, and its slope by r².
+func matern(r2 float64) (value, slope float64) {
+	s := math.Sqrt(5 * r2)
+	decay := math.Exp(-s)
+	return (1 + s + 5.0/3*r2) * decay, -5.0 / 6 * (1 + s) * decay
 }
 
-func (k *kernel) at(p pair) float64 {
-	return k.rough*matern(math.Sqrt(5*p.r2)) + k.trend(p)
+func (k kernel) at(u, v []float64) float64 {
+	r2, dot, squares := sums(u, v)
+	near, _ := matern(r2)
+	return offset + k[rough]*near + k[linear]*dot + k[squared]*squares + k[crossed]*dot*dot
 }
 
-// misfit is −log of the marginal likelihood, ½·yᵀK⁻¹y + ½·log|K|. If gradient is
-// not nil it gets the derivatives by the logarithms, ½·tr((K⁻¹ − ααᵀ)·∂K). Those
-// by y are α = K⁻¹y.
-func (k *kernel) misfit(x Matrix, y, gradient []float64) (misfit float64, byY []float64) {
-	n, u := len(y), k.places(x)
-	covariance := mat.NewSymDense(n, nil)
-	for a := range n {
-		for b := a; b < n; b++ {
-			covariance.SetSym(a, b, k.at(pairOf(u[a], u[b])))
+// misfit is −log of the marginal likelihood, ½·yᵀK⁻¹y + ½·log|K|. gradient gets its
+// derivatives by the parameters, ½·tr((K⁻¹ − ααᵀ)·∂K), where α = K⁻¹y.
+func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64 {
+	n, u := len(runs), k.places(x)
+	covariance, y := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	for a, run := range runs {
+		for b := range a {
+			covariance.SetSym(b, a, k.at(u[a], u[b]))
 		}
-		covariance.SetSym(a, a, covariance.At(a, a)*(1+1e-12)+k.noise)
+		covariance.SetSym(a, a, k.at(u[a], u[a])+k.noise()+run.variance)
+		y.SetVec(a, run.value)
 	}
 	clear(gradient)
 	var factors mat.Cholesky
 	if !factors.Factorize(covariance) {
-		return 1e12, make([]float64, n)
+		return math.MaxFloat32 // too much to be chosen, but finite for the optimiser
 	}
 	// The library reports a high condition number as an error, but solves anyway.
-	alpha := mat.NewVecDense(n, nil)
-	factors.SolveVecTo(alpha, mat.NewVecDense(n, y))
-	misfit = (floats.Dot(y, alpha.RawVector().Data) + factors.LogDet()) / 2
-	if gradient == nil {
-		return misfit, alpha.RawVector().Data
-	}
+	var alpha mat.VecDense
+	factors.SolveVecTo(&alpha, y)
 	inverse := covariance
 	factors.InverseTo(inverse)
+
+	byPlace := make(Matrix, n) // the derivatives by each run's u
 	for a := range n {
-		for b := a; b < n; b++ {
+		byPlace[a] = make([]float64, len(u[a]))
+		for b := range a + 1 {
 			w := inverse.At(a, b) - alpha.AtVec(a)*alpha.AtVec(b)
-			if a == b {
+			if a == b { // every other pair stands in K twice
 				w /= 2
-				gradient[4] += w * (k.noise - leastNoise)
+				gradient[nearNoise] += w
 			}
-			p := pairOf(u[a], u[b])
-			s := math.Sqrt(5 * p.r2)
-			rough := matern(s)
-			slope := -5.0 / 6 * rough * (1 + s) / (1 + s + s*s/3) // by r²
-			gradient[0] += w * k.rough * rough
-			gradient[1] += w * k.linear * p.dot
-			gradient[2] += w * k.squared * p.squares
-			gradient[3] += w * k.crossed * p.dot * p.dot
-			byR2, byDot, bySquares := w*k.rough*slope, w*(k.linear+2*k.crossed*p.dot), w*k.squared
+			r2, dot, squares := sums(u[a], u[b])
+			near, slope := matern(r2)
+			floats.AddScaled(gradient[:nearNoise], w, []float64{rough: near, linear: dot, squared: squares, crossed: dot * dot})
+			byR2, byDot := w*k[rough]*slope, w*(k[linear]+2*k[crossed]*dot)
 			for j, first := range u[a] {
-				apart, product := first-u[b][j], first*u[b][j]
-				gradient[amplitudes+j] += 2*byR2*apart*apart + 2*byDot*product + 4*bySquares*product*product
+				second := u[b][j]
+				apart, together := 2*byR2*(first-second), byDot+2*w*k[squared]*first*second
+				byPlace[a][j] += together*second + apart
+				byPlace[b][j] += together*first - apart
 			}
 		}
 	}
-	return misfit, alpha.RawVector().Data
+	byPlace = Transposed(byPlace)
+	for j, feature := range x {
+		gradient[perLength+j] = floats.Dot(byPlace[j], feature)
+		for sum := range weightedSums {
+			gradient[perLength+(1+sum)*len(x)+j] = floats.Dot(byPlace[len(x)+sum], feature)
+		}
+	}
+	return (mat.Dot(y, &alpha) + factors.LogDet()) / 2
 }

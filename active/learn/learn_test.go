@@ -6,34 +6,60 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// trial trains on the first 300 of 3,000 units, and judges on the rest. The
-// third input is categorical.
-func trial(t *testing.T, candidates []Learner, outcome func(x []float64, noise float64) float64) (m *Model, mse, claimed float64, out []Prediction, points [][]float64) {
-	const known, units = 300, 3000 // three blocks of predictions
-	rng, inputs := rand.New(rand.NewPCG(1, 1)), []scenario.Input{{}, {}, {Categorical: true}}
-	var y []float64
-	for range units {
-		x := []float64{rng.Float64(), 1e6 + 1e3*rng.Float64(), float64(rng.IntN(3))}
-		points, y = append(points, x), append(y, outcome(x, rng.NormFloat64()))
+// draw makes runs whose inputs all have the same distribution.
+func draw(rng *rand.Rand, runs, inputs int, of scenario.Distribution, outcome func(x []float64, noise float64) float64) (d Data) {
+	d.Features = Features(slices.Repeat([]Axis{NewAxis(scenario.Input{}, of)}, inputs), nil)
+	d.PoolSize = 1
+	for range runs {
+		x := make([]float64, inputs)
+		for j := range x {
+			x[j] = of.At(rng.NormFloat64())
+		}
+		d.Points, d.Y = append(d.Points, x), append(d.Y, outcome(x, rng.NormFloat64()))
 	}
-	if m = Train(Task{Candidates: candidates, Inputs: inputs}, points[:known], y[:known], nil, rng); m.Learner == nil {
-		return m, 0, 0, nil, points
-	}
-	out, again := make([]Prediction, units), make([]Prediction, units)
-	if m.Predict(t.Context(), Columns(inputs, points), out, 1) != nil || m.Predict(t.Context(), Columns(inputs, points), again, 2) != nil || !slices.Equal(out, again) {
+	return d
+}
+
+var (
+	normal  = scenario.Normal{SD: 1}
+	uniform = scenario.Uniform{Max: 1}
+	process = []Learner{Process{}}
+)
+
+// trial is a model, with its beliefs about 2,000 runs that it did not see.
+type trial struct {
+	*Model
+	unseen  Data
+	beliefs []Belief
+}
+
+func try(t *testing.T, learners []Learner, margin bool, runs, inputs int, of scenario.Distribution, outcome func(x []float64, noise float64) float64) trial {
+	rng, c := rand.New(rand.NewPCG(1, 1)), Contest{Learners: learners}
+	seen, unseen := draw(rng, runs, inputs, of, outcome), draw(rng, 2000, inputs, of, outcome)
+	seen.Margin, unseen.Margin = margin, margin
+	c.Update(seen, rng)
+	beliefs := c.Winner.Believe(t.Context(), Transposed(unseen.Points), 1, 1)
+	if !slices.Equal(beliefs, c.Winner.Believe(t.Context(), Transposed(unseen.Points), 1, 2)) {
 		t.Fatal("predictions depend on the number of jobs")
 	}
-	for i := known; i < units; i++ {
-		mse += math.Pow(y[i]-out[i].Mean, 2) / (units - known)
-		claimed += out[i].Variance / (units - known)
+	return trial{c.Winner, unseen, beliefs}
+}
+
+// errors are the mean squared error, and the one that the model claims.
+func (tr trial) errors() (real, claimed float64) {
+	for i, b := range tr.beliefs {
+		real += square(tr.unseen.Outcome(i)-b.Mean) / float64(len(tr.beliefs))
+		claimed += square(b.Doubt) / float64(len(tr.beliefs))
 	}
-	return m, mse, claimed, out, points
+	return real, claimed
 }
 
 func TestEveryLearner(t *testing.T) {
@@ -41,135 +67,175 @@ func TestEveryLearner(t *testing.T) {
 		t.Run(learner.Name(), func(t *testing.T) {
 			t.Parallel()
 			only := []Learner{learner}
-			m, mse, claimed, _, _ := trial(t, only, func(x []float64, noise float64) float64 { return 4*x[0] + 2*math.Abs(x[2]-1) + 0.3*noise })
-			// A variance from 300 residuals has a standard error of 8%.
-			if m.R2 < 0.85 || claimed < 0.75*mse || claimed > 1.6*mse {
-				t.Errorf("R² %.2f; it claims an error variance of %.3f, and has %.3f", m.R2, claimed, mse)
+			tr := try(t, only, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 1e6 + 4*x[0] + 0.3*noise })
+			// A variance from 200 residuals has a standard error of 10%.
+			if real, claimed := tr.errors(); tr.R2 < 0.85 || claimed < 0.7*real || claimed > 1.6*real {
+				t.Errorf("R² %.2f; it claims an error variance of %.3f, and has %.3f", tr.R2, claimed, real)
 			}
-			if m, _, _, _, _ := trial(t, only, func(_ []float64, noise float64) float64 { return noise }); m.R2 > 0.05 {
-				t.Errorf("R² %.2f on pure noise", m.R2)
+			if tr := try(t, only, false, 200, 2, uniform, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.05 {
+				t.Errorf("R² %.2f on pure noise", tr.R2)
 			}
-			_, _, _, out, points := trial(t, only, func(x []float64, noise float64) float64 { return 5*x[0] + math.Floor(2*x[0])*noise })
+			tr = try(t, only, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 5*x[0] + math.Floor(2*x[0])*noise })
 			var variance [2]float64
-			for i, p := range out {
-				variance[int(2*points[i][0])] += p.Variance
+			for i, b := range tr.beliefs {
+				variance[int(2*tr.unseen.Points[i][0])] += square(b.Doubt)
 			}
 			if variance[1] < 3*variance[0] {
 				t.Errorf("variances %v do not follow the noise", variance)
 			}
-			if m, _, _, _, _ := trial(t, only, func([]float64, float64) float64 { return 7 }); m.Useful() {
-				t.Errorf("R² %v on a constant", m.R2)
-			}
 		})
 	}
 }
 
-func TestTheContestPicksAFittingLearner(t *testing.T) {
-	for _, c := range []struct {
-		want    []string
-		outcome func(x []float64, noise float64) float64
-	}{
-		{[]string{"linear"}, func(x []float64, _ float64) float64 { return x[0] - x[1] }},
-		{[]string{"spline", "gp"}, func(x []float64, _ float64) float64 { return math.Sin(9 * x[0]) }},
-		{[]string{"gp"}, func(x []float64, _ float64) float64 { return math.Sin(x[0] * (x[1] - 1e6) / 200) }},
-		{[]string{"forest", "boosting"}, func(x []float64, _ float64) float64 { return math.Floor(2*x[0]) * math.Floor((x[1]-1e6)/500) * x[2] }},
-	} {
-		if m, _, _, _, _ := trial(t, Learners(), c.outcome); !slices.Contains(c.want, m.Learner.Name()) || m.R2 < 0.95 {
-			t.Errorf("want one of %v, got %s with R² %.3f", c.want, m.Learner.Name(), m.R2)
+func TestARivalMustBeClearlyBetter(t *testing.T) {
+	t.Parallel()
+	wave := func(x []float64, noise float64) float64 { return math.Sin(9*x[0]) + 0.1*noise }
+	if tr := try(t, []Learner{Linear, Forest, Spline}, false, 200, 2, uniform, wave); tr.Learner.Name() != "spline" {
+		t.Errorf("%s wins on a wave", tr.Learner.Name())
+	}
+	// Two forests differ only by luck, so the first must stay.
+	for seed := range uint64(20) {
+		rng, c := rand.New(rand.NewPCG(seed, 1)), Contest{Learners: []Learner{Forest, twin{}}}
+		c.Update(draw(rng, 100, 2, uniform, wave), rng)
+		if c.Winner.Learner.Name() != "forest" {
+			t.Errorf("seed %d: a rival that is no better wins", seed)
 		}
 	}
 }
 
-func normals(rng *rand.Rand, rows, inputs int) (points [][]float64) {
-	for range rows {
-		x := make([]float64, inputs)
-		for j := range x {
-			x[j] = rng.NormFloat64()
-		}
-		points = append(points, x)
-	}
-	return points
-}
+type twin struct{ Trees }
 
-// With many inputs and few rows, a model can pass through every row.
+func (twin) Name() string               { return "twin" }
+func (twin) Tune(Data) (Learner, Scale) { return twin{}, Scale{} }
+
+// With many inputs and few runs, a model can pass through every run.
 func TestInterpolatingNoiseIsNoFit(t *testing.T) {
 	t.Parallel()
-	rng := rand.New(rand.NewPCG(1, 1))
-	for _, rows := range []int{10, 12, 15, 18, 20, 21, 30, 40, 60} {
-		for _, learner := range []Learner{Linear{}, Spline{}, Process{}} {
-			m := Train(Task{Candidates: []Learner{learner}, Inputs: make([]scenario.Input, 20)}, normals(rng, rows, 20), normals(rng, 1, rows)[0], nil, rng)
-			if m.R2 > 0.99 {
-				t.Errorf("%s on %d rows: R² %v", learner.Name(), rows, m.R2)
+	for _, runs := range []int{10, 15, 20, 21, 22, 40} {
+		for _, learner := range []Learner{Linear, Spline, Process{}} {
+			if tr := try(t, []Learner{learner}, false, runs, 20, normal, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.99 {
+				t.Errorf("%s on %d runs: R² %v", learner.Name(), runs, tr.R2)
 			}
 		}
-	}
-}
-
-// With a term for each row, leaving a row out leaves nothing to predict it by.
-func TestARidgeThroughEveryRow(t *testing.T) {
-	const rows, lambda = 20, 1e-9
-	rng := rand.New(rand.NewPCG(1, 1))
-	y := normals(rng, 1, rows)[0]
-	r := ridge{basis: basis{terms: func(to []term, _ Matrix, row int) []term { return append(to, term{row, 1}) }}, beta: floats.ScaleTo(make([]float64, rows), 1/(1+lambda), y)}
-	r.system.Factorize(mat.NewDiagDense(rows, slices.Repeat([]float64{1 + lambda}, rows)))
-	if _, heldOut := r.crossValidated(normals(rng, 1, rows), y, rng); meanSquaredError(heldOut, y) < 0.99*floats.Dot(y, y)/rows {
-		t.Errorf("it claims an error of %v", meanSquaredError(heldOut, y))
 	}
 }
 
 func TestACurveDoesNotRunWild(t *testing.T) {
-	rng, inputs := rand.New(rand.NewPCG(1, 1)), make([]scenario.Input, 1)
-	points, y := normals(rng, 40, 1), normals(rng, 1, 40)[0]
-	for i, x := range points {
-		y[i] += 5 * x[0]
-	}
-	out := make([]Prediction, 1)
-	Train(Task{Candidates: []Learner{Linear{}}, Inputs: inputs}, points, y, nil, rng).Predict(t.Context(), [][]float64{{1000}}, out, 1)
-	if out[0].Mean < slices.Max(y) || out[0].Mean > 2*slices.Max(y)-slices.Min(y) {
-		t.Errorf("outcomes up to %v, and a prediction of %v", slices.Max(y), out[0].Mean)
+	tr := try(t, []Learner{Linear}, false, 40, 1, normal, func(x []float64, noise float64) float64 { return 5*x[0] + noise })
+	if far := tr.Believe(t.Context(), Matrix{{1000}}, 1, 1)[0].Mean; far < tr.high || far > 2*tr.high-tr.low {
+		t.Errorf("outcomes up to %v, and a prediction of %v", tr.high, far)
 	}
 }
 
-// Simulators spoil a margin in these ways. Its sign must still be learned as well
-// as from the smooth one, which no tree does from 80 rows.
+// Simulators spoil a margin in these ways. Its sign must still be learned about as
+// well as from the smooth one, which no tree does from 80 runs.
 func TestSpoiltMargins(t *testing.T) {
 	for name, spoil := range map[string]func(margin, noise float64) float64{
-		"a stand-in": func(m, _ float64) float64 { return m + 1e9*math.Floor(min(max(m/2, 0), 1)) },
-		"infinity":   func(m, _ float64) float64 { return m / (1 - math.Floor(min(max(m/2, 0), 1))) },
-		"a plateau":  func(m, noise float64) float64 { return min(m, 1+0.002*noise) },
-		"a jump":     func(m, _ float64) float64 { return m + min(math.Copysign(30, m), 0) },
+		"a stand-in":   func(m, _ float64) float64 { return m + 1e9*math.Floor(min(max(m/2, 0), 1)) },
+		"infinity":     func(m, _ float64) float64 { return m / (1 - math.Floor(min(max(m/2, 0), 1))) },
+		"a plateau":    func(m, _ float64) float64 { return min(m, 1) },
+		"a soft one":   func(m, noise float64) float64 { return min(m, 1+0.002*noise) },
+		"a floor":      func(m, _ float64) float64 { return max(m, -1e-9) },
+		"a jump":       func(m, _ float64) float64 { return m + min(math.Copysign(30, m), 0) },
+		"one decimal":  func(m, _ float64) float64 { return (math.Floor(10*m) + 0.5) / 10 },
+		"a steep rise": func(m, _ float64) float64 { return math.Sinh(4 * m) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			rng, inputs := rand.New(rand.NewPCG(1, 1)), make([]scenario.Input, 3)
-			margin := func(x []float64) float64 { return 1 + x[0] - x[1] + 0.5*x[2] }
-			points, y := normals(rng, 80, 3), make([]float64, 80)
-			for i, x := range points {
-				y[i] = spoil(margin(x), rng.NormFloat64())
-			}
-			m := Train(Task{Candidates: Learners(), Inputs: inputs, Margin: true}, points, y, nil, rng)
-			points, out, wrong := normals(rng, 5000, 3), make([]Prediction, 5000), 0
-			m.Predict(t.Context(), Columns(inputs, points), out, 1)
-			for i, x := range points {
-				if out[i].Mean < 0 != (margin(x) < 0) {
-					wrong++
-				}
-			}
-			if wrong > 5 {
-				t.Errorf("%s gets %d signs of 5,000 wrong", m.Learner.Name(), wrong)
+			tr := try(t, process, true, 80, 3, normal, func(x []float64, noise float64) float64 { return spoil(1+x[0]-x[1]+0.5*x[2], noise) })
+			if real, _ := tr.errors(); real > 0.008 {
+				t.Errorf("a Brier score of %v", real)
 			}
 		})
 	}
 }
 
-// The process must find the two inputs of twelve that matter.
-func TestTheProcessLearnsItsLengths(t *testing.T) {
-	rng, y := rand.New(rand.NewPCG(1, 1)), make([]float64, 80)
-	points := normals(rng, 80, 12)
-	for i, x := range points {
-		y[i] = math.Sin(x[3] * x[7])
+// The best that 200 signs can do on a plane in three inputs is about 4/200.
+func TestYesOrNo(t *testing.T) {
+	t.Parallel()
+	for _, margin := range []bool{true, false} {
+		tr := try(t, process, margin, 200, 3, normal, func(x []float64, _ float64) float64 { return math.Copysign(0.5, 1+x[0]-x[1]+0.5*x[2]) })
+		if real, claimed := tr.errors(); real > 0.02 || claimed < real/2 {
+			t.Errorf("a Brier score of %v, where it claims %v", real, claimed)
+		}
 	}
-	if m := Train(Task{Candidates: []Learner{Process{}}, Inputs: make([]scenario.Input, 12)}, points, y, nil, rng); m.R2 < 0.6 {
-		t.Errorf("R² %v", m.R2)
+}
+
+func TestAValueWithAFloor(t *testing.T) {
+	tr := try(t, process, false, 80, 3, normal, func(x []float64, _ float64) float64 { return 7 + max(x[0]-x[1]-1, 0) })
+	if real, _ := tr.errors(); real > 1e-3 {
+		t.Errorf("a mean squared error of %v", real)
+	}
+}
+
+func TestPiles(t *testing.T) {
+	for _, c := range []struct{ y, want []float64 }{
+		{[]float64{-1, -1, 0.3, 2, 99, 99}, []float64{-1, -1, 99, 99}},
+		{[]float64{1, 2, 3, 3, 3, 3, 3, 3, 3, 4, math.Inf(1)}, []float64{3, 3, 3, 3, 3, 3, 3, math.Inf(1)}},
+		{[]float64{-0.02, -0.01, -0.01, 0, 0, 0, 0, 0.01, 0.01, 0.01, 5}, nil}, // rounded
+	} {
+		var got []float64
+		for i, piled := range piles(c.y) {
+			if piled {
+				got = append(got, c.y[i])
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%v: got %v", c.y, got)
+		}
+	}
+}
+
+func TestTheProcessFindsWhatMatters(t *testing.T) {
+	for name, c := range map[string]struct {
+		inputs  int
+		of      scenario.Distribution
+		outcome func(x []float64, _ float64) float64
+	}{
+		"two inputs of twelve": {12, normal, func(x []float64, _ float64) float64 { return math.Sin(x[3]) * x[7] }},
+		"a sum of six":         {6, normal, func(x []float64, _ float64) float64 { return math.Abs(floats.Sum(x)) + math.Sin(floats.Sum(x)) }},
+		"the scores":           {8, scenario.LogNormal{Mean: 1, SD: 5}, func(x []float64, _ float64) float64 { return math.Log(floats.Prod(x)) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if real, _ := try(t, process, false, 100, c.inputs, c.of, c.outcome).errors(); real > 0.03 {
+				t.Errorf("a mean squared error of %v", real)
+			}
+		})
+	}
+}
+
+func TestTheGradientOfTheLikelihood(t *testing.T) {
+	d := draw(rand.New(rand.NewPCG(1, 1)), 15, 3, normal, func(x []float64, noise float64) float64 { return x[0]*x[1] + noise })
+	d.Margin = true
+	s, _ := d.read(Scale{})
+	k := kernel(floats.Span(make([]float64, perLength+(1+weightedSums)*3), 0.1, 0.6))
+	got := make([]float64, len(k))
+	want := fd.Gradient(nil, func(at []float64) float64 { return kernel(at).misfit(s.X, observations(s, 0.3), got) }, k, &fd.Settings{Formula: fd.Central})
+	k.misfit(s.X, observations(s, 0.3), got)
+	if !floats.EqualApprox(got, want, 1e-5) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestHeldOutPredictionsEqualRefits(t *testing.T) {
+	d := draw(rand.New(rand.NewPCG(1, 1)), 12, 4, normal, func(x []float64, noise float64) float64 { return x[0] + noise })
+	noises := floats.Span(make([]float64, 12), 0.1, 2)
+	_, heldOut := newRidge(d.Points, d.Y, noises)
+	without, _ := newRidge(d.Points[1:], d.Y[1:], noises[1:])
+	if want := without.at(d.Points[0]); math.Abs(heldOut[0].Mean-want.Mean) > 1e-9 || math.Abs(heldOut[0].Variance-want.Variance) > 1e-9 {
+		t.Errorf("got %+v, want %+v", heldOut[0], want)
+	}
+}
+
+func TestACutNormal(t *testing.T) {
+	for _, z := range []float64{-3, 0, 1.5} {
+		moment := func(power float64) float64 {
+			return quad.Fixed(func(x float64) float64 { return math.Pow(x, power) * distuv.UnitNormal.Prob(x-z) }, 0, 12, 100, nil, 0)
+		}
+		mean := moment(1) / moment(0)
+		if shift, shrink := cutNormal(z); math.Abs(z+shift-mean) > 1e-9 || math.Abs(1-shrink-(moment(2)/moment(0)-mean*mean)) > 1e-9 {
+			t.Errorf("at %v: %v and %v", z, shift, shrink)
+		}
 	}
 }

@@ -1,84 +1,105 @@
 package learn
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Process is a Gaussian process, whose kernel has one length for each feature
-// and is fitted by marginal likelihood on a sample of the rows.
+// Process is a Gaussian process, the learner that suits most simulators. It rests
+// on three ideas:
 //
-// It is exact up to mostCentres rows. Beyond that, the other rows enter through
-// those centres, each with the variance that the centres leave unexplained as
-// extra noise (the FITC approximation of Snelson and Ghahramani).
+//   - Far values are trusted less: see observation.
+//   - A run may tell only its sign: see piles and propagate.
+//   - The runs near the threshold pick the scales: see Tune.
 type Process struct {
-	goal
-	kernel  *kernel   // nil until tuned
-	found   []float64 // the logarithms of its parameters, and last that of the squash
-	freedom float64   // how many of its lengths matter
+	scale      Scale
+	kappa      float64   // κ: see observation
+	weightUnit float64   // of the weights of its sums; 0 until there are runs enough for them
+	free       []float64 // the kernel's parameters, as the optimiser moves them
 }
-
-const mostCentres = 300
 
 // Name implements Learner.
 func (Process) Name() string { return "gp" }
 
+const (
+	// A prediction takes time in the square of the centres, so a large pool has fewer.
+	// A threshold needs more of them than a value, which trees learn about as well.
+	mostCentres, centresTimesPool = 200, 3_200_000
+	fewestSigned, fewestUnsigned  = 100, 30
+	// Tuning takes time in the cube of the runs, so it uses a sample of them.
+	runsForScale, runsForKernel = 100, 250
+)
+
 // Fit implements Learner.
-func (p Process) Fit(x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
-	if p.kernel == nil {
-		if p, _ = p.tuned(x, y); p.kernel == nil {
-			return constant(len(y))
+func (p Process) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
+	runs, centres := observations(s, p.kappa), min(mostCentres, centresTimesPool/s.PoolSize)
+	if s.Signed {
+		post := newPosterior(p.kernel(), s.X, runs, max(centres, fewestSigned))
+		return post.predict, post.propagate(runs)
+	}
+	post := newPosterior(p.kernel(), s.X, runs, max(centres, fewestUnsigned))
+	return withErrorTrees(post.predict, post.condition(runs), s, rng)
+}
+
+// farValues are the ways to take outcomes far from the threshold: as they are, as
+// good to only a third, or compressed from a half, a tenth or a hundredth of the usual size on.
+var farValues = []struct{ compression, kappa float64 }{{0, 0}, {0, 0.35}, {2, 0.03}, {10, 0.1}, {100, 0.03}}
+
+// Tune implements Learner. It tries each way to take far values, and then the other
+// scale of the inputs. Each gets its likeliest kernel, and the least loss wins.
+func (p Process) Tune(d Data) (Learner, Scale) {
+	few, many := d.spaced(runsForScale), d.spaced(runsForKernel)
+	best, least := p, math.Inf(1)
+	try := func(scores bool, compression, kappa float64) {
+		trial := p
+		trial.scale, trial.kappa = Scale{Scores: scores, Compression: compression, Floor: true}, kappa
+		trial = trial.likeliest(few)
+		if loss := trial.loss(many); loss < least || best.free == nil {
+			best, least = trial, loss
 		}
 	}
-	relevant, k := p.relevant(x)
-	places := k.places(relevant)
-	post, heldOut := newPosterior(k, places, y, p.goal)
-	if post == nil {
-		return constant(len(y))
+	for _, way := range farValues {
+		try(p.scale.Scores, way.compression, way.kappa)
 	}
-	// The lengths were fitted to these same rows, which flatters their errors.
-	optimism := math.Exp(p.freedom / float64(len(y)))
-	for i := range heldOut {
-		heldOut[i].Mean = y[i] + optimism*(heldOut[i].Mean-y[i])
+	try(!p.scale.Scores, best.scale.Compression, best.kappa)
+	best = best.likeliest(many)
+	if s, _ := many.read(best.scale); slices.Contains(s.Censored, true) { // the pseudo-values have moved with the kernel
+		best = best.likeliest(many)
 	}
-	predict := func(all Matrix, out []Prediction) {
-		x, _ := p.relevant(all)
-		post.predict(x, out)
-	}
-	if p.margin {
-		post.scaleLocally(places, y, heldOut)
-		return predict, heldOut
-	}
-	for i := range heldOut {
-		heldOut[i].Variance = 0
-	}
-	return withErrorTrees(predict, heldOut, x, y, rng)
+	return best, best.scale
 }
 
-// relevant leaves out the features whose lengths are so long that they change
-// nothing above the noise.
-func (p Process) relevant(x Matrix) (Matrix, *kernel) {
-	k, longest := *p.kernel, floats.Max(p.kernel.perLength)
-	least := longest * min(0.1*math.Sqrt(k.noise), 0.03)
-	var kept Matrix
-	k.perLength = nil
-	for j, perLength := range p.kernel.perLength {
-		if perLength >= least {
-			kept, k.perLength = append(kept, x[j]), append(k.perLength, perLength)
+// loss is −log of the chance that each run gets from the others: of its value in
+// its own units or, in the half that lies farther from the threshold, of its sign
+// alone. The likelihood itself would favour a good fit where none is needed.
+func (p Process) loss(d Data) (loss float64) {
+	const leastChance = 1e-9 // so that one wrong sign cannot decide
+	s, _ := d.read(p.scale)
+	runs, near := observations(s, p.kappa), sizeAt(0.5, s.Y, s.Censored)
+	for i, others := range newPosterior(p.kernel(), s.X, runs, mostCentres).propagate(runs) {
+		y := s.Y[i]
+		if runs[i].sign != 0 || s.Signed && math.Abs(y) > near {
+			z := math.Copysign(1, y) * others.Mean / math.Sqrt(others.Variance)
+			loss -= math.Log(max(scenario.Below(z), leastChance))
+		} else {
+			_, slope := p.scale.expand(y)
+			variance := others.Variance + runs[i].variance
+			loss += math.Log(slope) + (math.Log(variance)+square(y-others.Mean)/variance)/2
 		}
 	}
-	return kept, &k
+	return loss
 }
 
-// constant predicts 0, so it loses to any model that has learned something.
-func constant(rows int) (Predictor, []Prediction) {
-	return func(_ Matrix, out []Prediction) { clear(out) }, make([]Prediction, rows)
-}
-
-func median(values []float64) float64 {
-	return slices.SortedFunc(slices.Values(values), cmp.Compare)[len(values)/2]
+// spaced picks at most count runs, evenly from first to last.
+func (d Data) spaced(count int) Data {
+	var picked []int
+	count = min(count, len(d.Y))
+	for i := range count {
+		picked = append(picked, i*len(d.Y)/count)
+	}
+	d.Points, d.Y = Pick(d.Points, picked), Pick(d.Y, picked)
+	return d
 }

@@ -2,113 +2,57 @@ package learn
 
 import (
 	"math"
-	"math/rand/v2"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 )
 
-// basis turns a row into the terms of a penalised regression, which minimises
-// |y − Φβ|² + λ·βᵀPβ. Linear and Spline differ only in their basis.
-type basis struct {
-	penalty *mat.SymDense // P, positive definite
-	// terms appends to an empty slice the non-zero entries of a row of Φ, by rising index.
-	terms func(to []term, x Matrix, row int) []term
-}
-
-type term struct {
-	index int
-	value float64
-}
-
-// ridge is a solved regression.
+// ridge is a regression on terms φ, whose coefficients have a standard normal
+// prior. Its equations have the matrix A = I + Σ φφᵀ/noise.
 type ridge struct {
-	basis
-	beta        []float64
-	system      mat.Cholesky // of ΦᵀΦ + λP
-	unexplained float64      // the minimum, as a share of |y|²
-	deviance    float64      // −2 log marginal likelihood, up to a constant
+	system triangle  // L, with L·Lᵀ = A
+	moment []float64 // L⁻¹·Σ φ·y/noise
 }
 
-// solve picks the λ with the highest marginal likelihood.
-func (b basis) solve(x Matrix, y []float64) *ridge {
-	size := b.penalty.SymmetricDim()
-	gram, moment, squares := make([]float64, size*size), mat.NewVecDense(size, nil), 0.0
-	var terms []term
-	for row := range y {
-		terms = b.terms(terms[:0], x, row)
-		for i, t := range terms {
-			line := gram[t.index*size:][:size]
-			for _, u := range terms[i:] {
-				line[u.index] += t.value * u.value
-			}
-			moment.RawVector().Data[t.index] += t.value * y[row]
-		}
-		squares += y[row] * y[row]
-	}
+// triangle holds the rows of a lower triangular matrix.
+type triangle [][]float64
 
-	var penalty mat.Cholesky
-	penalty.Factorize(b.penalty)
-	best := &ridge{basis: b, beta: make([]float64, size), deviance: math.Inf(1)}
-	system := mat.NewSymDense(size, nil)
-	for lambda := 1e6; lambda > 1e-14; lambda /= 10 {
-		system.ScaleSym(lambda, b.penalty)
-		system.AddSym(system, mat.NewSymDense(size, gram))
-		r := &ridge{basis: b, beta: make([]float64, size)}
-		beta := mat.NewVecDense(size, r.beta)
-		if !r.system.Factorize(system) || r.system.SolveVecTo(beta, moment) != nil {
-			break
-		}
-		left := max(squares-mat.Dot(beta, moment), 1e-14*squares)
-		r.unexplained = left / squares
-		r.deviance = float64(len(y))*math.Log(left) + r.system.LogDet() - penalty.LogDet() - float64(size)*math.Log(lambda)
-		if r.deviance < best.deviance {
-			best = r
-		} else if r.deviance > best.deviance+50 {
-			break
-		}
-	}
-	return best
-}
-
-func (r *ridge) at(terms []term) (sum float64) {
-	for _, t := range terms {
-		sum += r.beta[t.index] * t.value
-	}
-	return sum
-}
-
-func (r *ridge) predict(x Matrix, out []Prediction) {
-	var terms []term
-	for row := range out {
-		terms = r.terms(terms[:0], x, row)
-		out[row] = Prediction{Mean: r.at(terms)}
+// solve turns v into L⁻¹v.
+func (l triangle) solve(v []float64) {
+	for j := range v {
+		v[j] = (v[j] - floats.Dot(l[j][:j], v[:j])) / l[j][j]
 	}
 }
 
-// crossValidated completes a fit. Leaving row i out turns its residual r into
-// r/(1 − hᵢ), where hᵢ = φᵢᵀ(ΦᵀΦ + λP)⁻¹φᵢ, so no refit is needed.
-func (r *ridge) crossValidated(x Matrix, y []float64, rng *rand.Rand) (Predictor, []Prediction) {
-	heldOut := make([]Prediction, len(y))
-	var inverse mat.SymDense
-	if r.system.IsEmpty() || r.system.InverseTo(&inverse) != nil {
-		return constant(len(y))
+// newRidge also predicts each run from the others. Leaving run i out turns its
+// residual r into r/(1 − hᵢ), with the leverage hᵢ = φᵀA⁻¹φ/noise, so no refit is needed.
+func newRidge(terms Matrix, y, noises []float64) (r ridge, heldOut []Prediction) {
+	const mostLeverage = 1 - 1e-12 // rounding hides the rest
+	r.moment = make([]float64, len(terms[0]))
+	for j := range r.moment {
+		r.system = append(r.system, make([]float64, j+1))
 	}
-	raw := inverse.RawSymmetric()
-	var terms []term
-	for row := range y {
-		terms = r.terms(terms[:0], x, row)
-		leverage := 0.0
-		for i, t := range terms {
-			line := raw.Data[t.index*raw.Stride:]
-			sum := line[t.index] * t.value / 2
-			for _, u := range terms[i+1:] {
-				sum += line[u.index] * u.value
-			}
-			leverage += 2 * t.value * sum
-		}
-		if 1-leverage > 1e-6 { // else the fit passes through the row, and rounding hides its error
-			heldOut[row].Mean = y[row] - (y[row]-r.at(terms))/(1-leverage)
+	for i, phi := range terms {
+		floats.AddScaled(r.moment, y[i]/noises[i], phi)
+		for j, row := range r.system {
+			floats.AddScaled(row, phi[j]/noises[i], phi[:j+1])
 		}
 	}
-	return withErrorTrees(r.predict, heldOut, x, y, rng)
+	for j, row := range r.system { // Cholesky's factorisation, in place
+		r.system.solve(row[:j])
+		row[j] = math.Sqrt(1 + max(row[j]-floats.Dot(row[:j], row[:j]), 0))
+	}
+	r.system.solve(r.moment)
+
+	for i, phi := range terms {
+		fitted := r.at(append([]float64(nil), phi...))
+		free := 1 - min(fitted.Variance/noises[i], mostLeverage)
+		heldOut = append(heldOut, Prediction{Mean: y[i] - (y[i]-fitted.Mean)/free, Variance: fitted.Variance / free})
+	}
+	return r, heldOut
+}
+
+// at is φᵀA⁻¹·Σφy/noise, with the variance φᵀA⁻¹φ. It overwrites φ.
+func (r *ridge) at(phi []float64) Prediction {
+	r.system.solve(phi)
+	return Prediction{Mean: floats.Dot(phi, r.moment), Variance: floats.Dot(phi, phi)}
 }

@@ -1,34 +1,36 @@
 package learn
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+)
 
 // tree is a regression tree. Its root is node 0.
 type tree []node
 
 type node struct {
 	value       float64 // the cut or, in a leaf, the prediction
-	feature     int32
-	left, right int32 // 0 in a leaf
+	feature     int
+	left, right int // 0 in a leaf
 }
 
-// add adds the tree's prediction to sums[row] for each of the rows, which it
+// add adds factor times the tree's prediction to each of the rows, which it
 // reorders. Sending all rows down together is faster than one at a time.
-func (t tree) add(at int32, x Matrix, rows []int32, sums []float64) {
+func (t tree) add(at int, x Matrix, rows []int, factor float64, out []Prediction) {
 	n := t[at]
 	if n.left == 0 || len(rows) == 0 {
 		for _, row := range rows {
-			sums[row] += n.value
+			out[row].Mean += factor * n.value
 		}
 		return
 	}
 	below := partition(rows, x[n.feature], n.value)
-	t.add(n.left, x, rows[:below], sums)
-	t.add(n.right, x, rows[below:], sums)
+	t.add(n.left, x, rows[:below], factor, out)
+	t.add(n.right, x, rows[below:], factor, out)
 }
 
 // partition moves the rows whose value is below the cut to the front, and
 // counts them. It always swaps, so that there is no branch to mispredict.
-func partition(rows []int32, column []float64, cut float64) (below int) {
+func partition(rows []int, column []float64, cut float64) (below int) {
 	for i, row := range rows {
 		step := 0
 		if column[row] < cut {
@@ -40,81 +42,45 @@ func partition(rows []int32, column []float64, cut float64) (below int) {
 	return below
 }
 
-// grower grows randomised trees. At a node it tries, for every feature, a few
-// evenly spaced cuts at a random offset, and takes the best.
+// grower grows an extremely randomised tree. At a node it tries so many cuts for every
+// feature, each midway between two random rows, and takes the best. A leaf has at least
+// leaf rows, and at most depth cuts lie on the way to it.
 type grower struct {
-	x     Matrix
-	y     []float64
-	rng   *rand.Rand
-	cuts  int // for each feature, below maxBins
-	leaf  int // the fewest rows in a leaf
-	depth int // the most cuts on the way to a leaf
+	ensemble
+	x    Matrix
+	y    []float64
+	rng  *rand.Rand
+	tree tree
 }
 
-const maxBins = 9
-
-func (g grower) grow(rows []int32) tree {
-	t := make(tree, 0, 32)
-	g.branch(&t, rows, g.depth)
-	return t
-}
-
-func (g *grower) branch(t *tree, rows []int32, depth int) int32 {
-	at, sum, pure := int32(len(*t)), 0.0, true
-	for _, row := range rows {
-		sum += g.y[row]
-		pure = pure && g.y[row] == g.y[rows[0]]
-	}
-	*t = append(*t, node{value: sum / float64(len(rows))})
-	if pure || depth == 0 || len(rows) < 2*g.leaf {
-		return at
-	}
-	best, most := node{}, 0.0
-	for j, column := range g.x {
-		if cut, gain := g.bestCut(column, rows, sum); gain > most {
-			best, most = node{value: cut, feature: int32(j)}, gain
+// branch adds a node for the rows, with all below it, and gives its place.
+func (g *grower) branch(rows []int, depth int) int {
+	at, n := len(g.tree), len(rows)
+	sum := g.sum(rows)
+	g.tree = append(g.tree, node{value: sum / float64(n)})
+	best, most := node{}, leastNoise
+	for try := 0; try < g.cuts*len(g.x) && depth > 0; try++ {
+		j := try % len(g.x)
+		cut := (g.x[j][rows[g.rng.IntN(n)]] + g.x[j][rows[g.rng.IntN(n)]]) / 2
+		below := partition(rows, g.x[j], cut)
+		// The squared error that the cut removes.
+		gain := square(g.sum(rows[:below])-sum*float64(below)/float64(n)) * float64(n) / float64(below*(n-below))
+		if gain > most && min(below, n-below) >= g.leaf {
+			best, most = node{value: cut, feature: j}, gain
 		}
 	}
-	below := partition(rows, g.x[best.feature], best.value)
-	if most == 0 || below == 0 || below == len(rows) {
-		return at
+	if most > leastNoise {
+		below := partition(rows, g.x[best.feature], best.value)
+		best.left = g.branch(rows[:below], depth-1)
+		best.right = g.branch(rows[below:], depth-1)
+		g.tree[at] = best
 	}
-	best.left = g.branch(t, rows[:below], depth-1)
-	best.right = g.branch(t, rows[below:], depth-1)
-	(*t)[at] = best
 	return at
 }
 
-// bestCut also returns the squared error that the cut removes.
-func (g *grower) bestCut(column []float64, rows []int32, sum float64) (cut, gain float64) {
-	low, high := column[rows[0]], column[rows[0]]
+func (g *grower) sum(rows []int) (sum float64) {
 	for _, row := range rows {
-		if value := column[row]; value < low {
-			low = value
-		} else if value > high {
-			high = value
-		}
+		sum += g.y[row]
 	}
-	if high-low < 1e-300 {
-		return 0, 0
-	}
-	perUnit, offset := float64(g.cuts)/(high-low), g.rng.Float64()
-	var counts, sums [maxBins + 1]float64
-	for _, row := range rows {
-		bin := int((column[row]-low)*perUnit + offset)
-		counts[bin]++
-		sums[bin] += g.y[row]
-	}
-	n, leftCount, leftSum := float64(len(rows)), 0.0, 0.0
-	for bin := range g.cuts {
-		leftCount, leftSum = leftCount+counts[bin], leftSum+sums[bin]
-		if min(leftCount, n-leftCount) < float64(g.leaf) {
-			continue
-		}
-		excess := leftSum - sum*leftCount/n
-		if removed := excess * excess * n / (leftCount * (n - leftCount)); removed > gain {
-			cut, gain = low+(float64(bin+1)-offset)/perUnit, removed
-		}
-	}
-	return cut, gain
+	return sum
 }

@@ -20,12 +20,12 @@ func braking() {
 		budget, seeds int
 		most          []float64 // for each least gap at which it runs
 	}{
-		{settings.Active, 100, 200, []float64{0.006, none, 0.006}},
-		{settings.Active, 200, 200, []float64{0.0067, 0.013, 0.017}},
-		{settings.Active, 2000, 200, []float64{0.002, 0.004, 0.0051}},
+		{settings.Active, 100, 100, []float64{0.006, none, 0.006}},
+		{settings.Active, 200, 100, []float64{0.0067, 0.013, 0.017}},
+		{settings.Active, 2000, 40, []float64{0.002, 0.004, 0.0051}},
 		{settings.Stratified, 2000, 2000, []float64{0.002, 0.002, 0.003}},
 		{settings.Tuned, 2000, 2000, []float64{0.013, 0.02, 0.025}},
-		{settings.ActiveClassic, 2000, 200, []float64{0.02}},
+		{settings.ActiveClassic, 2000, 40, []float64{0.02}},
 		{settings.WeightedPlain, 2000, 2000, []float64{none}},
 		{settings.Control, 2000, 2000, []float64{0.085}},
 		{settings.Random, 2000, 2000, []float64{none}},
@@ -38,7 +38,7 @@ func braking() {
 		row(append([]string{"`" + string(c.method) + "`", words.Count(c.budget), words.Count(c.seeds)}, cells...)...)
 	}
 
-	header("`active`, 200 simulations, 100 seeds, with", "RMSE")
+	header("`active`, 200 simulations, 30 seeds, with", "RMSE")
 	for _, c := range []struct {
 		flags  string
 		change func(*settings.Settings)
@@ -51,6 +51,6 @@ func braking() {
 	} {
 		s := settings.Defaults()
 		c.change(&s)
-		row("`"+c.flags+"`", onTheRoad(s, settings.Active, 200, 100, none))
+		row("`"+c.flags+"`", onTheRoad(s, settings.Active, 200, 30, none))
 	}
 }

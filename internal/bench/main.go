@@ -32,7 +32,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"speed", speed}, {"scale", scale}, {"page", page}, {"spaces", spaces}, {"tables", benchmarkTables},
+		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"spaces", spaces}, {"tables", benchmarkTables},
 		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
@@ -70,12 +70,14 @@ func checked(figure string, met bool) string {
 // record is a method's runs on a problem.
 type record struct {
 	study.Summary
-	exact float64
+	exact  float64
+	random float64 // the RMSE of as many random draws
 }
 
 func repeat(p study.Problem, s settings.Settings, m settings.Method, budget, seeds int) record {
 	s.Methods, s.Active.Budget, s.Repeats = []settings.Method{m}, budget, seeds
-	return record{must(study.Repeat(context.Background(), p, s)).Methods[0], p.Exact}
+	summary := must(study.Repeat(context.Background(), p, s)).Methods[0]
+	return record{summary, p.Exact, math.Sqrt(p.RandomVariance / summary.Simulations)}
 }
 
 func repeatActive(p study.Problem, budget, seeds int) record {
@@ -85,8 +87,11 @@ func repeatActive(p study.Problem, budget, seeds int) record {
 var none = math.NaN() // for a figure with no target
 
 func (r record) marked(figure string, met bool) string {
-	if r.BiasDetected {
+	switch {
+	case r.BiasDetected && math.Abs(r.Bias) > r.RMSE/4:
 		return checked(figure+", biased", false)
+	case r.Method == settings.Active && r.RMSE > 1.2*r.random:
+		return checked(figure+", worse than random", false)
 	}
 	return checked(figure, met)
 }

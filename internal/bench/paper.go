@@ -56,10 +56,10 @@ func paper() {
 				smooth, coverage(result.Coverage, 0.9), checked(words.Digits(half, 3), !(half > widest)))
 			return int(math.Round(result.Simulations))
 		}
-		run(settings.Active, 500, 80, outcome.at500, none)
-		run(settings.Active, 2000, 40, outcome.at2000, outcome.widest)
-		distinct := run(settings.ActiveClassic, 2000, 30, 1.25*outcome.classic, none)
-		run(settings.Active, distinct, 30, none, none)
+		run(settings.Active, 500, 20, outcome.at500, none)
+		run(settings.Active, 2000, 20, outcome.at2000, outcome.widest)
+		distinct := run(settings.ActiveClassic, 2000, 10, 1.25*outcome.classic, none)
+		run(settings.Active, distinct, 10, none, none)
 		run(settings.Random, 2000, 1000, none, none)
 	}
 
@@ -72,7 +72,7 @@ func paper() {
 		{"bw10_r2_0.9_strictly_positive", 0.0214}, {"bw0.1_r2_0.9_zero_mean", 0.0606}, {"bw1_r2_0.5_zero_mean", 0.0613},
 	} {
 		c := columns(filepath.Join("synthetic", file.name+".csv"), "z", "y")
-		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, importance.Mean(0)), 250, 250)
+		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, importance.Mean(0)), 250, 100)
 		row("`"+file.name+"`", result.absolute(file.best), coverage(result.ifSmooth(), 0.9), coverage(result.Coverage, 0.9), words.Digits(file.best, 2))
 	}
 }

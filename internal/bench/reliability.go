@@ -22,13 +22,14 @@ func spaces() {
 		errors, smooth, peers = append(errors, result.RMSE/r.Risk), append(smooth, result.ifSmooth()), append(peers, r.Peer)
 		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), words.Percentage(r.Peer, 2), result.relative(most), coverage(result.ifSmooth(), none), coverage(result.Coverage, 0.9))
 	}
-	row("Median; mean coverage", "", "", words.Percentage(stats.Median(peers), 2), checked(words.Percentage(stats.Median(errors), 2), stats.Median(errors) <= 0.01),
+	row("Median; mean coverage", "", "", words.Percentage(stats.Median(peers), 2), checked(words.Percentage(stats.Median(errors), 2), stats.Median(errors) <= 0.006),
 		checked(coverage(stats.Mean(smooth), 0.9), stats.Mean(smooth) <= 0.99), "")
 
 	header("Problem", "Inputs", "Risk", "`active`", "If smooth", "Cautious")
-	for _, r := range trials.Others {
+	most := []float64{0.028, 0.02, 0.02, 0.02, 0.19, 0.02, 0.02, 0.34}
+	for i, r := range trials.Others {
 		result := repeatActive(r.Problem(), budget, 20)
-		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), result.relative(none), coverage(result.ifSmooth(), none), coverage(result.Coverage, 0.9))
+		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), result.relative(most[i]), coverage(result.ifSmooth(), none), coverage(result.Coverage, 0.9))
 	}
 }
 
@@ -41,10 +42,10 @@ func benchmarkTables() {
 	}
 	header(titles...)
 	for _, name := range []string{"four-branch", "RP31", "RP75", "twosided"} {
-		result := repeatActive(trials.Named(name).Table(rows).Problem(), budget, 30)
+		result := repeatActive(trials.Named(name).Table(rows).Problem(), budget, 10)
 		cells := []string{name, result.relative(0.03), coverage(result.ifSmooth(), 0.9), coverage(result.Coverage, 0.9)}
 		for _, spoiling := range trials.Spoilings {
-			cells = append(cells, repeatActive(trials.Named(name).Spoilt("", spoiling.Spoil).Table(rows).Problem(), budget, 10).relative(0.1))
+			cells = append(cells, repeatActive(trials.Named(name).Spoilt("", spoiling.Spoil).Table(rows).Problem(), budget, 4).relative(0.1))
 		}
 		row(cells...)
 	}

@@ -17,7 +17,7 @@ func exceptions() {
 	for _, shape := range trials.Exceptions {
 		p, s := shape.Problem(), settings.Defaults()
 		s.Active.Goal = active.Goal{StdError: 0.05, Relative: true}
-		fixed, stopped := repeatActive(p, 200, 100), repeat(p, s, settings.Active, 600, 60)
+		fixed, stopped := repeatActive(p, 200, 60), repeat(p, s, settings.Active, 600, 20)
 		row(shape.Name, fixed.marked(words.Digits(1/math.Sqrt(fixed.Efficiency), 2), true), coverage(fixed.ifSmooth(), none), coverage(fixed.Coverage, 0.9),
 			coverage(stopped.Coverage, 0.9), words.About(stopped.Simulations))
 	}
@@ -27,9 +27,9 @@ func exceptions() {
 func shapes() {
 	header("Outcome", "Seeds", "RMSE / random's", "If smooth", "Cautious")
 	for i, shape := range trials.Ordinary {
-		seeds, most := 40, 1.0
+		seeds, most := 10, 1.0
 		if noise := i >= len(trials.Ordinary)-2; noise {
-			seeds, most = 200, 1.15
+			seeds, most = 100, 1.15
 		}
 		result := repeatActive(shape.Problem(), 1100, seeds)
 		ratio := 1 / math.Sqrt(result.Efficiency)

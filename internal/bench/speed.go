@@ -56,9 +56,8 @@ func speed() {
 	defer os.RemoveAll(folder)
 	header("Run", "Wall, s", "CPU, s", "Peak memory, MB")
 	brakerisk("").show("`brakerisk`", cost{wall: 0.3})
-	for _, line := range []string{"verify", "sweep --vary reaction=0.5:2.5:0.25"} {
-		brakerisk(line).show("`"+line+"`", cost{})
-	}
+	brakerisk("verify").show("`verify`", cost{wall: 5})
+	brakerisk("sweep --vary reaction=0.5:2.5:0.25").show("`sweep --vary reaction=0.5:2.5:0.25`", cost{})
 	numpy := cost{wall: math.Inf(1)}
 	if exec.Command(*python, "-c", "import numpy").Run() == nil {
 		numpy = measure(*python, "testdata/bench/weighted.py", "1e8")

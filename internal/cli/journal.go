@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/journal"
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -79,19 +78,17 @@ func (j *journalFlags) prepare(paths []string) error {
 // sampling settles an --explore that was left open: as the journal has it, or else as the method does.
 func (j *journalFlags) sampling() journal.Sampling {
 	s, method := &j.settings.Active, j.settings.Methods[0]
-	explore := s.Explore
-	for _, fallback := range []float64{j.explore, defaultExplore[method]} {
+	explore := j.settings.Explore
+	for _, fallback := range []float64{j.explore, j.settings.ExploreOf(method)} {
 		if math.IsNaN(explore) {
 			explore = fallback
 		}
 	}
 	if method.HasGuards() {
-		s.Explore = explore
+		j.settings.Explore = explore
 	}
 	return journal.Sampling{Method: string(method), Model: settings.Model.Get(j.settings), Pilot: s.Pilot, Batch: s.Batch, Explore: explore, Inflate: s.Inflate, Seed: j.settings.Seed}
 }
-
-var defaultExplore = map[settings.Method]float64{settings.Active: active.Assisted{}.Explore(), settings.ActiveClassic: active.Classic{}.Explore()}
 
 // takeIn enters what the user brings.
 func (j *journalFlags) takeIn(record *journal.Journal) error {
@@ -158,6 +155,9 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	problem.Simulate, problem.Memory, problem.Known, problem.Target = record.Around(program), record, record.Known(), record.Target()
+	if slices.ContainsFunc(record.Runs(), func(run *journal.Run) bool { return problem.Skips(run.Run) }) {
+		problem.Within = nil // the journal numbers those runs too
+	}
 	run, err := study.RunActive(ctx, problem, j.settings)
 	if j.output.bar.clear(); ctx.Err() != nil {
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))

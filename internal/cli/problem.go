@@ -181,7 +181,7 @@ func (p *problemFlags) pose() study.Problem {
 	if s.Table != nil {
 		return study.OnTable(s.Name, *s.Table, question, s.Target)
 	}
-	problem := study.OnSpace(s.Name, *s.Space, question, s.Target)
+	problem := study.OnSpace(s.Name, *s.Space, question, s.Target, s.Within)
 	problem.Learned = s.Learned
 	return problem
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -92,8 +93,8 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 		j.target = j.target.Centred(run.Outputs)
 	}
 	j.centred = len(j.order)
-	plan := active.Plan{Base: r.Base, Deals: r.Deals, Distinct: r.Distinct, Weight: r.Weight, Growth: r.Growth, KeepPilot: r.KeepPilot,
-		Forecast: r.Forecast, ReachUp: r.ReachUp, ReachDown: r.ReachDown, Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}
+	plan := active.Plan{Base: r.Base, Replicates: r.Deals, Distinct: r.Distinct, Weight: r.Weight, Growth: r.Growth, KeepPilot: r.KeepPilot,
+		Forecast: r.Forecast, ReachUp: r.ReachUp, ReachDown: r.ReachDown, Summary: search.Summary{Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}}
 	misfit := func(y []float64) bool { return len(y) != j.target.Size() }
 	for _, d := range r.Draws {
 		run := j.ask(d.runEntry, r.Number)

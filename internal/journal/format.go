@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -60,7 +60,7 @@ type roundEntry struct {
 	Budget    int             `json:"budget"`
 	Models    []string        `json:"models,omitempty"`
 	Fit       float64         `json:"fit"`
-	Fallback  active.Fallback `json:"fallback,omitempty"`
+	Fallback  search.Fallback `json:"fallback,omitempty"`
 	Weight    float64         `json:"weight"`
 	Growth    float64         `json:"growth,omitempty"`
 	KeepPilot bool            `json:"keep_pilot,omitempty"`

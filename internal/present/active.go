@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -78,13 +79,13 @@ func (p Presenter) rounds(run study.ActiveRun, upTo int) []tables.Block {
 
 func (p Presenter) model(round study.Round) string {
 	switch round.Fallback {
-	case active.Pilot:
+	case search.Pilot:
 		return p.T("none yet: the pilot")
-	case active.FewInSubset:
+	case search.FewInSubset:
 		return p.T("none: subset too thin")
-	case active.NoVariation:
+	case search.NoVariation:
 		return p.T("none: outcomes alike")
-	case active.NoSignal:
+	case search.NoSignal:
 		return p.T("none predicts well")
 	}
 	var names []string

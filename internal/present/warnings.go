@@ -67,6 +67,10 @@ func (p Presenter) Warning(w importance.Warning) string {
 
 	case importance.NoSignal:
 		return p.T("The inputs predict next to nothing ({1} of the outcome's variation), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", percent(w.Figure))
+	case importance.NeverRun:
+		return p.neverRun(w.Levels)
+	case importance.NotScouted:
+		return p.T("The goal was not met: the interval is narrow enough, but the budget ended before the search for a second kind of failure did. Raise --budget.")
 	case importance.FewRounds:
 		return p.T("The martingale variance needs {1} rounds, and this run had {2}, so the design variance stands in. Use a smaller --batch.", all, part)
 	case importance.VariancesDisagree:
@@ -82,4 +86,15 @@ func (p Presenter) Warning(w importance.Warning) string {
 		return p.T("Too few finds stand behind the risk and its shares to trust them: {1}. Use a larger --count.", part)
 	}
 	return ""
+}
+
+func (p Presenter) neverRun(levels []importance.Level) string {
+	const mostNamed = 20
+	var names []string
+	for _, level := range levels[:min(len(levels), mostNamed)] {
+		names = append(names, level.Input.Name+"="+inputValue(level.Input, level.Value))
+	}
+	return p.Join(p.T("The budget was too small to try every level. No run had {1}.", p.List(names)),
+		when(len(levels) > mostNamed, p.T("Further levels with no run: {1}.", count(len(levels)-mostNamed))),
+		p.T("The estimate only guesses what happens there."), p.T("Use more simulations."))
 }

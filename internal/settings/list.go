@@ -13,7 +13,7 @@ import (
 // Limits on size, far above what a class or a study needs.
 const (
 	MostSamples  = 10_000_000_000
-	MostBudget   = 100_000 // for active methods, which keep every draw
+	MostBudget   = active.MostBudget // for active methods, which keep every draw
 	MostRounds   = 5_000
 	MostSteps    = 12 // of a class
 	mostBias     = 10
@@ -41,7 +41,7 @@ var (
 
 	Pilot   = count(Setting{Name: "pilot", Label: words.New("Draws in the first round"), Help: words.New("draws in the first round (default by budget and inputs)")}, 2, MostBudget, func(s *Settings) *int { return &s.Active.Pilot })
 	Batch   = count(Setting{Name: "batch", Label: words.New("Draws in a round"), Help: words.New("draws in a later round (default: grows with the run)")}, 1, MostBudget, func(s *Settings) *int { return &s.Active.Batch })
-	Explore = number(Setting{Name: "explore", Label: words.New("Share that explores"), Help: words.New("least share of draws that ignores the model (default 0.3; active-classic 0.1)")}, 0, 0.3, 1, func(s *Settings) *float64 { return &s.Active.Explore })
+	Explore = number(Setting{Name: "explore", Label: words.New("Share that explores"), Help: words.New("least share of draws that ignores the model (default 0.3; active-classic 0.1)")}, 0, 0.3, 1, func(s *Settings) *float64 { return &s.Explore })
 	Inflate = number(Setting{Name: "inflate", Label: words.New("Factor on the doubt"), Help: words.New("factor on the model's error variance")}, 0, 1.5, 1000, func(s *Settings) *float64 { return &s.Active.Inflate })
 	Smooth  = toggle("smooth", words.New("vouch that the outcome has no isolated exceptions, for the narrower interval"), func(s *Settings) *bool { return &s.Active.Smooth })
 	Details = toggle("details", words.New("also show the diagnostics"), func(s *Settings) *bool { return &s.Details })

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"math"
 	"runtime"
 
 	"github.com/brakerisk/brakerisk/active"
@@ -28,11 +29,14 @@ type Settings struct {
 	Step                       int // of a class
 	Methods                    []Method
 	Active                     active.Settings // its Budget is the --budget of every method in repeat
+	Explore                    float64         // ε, as the user gave it; NaN if not
 	Seed                       uint64
 	Jobs                       int
 
 	// Details asks a report for the diagnostics that it would leave out.
 	Details bool
+	// NoTail spares a study the Pareto k̂ of the weights, where nothing shows it.
+	NoTail bool
 	// Pictures asks a study to keep, or also compute, what its figures need.
 	Pictures bool
 	// Progress, if set, is told of finished work, from any goroutine.
@@ -64,7 +68,7 @@ func Defaults() Settings {
 		Samples: 40000, Rounds: 20, RoundSize: 200, Repeats: 200,
 		Count: 100, MostDraws: 10_000_000, Scenarios: 50000, Step: 1,
 		Methods: []Method{Random, Biased, WeightedSelf, WeightedPlain, Active},
-		Active:  active.Defaults(), Seed: 1, Jobs: runtime.GOMAXPROCS(0),
+		Active:  active.Defaults(), Explore: math.NaN(), Seed: 1, Jobs: runtime.GOMAXPROCS(0),
 	}
 }
 
@@ -84,8 +88,21 @@ func (s Settings) Risk() float64 { return scenario.Risk(s.Car, s.Prior) }
 // ExactHitRate is the exact share of biased draws that are dangerous.
 func (s Settings) ExactHitRate() float64 { return scenario.Risk(s.Car, s.Proposal()) }
 
+// ExploreOf is the ε that a method runs with: the one given, or else its own.
+func (s Settings) ExploreOf(m Method) float64 {
+	switch {
+	case m.HasGuards() && !math.IsNaN(s.Explore):
+		return s.Explore
+	case m == Active:
+		return active.AssistedExplore
+	case m == ActiveClassic:
+		return active.ClassicExplore
+	}
+	return 0
+}
+
 // Reckless reports whether a guard of active sampling is off, to show what it is for.
-func (s Settings) Reckless() bool { return s.Active.Inflate < 1 || s.Active.Explore < leastExplore }
+func (s Settings) Reckless() bool { return s.Active.Inflate < 1 || s.Explore < leastExplore }
 
 // Tell passes on news of finished work.
 func (s Settings) Tell(done, total int) {

@@ -130,6 +130,17 @@ func (q Question) target(weight float64) (target importance.Target) {
 	return target
 }
 
+// knownTests is the subset's condition, with the tests that need a simulation taken
+// as met. whole says that there is no such test.
+func (q Question) knownTests() (possible importance.Condition, whole bool) {
+	whole = true
+	for _, all := range q.among {
+		known := slices.DeleteFunc(slices.Clone(all), func(test importance.Quantity) bool { return !q.Outputs[test.Output].Known })
+		possible, whole = append(possible, known), whole && len(known) == len(all)
+	}
+	return possible, whole
+}
+
 // Simulated lists the columns that the target reads and only a simulation gives.
 func (q Question) Simulated() (names []string) {
 	for _, o := range q.Outputs {

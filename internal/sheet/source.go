@@ -23,6 +23,8 @@ type Source struct {
 	Table   *scenario.Table // nil for a space
 	Space   *scenario.Space // nil for a table
 	Learned []int           // the inputs of a space that the model may use; nil for all
+	// Within, if set, is false of the scenarios of a space that their inputs put outside the subset.
+	Within func(inputs []float64) bool
 
 	// Scenario gives all that the file says of a run. Of a labelled table it needs Table.Keep.
 	Scenario func(scenario.Run) Record

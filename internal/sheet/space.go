@@ -16,13 +16,14 @@ import (
 	"github.com/BurntSushi/toml"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Limits on a space file.
 const (
-	MostSpaceInputs = 50
+	MostSpaceInputs = scenario.MostInputs
 	mostSpaceFile   = 1_000_000 // bytes
 )
 
@@ -206,7 +207,20 @@ func (f *spaceFile) ask(s *Source, a Asked) (err error) {
 		}
 	}
 	s.Target = s.Question.target(1)
+	s.Within = s.within()
 	return nil
+}
+
+// within is nil unless the inputs alone can put a scenario outside the subset.
+func (s *Source) within() func(inputs []float64) bool {
+	possible, _ := s.Question.knownTests()
+	if possible == nil || slices.ContainsFunc(possible, func(all []importance.Quantity) bool { return len(all) == 0 }) {
+		return nil
+	}
+	return func(inputs []float64) bool {
+		outputs, _ := s.Outputs(scenario.Run{Inputs: inputs}, nil)
+		return possible.Margin(outputs) < 0
+	}
 }
 
 func (f *spaceFile) scenario(run scenario.Run) Record {

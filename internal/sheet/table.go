@@ -197,12 +197,7 @@ func (s *Source) narrow(weights []float64) (narrowed []float64, whole bool) {
 	if q.among == nil {
 		return weights, false
 	}
-	var possible importance.Condition // with the tests that need a simulation taken as met
-	whole = true
-	for _, all := range q.among {
-		known := slices.DeleteFunc(slices.Clone(all), func(test importance.Quantity) bool { return !q.Outputs[test.Output].Known })
-		possible, whole = append(possible, known), whole && len(known) == len(all)
-	}
+	possible, whole := q.knownTests()
 	narrowed, outputs := slices.Clone(weights), slices.Repeat([]float64{math.NaN()}, len(q.Outputs))
 	for row := range narrowed {
 		for j, o := range q.Outputs {

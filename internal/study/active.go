@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -24,7 +25,7 @@ type ActiveRun struct {
 	Variances []active.VarianceView `json:"variances"`
 	// DrawsForGoal is how many random draws the goal would need, judged by the pilot.
 	DrawsForGoal float64            `json:"random_draws_for_goal"`
-	Importance   []active.Influence `json:"importance"`
+	Importance   []search.Influence `json:"importance"`
 	Likeliest    []Simulated        `json:"likeliest"`
 
 	Problem Problem          `json:"-"`
@@ -40,7 +41,7 @@ type Round struct {
 	importance.Estimate
 	Models   []string        `json:"models"`
 	Fit      float64         `json:"fit"` // out-of-sample R²
-	Fallback active.Fallback `json:"fallback,omitempty"`
+	Fallback search.Fallback `json:"fallback,omitempty"`
 }
 
 // Simulated is a run, with its inputs in the problem's order.
@@ -82,6 +83,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	if ctx.Err() != nil {
 		return run, cmp.Or(err, ctx.Err())
 	}
+	err = p.explain(err)
 	if run.review(); err == nil {
 		run.Stop = run.sampler.Stop()
 		run.Importance, err = run.sampler.Ranking(ctx)

@@ -44,11 +44,8 @@ func (p Problem) OnTheRoad() bool {
 	return p.BuiltIn == settings.Braking || p.BuiltIn == settings.BlindSpot
 }
 
-// Negative is the rate at which the first output is below 0.
-var Negative = importance.Rate(importance.If(importance.Quantity{Comparison: importance.Below}))
-
 func onTheRoad(s settings.Settings, car scenario.Simulator, risk float64) Problem {
-	p := OnSpace(string(s.Problem), s.Prior.Space(), Question{Kind: "rate", Of: "margin<0", Outputs: []string{"margin"}}, Negative)
+	p := OnSpace(string(s.Problem), s.Prior.Space(), Question{Kind: "rate", Of: "margin<0", Outputs: []string{"margin"}}, importance.Negative, nil)
 	p.Prior, p.Simulate, p.Exact, p.RandomVariance = s.Prior, car, risk, risk*(1-risk)
 	p.Controls = func() importance.Controls {
 		return importance.Controls{Count: 1, Of: func(inputs, c []float64) { c[0] = s.Prior.FastAndClose(scenario.Encounter(inputs)) }}

@@ -99,7 +99,7 @@ func (k *Key) secondClass(ctx context.Context, s settings.Settings) (err error) 
 	if k.BlindSpot, err = RunActive(ctx, BuiltIn(s), s); err != nil {
 		return err
 	}
-	s.Problem, s.Active.Learners = settings.Curve, []learn.Learner{learn.Spline{}}
+	s.Problem, s.Active.Learners = settings.Curve, []learn.Learner{learn.Spline}
 	if k.Curve, err = RunActive(ctx, BuiltIn(s), s); err != nil {
 		return err
 	}

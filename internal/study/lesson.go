@@ -75,7 +75,7 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 		return l.sweep(ctx, bias)
 	case 8:
 		straight := *s
-		straight.Active.Learners = []learn.Learner{learn.Linear{}} // a model that is a little wrong
+		straight.Active.Learners = []learn.Learner{learn.Linear} // a model that is a little wrong
 		if l.Seeds, err = repeated(ctx, straight, 10, settings.ActiveNaive, settings.Active); err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 		if err := l.sweep(ctx, settings.Variation{Setting: settings.Extra, Values: []float64{0, 10, 20, 48}}); err != nil {
 			return err
 		}
-		s.Prior.Extra, s.Active.Learners = 20, []learn.Learner{learn.Spline{}}
+		s.Prior.Extra, s.Active.Learners = 20, []learn.Learner{learn.Spline}
 		return l.runOnce(ctx, settings.Active)
 	}
 	if err != nil {

@@ -14,7 +14,7 @@ const lessonSeeds = 30
 // ofActiveSampling works on the curve, with the learner that suits it and is quick.
 func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 	s := &l.Settings
-	s.Problem, s.Samples, s.Repeats, s.Active.Learners = settings.Curve, LessonDraws, lessonSeeds, []learn.Learner{learn.Spline{}}
+	s.Problem, s.Samples, s.Repeats, s.Active.Learners = settings.Curve, LessonDraws, lessonSeeds, []learn.Learner{learn.Spline}
 	shown, rounds := settings.ActiveClassic, []int{0}
 	var repeat []settings.Method
 	switch l.Step {
@@ -38,7 +38,7 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 	case 10:
 		shown, rounds, s.Active.Budget, s.Active.Goal = settings.Active, nil, 2000, active.Goal{StdError: 0.04, Relative: true}
 	case 11:
-		shown, s.Problem, s.Scenarios, s.Active.Budget, s.Active.Learners = settings.Active, settings.AEB, 4096, 2*LessonDraws, []learn.Learner{learn.Forest{}}
+		shown, s.Problem, s.Scenarios, s.Active.Budget, s.Active.Learners = settings.Active, settings.AEB, 4096, 2*LessonDraws, []learn.Learner{learn.Forest}
 		rounds = nil
 	case 12:
 		shown, repeat, rounds, s.Problem, s.Repeats, s.Active.Budget = settings.Active, []settings.Method{settings.Active}, nil, settings.BlindSpot, lessonSeeds/2, LessonDraws/2
@@ -48,7 +48,7 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 	}
 	if l.Step == 6 && err == nil {
 		bold := *s
-		bold.Active.Inflate, bold.Active.Explore = Understated, 0
+		bold.Active.Inflate, bold.Explore = Understated, 0
 		var understated []Summary
 		understated, err = repeated(ctx, bold, s.Repeats, settings.ActiveClassic)
 		l.Seeds = append(l.Seeds, understated...)

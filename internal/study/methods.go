@@ -2,6 +2,8 @@ package study
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 	"sync"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -39,7 +42,7 @@ var methods = map[settings.Method]method{
 	settings.Tuned: {hasMargin, func(ctx context.Context, t *trial) (importance.Estimate, error) {
 		e, proposal, pilot, err := importance.Tuned(ctx, t.experiment(), *t.problem.Space)
 		t.answer.Proposal = t.problem.describe(proposal, pilot)
-		return e, err
+		return e.WithRoom(proposal.PriorShare*float64(t.Samples-pilot), t.problem.Smooth || t.Active.Smooth), err
 	}},
 	settings.Ratio: {startsWithASize, func(ctx context.Context, t *trial) (importance.Estimate, error) {
 		return importance.Proportional(ctx, t.experiment(), t.problem.Prior, floats.Dot(t.problem.Table.Columns[0], t.problem.Table.Mass))
@@ -63,23 +66,23 @@ type trial struct {
 	weighted       *importance.Weighted
 	weightedSample *Sample
 
-	mu    sync.Mutex
-	rows  map[int]bool // that the method has drawn
-	again int          // draws of those rows once more, which cost no simulation
+	mu   sync.Mutex
+	rows map[int]bool // that the method has drawn
+	free int          // draws that cost no simulation: of those rows once more, or outside the subset
 }
 
 // answers runs every method of the settings once.
 func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []Answer, err error) {
 	t := &trial{problem: p, Settings: s}
 	for _, m := range s.Methods {
-		t.answer, t.rows, t.again = Answer{Method: m, WrongOnPurpose: s.WrongOnPurpose(m)}, map[int]bool{}, 0
+		t.answer, t.rows, t.free = Answer{Method: m, WrongOnPurpose: s.WrongOnPurpose(m)}, map[int]bool{}, 0
 		if s.Pictures {
 			t.answer.Sample = new(Sample)
 		}
 		if t.answer.Estimate, err = methods[m].run(ctx, t); err != nil {
 			return nil, err
 		}
-		t.answer.Simulations -= t.again
+		t.answer.Simulations -= t.free
 		t.answer.judge(p, p.RandomVariance)
 		answers = append(answers, t.answer)
 	}
@@ -89,7 +92,7 @@ func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []An
 func (t *trial) experiment() importance.Experiment {
 	e := importance.Experiment{
 		Inputs: len(t.problem.Source.Inputs()), Outputs: len(t.problem.Question.Outputs), Target: t.problem.Target,
-		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs,
+		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.NoTail,
 	}
 	if t.Pictures || t.Watch != nil {
 		e.Watch = t.watch
@@ -98,10 +101,13 @@ func (t *trial) experiment() importance.Experiment {
 }
 
 func (t *trial) simulate(ctx context.Context, runs []scenario.Run) error {
+	if t.problem.Within != nil {
+		runs = slices.DeleteFunc(slices.Clone(runs), t.skip)
+	}
 	t.mu.Lock()
 	for i := 0; i < len(runs) && runs[i].Row > 0; i++ {
 		if t.rows[runs[i].Row] {
-			t.again++
+			t.free++
 		}
 		t.rows[runs[i].Row] = true
 	}
@@ -109,7 +115,24 @@ func (t *trial) simulate(ctx context.Context, runs []scenario.Run) error {
 	return t.problem.Simulate(ctx, runs)
 }
 
+// skip answers for a scenario that lies outside the subset: with no outputs, it fails every test.
+func (t *trial) skip(run scenario.Run) bool {
+	if !t.problem.Skips(run) {
+		return false
+	}
+	for j := range run.Outputs {
+		run.Outputs[j] = math.NaN()
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.free++
+	return true
+}
+
 func (t *trial) watch(d importance.Draw) {
+	if t.problem.Skips(d.Run) {
+		return
+	}
 	if t.Pictures {
 		t.answer.Sample.add(d, t.problem.IsHit(d.Run))
 	}
@@ -127,7 +150,7 @@ func (p *Problem) IsHit(run scenario.Run) bool {
 func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
 	sampler := t.problem.sampler(t.answer.Method, t.Settings)
 	if err := sampler.Run(ctx, t.problem.Simulate); err != nil {
-		return importance.Estimate{}, err
+		return importance.Estimate{}, t.problem.explain(err)
 	}
 	if t.Pictures || t.Watch != nil {
 		for _, d := range sampler.Draws() {
@@ -137,18 +160,26 @@ func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
 	return sampler.Estimate(), nil
 }
 
+// explain gives words to a sampler's error that the user can mend.
+func (p Problem) explain(err error) error {
+	if errors.Is(err, active.ErrNoScenario) {
+		return words.New("no scenario of {1} was found that meets --among {2}; if it is only very rare, bound the inputs with min and max instead", p.Name, p.Question.Among)
+	}
+	return err
+}
+
 func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
 	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Memory: p.Memory, Settings: s.Active}
 	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, study.Smooth || p.Smooth
 	switch m {
 	case settings.ActiveClassic:
-		study.Design = active.Classic{}
+		study.Design = active.Classic{Explore: s.ExploreOf(m)}
 	case settings.ActiveNaive:
 		study.Design = active.Naive{}
 	case settings.Oracle:
 		study.Design, study.Target = active.Oracle{Peek: p.peek}, p.Target.Uncentred()
 	default:
-		study.Design = active.Assisted{}
+		study.Design = active.Assisted{Explore: s.ExploreOf(m)}
 	}
 	return active.New(study)
 }

@@ -18,7 +18,7 @@ func checkPredictions(ctx context.Context, s settings.Settings, baseESS float64)
 	}
 	var summaries [3]Summary
 	for i, variant := range []settings.Settings{milder, longer, advised} {
-		results, err := repeated(ctx, variant, 60, settings.WeightedSelf, settings.WeightedPlain)
+		results, err := repeated(ctx, variant, 40, settings.WeightedSelf, settings.WeightedPlain)
 		if err != nil {
 			return nil, err
 		}

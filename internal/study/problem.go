@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -22,7 +23,7 @@ type Problem struct {
 	BuiltIn  settings.Problem // empty for a user's
 	Question Question
 
-	Source   active.Source
+	Source   search.Source
 	Prior    importance.Drawer // the same scenarios, at random
 	Simulate scenario.Simulator
 	Target   importance.Target
@@ -35,6 +36,8 @@ type Problem struct {
 	Memory  active.Memory  // nil for none
 	Known   []scenario.Run // paid for earlier
 	Learned []int          // the inputs that a model may use; nil for all
+	// Within, if set, is false of scenarios that lie outside the subset, and need no simulation.
+	Within func(inputs []float64) bool
 
 	// Some methods need more, and apply only where it is set.
 	Table    *scenario.Table
@@ -55,14 +58,17 @@ type Question struct {
 // OnTable is the problem that a table poses. It still needs its simulator.
 func OnTable(name string, table scenario.Table, q Question, target importance.Target) Problem {
 	return Problem{
-		Name: name, Question: q, Source: active.NewTable(table), Prior: table, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
+		Name: name, Question: q, Source: search.NewTable(table), Prior: table, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
 		Table: &table, Controls: func() importance.Controls { return importance.InputsAsControls(table) },
 	}
 }
 
-// OnSpace is the problem that a space poses. It still needs its simulator.
-func OnSpace(name string, space scenario.Space, q Question, target importance.Target) Problem {
-	return Problem{Name: name, Question: q, Source: active.NewSpace(space), Prior: space, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(), Space: &space}
+// OnSpace is the problem that a space poses. It still needs its simulator. within may be nil.
+func OnSpace(name string, space scenario.Space, q Question, target importance.Target, within func(inputs []float64) bool) Problem {
+	return Problem{
+		Name: name, Question: q, Source: search.NewSpace(space, within), Prior: space, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
+		Space: &space, Within: within,
+	}
 }
 
 // WithCensus works out the truth of a table whose simulator costs nothing. It
@@ -89,6 +95,9 @@ func (p Problem) WithCensus(ctx context.Context) Problem {
 	p.Exact, p.RandomVariance = target.Value(t), variance
 	return p
 }
+
+// Skips reports whether a scenario needs no simulation.
+func (p *Problem) Skips(run scenario.Run) bool { return p.Within != nil && !p.Within(run.Inputs) }
 
 // Methods lists those that apply.
 func (p Problem) Methods() []settings.Method {

@@ -151,8 +151,7 @@ func TestEdgesAreExplained(t *testing.T) {
 		}
 	}
 	for _, e := range compare(t, "gap-min=0", "gap-scale=1e-6", "bias=0", "budget=100").Estimates {
-		// Only active finds the few safe scenarios.
-		if !(e.Value > 0.999 && e.Value <= 1) || e.Has(importance.OnlyHits) == (e.Method == settings.Active) {
+		if !(e.Value > 0.999 && e.Value <= 1) || !e.Has(importance.OnlyHits) {
 			t.Errorf("only hits: %s", figures(e))
 		}
 	}

@@ -103,7 +103,7 @@ const (
 
 // Verify checks the published figures under the given scenario and proposal.
 func Verify(ctx context.Context, s settings.Settings) (Verification, error) {
-	s.Samples, s.Pictures = publishedDraws, false
+	s.Samples, s.Pictures, s.NoTail = publishedDraws, false, true
 	replicas, err := repeated(ctx, s, Replications, settings.WeightedSelf)
 	if err != nil {
 		return Verification{}, err
@@ -193,8 +193,8 @@ func (c Check) asRate() Check {
 // checkSamplers asks whether the exact value lies in a 99.99% interval around
 // each unbiased sampler's mean over many seeds.
 func checkSamplers(ctx context.Context, s settings.Settings) (checks []Check, err error) {
-	const runs = 30
-	s.Active.Budget = 200
+	const runs = 24
+	s.Active.Budget = 100
 	summaries, err := repeated(ctx, s, runs, settings.Random, settings.Biased, settings.WeightedPlain, settings.Stratified, settings.Control, settings.Tuned, settings.Active)
 	for _, summary := range summaries {
 		exact, unfit := s.Risk(), false

@@ -1,0 +1,78 @@
+package learn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Additive is a ridge regression on a sum of one function for each feature: a
+// straight line or, if Curved, a parabola plus cubic B-splines.
+type Additive struct {
+	Curved bool
+
+	knots   int
+	penalty float64
+}
+
+// Name implements Learner.
+func (a Additive) Name() string {
+	if a.Curved {
+		return "spline"
+	}
+	return "linear"
+}
+
+// Tune implements Learner. It takes the penalty with the least held-out error.
+func (a Additive) Tune(d Data) (Learner, Scale) {
+	const mostTerms, runsPerKnot = 40, 8 // more would make each fit slow, or rough
+	s, _ := d.spaced(runsForKernel).read(Scale{})
+	a.knots = min(mostTerms, len(s.Y)/runsPerKnot) / len(s.X)
+	best, least := a, math.Inf(1)
+	for _, a.penalty = range penalties {
+		_, heldOut := a.solve(s)
+		if miss := floats.Norm(residuals(s.Y, heldOut), 2); miss < least {
+			best, least = a, miss
+		}
+	}
+	return best, Scale{}
+}
+
+var penalties = []float64{1e-8, 0.03, 0.3, 3, 30} // from an exact fit to nearly a constant
+
+// Fit implements Learner.
+func (a Additive) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
+	r, heldOut := a.solve(s)
+	return withErrorTrees(func(x Matrix, out []Prediction) {
+		for i, phi := range a.terms(x) {
+			out[i] = r.at(phi)
+		}
+	}, heldOut, s, rng)
+}
+
+func (a Additive) solve(s Sample) (ridge, []Prediction) {
+	return newRidge(a.terms(s.X), s.Y, slices.Repeat([]float64{a.penalty}, len(s.Y)))
+}
+
+func (a Additive) terms(x Matrix) Matrix {
+	const (
+		constant = 100 // so large that the penalty leaves it free
+		width    = 5   // of the range that the knots cover, in the features' deviations
+	)
+	rows := Transposed(x)
+	for i, features := range rows {
+		rows[i] = append(rows[i], constant)
+		for j := 0; a.Curved && j < len(features); j++ {
+			rows[i] = append(rows[i], square(features[j]))
+			for knot := range a.knots {
+				t := math.Abs((features[j]/width+0.5)*float64(a.knots+1) - float64(knot+1))
+				rows[i] = append(rows[i], cube(max(2-t, 0))/4-cube(max(1-t, 0)))
+			}
+		}
+	}
+	return rows
+}
+
+func cube(x float64) float64 { return x * x * x }

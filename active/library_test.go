@@ -1,0 +1,75 @@
+package active_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+func ExampleEstimate() {
+	space := scenario.Space{Distributions: []scenario.Distribution{
+		scenario.Normal{Mean: 50, SD: 8}, // the gap, in m
+		scenario.Normal{Mean: 20, SD: 6}, // the distance that the car needs to stop
+	}}
+	margin := func(x []float64) float64 { return x[0] - x[1] }
+	e, err := active.Estimate(context.Background(), space, margin, active.Options{Budget: 100, Smooth: true})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Printf("%.2f%% to %.2f%%, from %d runs\n", 100*e.Low, 100*e.High, e.Simulations)
+	// Output: 0.13% to 0.14%, from 100 runs
+}
+
+func TestEstimateRefusesWhatItCannotUse(t *testing.T) {
+	of := func(d ...scenario.Distribution) scenario.Space { return scenario.Space{Distributions: d} }
+	sound, first := of(scenario.Normal{SD: 1}), func(x []float64) float64 { return x[0] }
+	for want, c := range map[string]struct {
+		space     scenario.Space
+		simulator func([]float64) float64
+		options   active.Options
+	}{
+		"0 distributions":        {of(), first, active.Options{}},
+		"input x1":               {of(nil), first, active.Options{}},
+		"input x2":               {of(scenario.Uniform{Max: 1}, scenario.Normal{Mean: 3}), first, active.Options{}},
+		"scenario.Choice":        {of(scenario.Choice{}), first, active.Options{}},
+		"scenario.Histogram":     {of(scenario.NewHistogram([]float64{0, 1}, []float64{0})), first, active.Options{}},
+		"scenario.Shifted":       {of(scenario.Shifted{By: 1}), first, active.Options{}},
+		"another number":         {scenario.Space{Inputs: make([]scenario.Input, 2), Distributions: sound.Distributions}, first, active.Options{}},
+		"simulator is nil":       {sound, nil, active.Options{}},
+		"Budget is -1":           {sound, first, active.Options{Budget: -1}},
+		"gave NaN for the input": {sound, func(x []float64) float64 { return math.Sqrt(x[0]) }, active.Options{}},
+		"gave +Inf":              {sound, func([]float64) float64 { return math.Inf(1) }, active.Options{Mean: true}},
+	} {
+		if _, err := active.Estimate(t.Context(), c.space, c.simulator, c.options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want an error with %q, got %v", want, err)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := active.Estimate(ctx, sound, first, active.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEstimateOfAMean(t *testing.T) {
+	space := scenario.Space{Distributions: []scenario.Distribution{scenario.Uniform{Max: 3}}}
+	spoiling := func(x []float64) float64 {
+		x[0] *= x[0]
+		return x[0]
+	}
+	for _, budget := range []int{1, 2, 11, 60} {
+		e, err := active.Estimate(t.Context(), space, spoiling, active.Options{Mean: true, Budget: budget})
+		if err != nil || e.Simulations != budget || budget == 60 && math.Abs(e.Value-3) > 0.01 {
+			t.Errorf("got %+v, %v", e, err)
+		}
+		if budget == 1 && !strings.Contains(fmt.Sprint(e.Warnings), "same outcome") {
+			t.Errorf("the warnings read %v", e.Warnings)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package active
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Counted is a draw with its round, from 1. Its Weight is p/π: the prior's chance
+// of the scenario over the round's.
+type Counted struct {
+	importance.Draw
+	Round int
+}
+
+// Draws lists those of all rounds.
+func (s *Sampler) Draws() (draws []Counted) {
+	for k, round := range s.rounds {
+		for _, d := range round.Draws {
+			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: d.Mass / d.Chance * float64(len(round.Draws))}, k + 1})
+		}
+	}
+	return draws
+}
+
+// Ranking lists the inputs by their influence, or none if the runs cannot tell.
+func (s *Sampler) Ranking(ctx context.Context) ([]search.Influence, error) {
+	return s.guide.Ranking(ctx, s.stream("ranking")), ctx.Err()
+}
+
+// LikeliestHits lists up to count runs that met the condition of a rate, the
+// likeliest first.
+func (s *Sampler) LikeliestHits(count int) []scenario.Run {
+	var hits []scenario.Run
+	var rarities []float64
+	for _, run := range s.known {
+		if s.Target.IsRate() && s.Target.Outcome(run.Outputs)[0] == 1 {
+			hits, rarities = append(hits, run), append(rarities, s.Source.Rarity(run))
+		}
+	}
+	return learn.Pick(hits, search.Order(rarities)[:min(count, len(hits))])
+}
+
+// Survey is what the sampler made of some scenarios before one of its rounds.
+type Survey struct {
+	Predicted []float64 // gᵀη
+	Doubt     []float64 // √(gᵀΣg)
+	Chance    []float64 // π, if they were the pool
+}
+
+// Survey shows the state before a round, counted from 0, at scenarios that stand
+// for the given masses. It is for pictures.
+func (s *Sampler) Survey(ctx context.Context, round int, runs []scenario.Run, mass []float64) (Survey, error) {
+	then := *s
+	then.rounds, then.guide = s.rounds[:round], s.newGuide()
+	then.guide.History = s.guide.History[:round+1]
+	o := then.guide.LookAt(ctx, runs, mass)
+	chances, err := then.chances(ctx, o)
+	for i := range o.Doubt {
+		o.Doubt[i] = max(o.Doubt[i], o.LongTailed[i])
+	}
+	return Survey{o.Predicted, o.Doubt, chances}, cmp.Or(ctx.Err(), err)
+}

@@ -1,0 +1,150 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Guide keeps a model of each quantity of a target, and aims the pools by them.
+// All of that follows from its History, so a study that is taken up again has the same.
+type Guide struct {
+	Source   Source
+	Learners []learn.Learner
+	Learned  []int   // the inputs that the models may use; nil for all
+	Inflate  float64 // the factor on the models' error variance
+	Seed     uint64
+	Jobs     int
+	History  []Knowledge // what was known before each round, up to the next
+
+	studied, fitted int // how much of the History it has gone through, and the runs of its last fit
+	models          []model
+	aim             aim
+}
+
+// Knowledge is what a study knows before a round.
+type Knowledge struct {
+	Target   importance.Target
+	Runs     []scenario.Run
+	Evidence importance.Evidence
+	Gradient []float64 // g = ∇h
+	Settled  bool      // the gradient rests on enough draws in the subset
+}
+
+type model struct {
+	learn.Contest
+	useful   bool
+	constant learn.Belief   // of every candidate, if the winner is of no use
+	rows     []learn.Belief // of a table's rows, until the next fit
+}
+
+// Small rounds are not worth a fit each, and a huge pool takes long to predict.
+const usualGrowth, hugeGrowth, hugePool = 1.04, 2, 200_000
+
+// catchUp refits the models whenever the runs had grown enough. It gives what is known now.
+func (g *Guide) catchUp(ctx context.Context) Knowledge {
+	in, growth := g.Source.description(), usualGrowth
+	if in.poolSize > hugePool {
+		growth = hugeGrowth
+	}
+	for ; g.studied < len(g.History) && ctx.Err() == nil; g.studied++ {
+		k, rng := g.History[g.studied], importance.Stream(g.Seed, "models", g.studied)
+		if float64(len(k.Runs)) < growth*float64(g.fitted) {
+			continue
+		}
+		g.fitted = len(k.Runs)
+		for i, quantity := range k.Target.Quantities {
+			if i == len(g.models) {
+				g.models = append(g.models, model{Contest: learn.Contest{Learners: g.Learners}})
+			}
+			// Of a test, the margin is learned.
+			d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize}, quantity.Of
+			if quantity.Comparison != "" {
+				d.Margin, value = true, quantity.Margin
+			}
+			for _, run := range k.Runs {
+				if k.Target.Bears(i, run.Outputs) {
+					d.Points, d.Y = append(d.Points, run.Inputs), append(d.Y, value(run.Outputs))
+				}
+			}
+			g.models[i].Update(d, rng)
+			g.models[i].judge(d, k.Evidence.Unusual())
+		}
+		g.aim = g.Source.aim(g.aim, func(p *Pool) *Outlook { return g.look(ctx, k, p) }, rng)
+	}
+	return g.History[len(g.History)-1]
+}
+
+// judge decides between the winner and a constant. That is the median, since the
+// scouts' wild outcomes would pull at a mean.
+func (m *model) judge(d learn.Data, unusual int) {
+	const leastFit = 0.01 // an R² that noise gives
+	var outcomes []float64
+	for run := range d.Y {
+		outcomes = append(outcomes, d.Outcome(run))
+	}
+	if outcomes == nil {
+		return
+	}
+	slices.Sort(outcomes)
+	m.rows, m.constant = nil, learn.Belief{Mean: outcomes[len(outcomes)/2], Doubt: stat.PopStdDev(outcomes, nil)}
+	// A few lone hits cannot be predicted from each other, yet the place to look is near them.
+	lone := 0 < unusual && unusual < importance.Enough
+	m.useful = m.Winner != nil && (m.Winner.R2 > leastFit || lone)
+}
+
+// beliefs are those of a model about each candidate.
+func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
+	switch {
+	case !m.useful:
+		return slices.Repeat([]learn.Belief{m.constant}, len(p.Mass))
+	case p.Rows && m.rows != nil:
+		return m.rows
+	}
+	beliefs := m.Winner.Believe(ctx, p.columns, g.Inflate, max(g.Jobs, 1))
+	if p.Rows {
+		m.rows = beliefs
+	}
+	return beliefs
+}
+
+// Fallback is the reason why a round ignored the model, or empty.
+type Fallback string
+
+// The reasons.
+const (
+	Pilot       Fallback = "pilot"
+	FewInSubset Fallback = "few-in-subset" // a denominator rests on too few draws
+	NoVariation Fallback = "no-variation"  // too few outcomes, or all alike
+	NoSignal    Fallback = "no-signal"     // no model beats a constant
+)
+
+// Summary describes the models of a round.
+type Summary struct {
+	Models   []string // the learner of each quantity of the target; "constant" for none
+	Fit      float64  // the least out-of-sample R² among those in use
+	Fallback Fallback
+}
+
+// summary also gives the largest share of a model's doubt that more runs can remove.
+func (g *Guide) summary() (s Summary, reducible float64) {
+	s.Fallback = NoVariation
+	for _, m := range g.models {
+		name := "constant"
+		if m.useful {
+			name, s.Fallback = m.Winner.Learner.Name(), ""
+			s.Fit = min(cmp.Or(s.Fit, 1), m.Winner.R2)
+			reducible = max(reducible, m.Winner.Reducible)
+		} else if m.Winner != nil && s.Fallback != "" {
+			s.Fallback = NoSignal
+		}
+		s.Models = append(s.Models, name)
+	}
+	return s, reducible
+}

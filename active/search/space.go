@@ -1,0 +1,119 @@
+package search
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Space is the source that draws a new pool for each round. Its M candidates come
+// from a mixture h that is aimed at what matters, and have the masses φ/(M·h).
+type Space struct {
+	inputs
+	space  scenario.Space
+	within func(inputs []float64) bool
+	steps  []float64 // of the lattice, for each input but the first
+}
+
+const (
+	// A large pool has less error of its own, but takes longer to predict.
+	smallestPool, largestPool = 3000, 12000
+	replicates                = 4 // their spread measures that error
+	// The prior bounds every mass, and the widened prior keeps the edges in view.
+	priorShare, wideShare = 0.1, 0.2
+)
+
+// NewSpace prepares a space for sampling. If within is not nil, it must be false
+// only of scenarios whose y is 0, and those are never drawn.
+func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
+	s := &Space{inputs{nil, largestPool, within != nil}, space, within, []float64{math.Phi}}
+	for j, d := range space.Distributions {
+		axis := learn.NewAxis(space.Inputs[j], d)
+		if choice, is := d.(scenario.Choice); is {
+			axis.Values = commonestFirst(choice.Chances())
+		}
+		s.axes = append(s.axes, axis)
+	}
+	for n := int64(2); len(s.steps) < len(s.axes); n++ {
+		if n != 5 && big.NewInt(n).ProbablyPrime(0) { // √5 is in the golden ratio
+			s.steps = append(s.steps, math.Sqrt(float64(n)))
+		}
+	}
+	return s
+}
+
+// Size is without end.
+func (s *Space) Size() int { return math.MaxInt }
+
+// Mass implements Source.
+func (s *Space) Mass(scenario.Run) float64 { return 0 }
+
+// Unknown implements Source.
+func (s *Space) Unknown(int) float64 { return 1 }
+
+// Rarity implements Source.
+func (s *Space) Rarity(run scenario.Run) float64 { return s.space.Rarity(run.Inputs) }
+
+func (s *Space) pool(a aim, rng *rand.Rand) *Pool {
+	p, _ := s.draw(a.mixture, s.widening(), replicates, max(a.poolSize, smallestPool), rng)
+	return p
+}
+
+// draw makes a pool of about size candidates from the aimed mixture, the prior and
+// the prior widened. It returns their scores too, row by row.
+func (s *Space) draw(aimed importance.Mixture, widening float64, replicates, size int, rng *rand.Rand) (p *Pool, scores learn.Matrix) {
+	width := len(s.axes)
+	h := importance.Mixture{importance.NewComponent(priorShare, width, 1), importance.NewComponent(wideShare, width, widening)}
+	for _, component := range aimed {
+		component.Share *= 1 - priorShare - wideShare
+		h = append(h, component)
+	}
+	for k := range h { // from here on a share is a count, so the density is M·h
+		h[k].Share = float64(replicates) * math.Ceil(h[k].Share*float64(size/replicates))
+	}
+	for range replicates {
+		for _, component := range h {
+			scores = append(scores, s.lattice(component, int(component.Share)/replicates, rng)...)
+		}
+	}
+	prior, points := importance.Standard(width), make(learn.Matrix, len(scores))
+	mass, wide := make([]float64, len(scores)), make([]float64, len(scores))
+	for i, z := range scores {
+		points[i] = make([]float64, width)
+		weight := s.space.Balanced(z, points[i])
+		if s.within == nil || s.within(points[i]) {
+			ratio := prior.Density(z).Over(h.Density(z)).Value()
+			mass[i], wide[i] = weight*ratio, ratio*s.widened(floats.Dot(z, z))
+		}
+	}
+	p = s.newPool(learn.Transposed(points), mass)
+	p.wide, p.replicates = wide, replicates
+	return p, scores
+}
+
+// lattice draws scores from a component along a lattice that is shifted at random.
+// Each point is truly random, but together they are far more even than independent ones.
+func (s *Space) lattice(component importance.Component, count int, rng *rand.Rand) (scores learn.Matrix) {
+	const edge = 1e-16 // keeps a score finite
+	steps, place := append([]float64{1 / float64(count)}, s.steps...), component.Placer()
+	var shift []float64
+	for range s.axes {
+		shift = append(shift, rng.Float64())
+	}
+	for i := range count {
+		z := make([]float64, len(shift))
+		for j := range z {
+			_, fraction := math.Modf(shift[j] + float64(i)*steps[j])
+			z[j] = scenario.ScoreOf(max(fraction, edge))
+		}
+		place(z)
+		scores = append(scores, z)
+	}
+	return scores
+}

@@ -1,0 +1,103 @@
+package search
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Table is the source whose pool is always the rows of a table.
+type Table struct {
+	inputs
+	rows        *Pool
+	lighterThan []float64 // [m] is the mass outside the m heaviest rows, while there is any
+}
+
+// NewTable prepares a table for sampling.
+func NewTable(table scenario.Table) *Table {
+	const sampleSize = 8192 // enough for the quantiles of an input
+	t := &Table{inputs: inputs{poolSize: len(table.Mass)}}
+	sample := resample(table.Mass, sampleSize)
+	for j, column := range table.Columns {
+		values := slices.DeleteFunc(learn.Pick(column, sample), notFinite)
+		slices.Sort(values)
+		axis := learn.NewAxis(table.Inputs[j], empirical(values))
+		axis.Optional = slices.ContainsFunc(column, notFinite)
+		if axis.Categorical {
+			axis.Values = commonestFirst(column, table.Mass)
+		}
+		t.axes = append(t.axes, axis)
+	}
+	t.rows = t.newPool(table.Columns, table.Mass)
+	t.rows.Rows = true
+	masses := slices.DeleteFunc(slices.Sorted(slices.Values(table.Mass)), func(mass float64) bool { return mass == 0 })
+	t.lighterThan = floats.CumSum(masses, masses)
+	slices.Reverse(t.lighterThan)
+	return t
+}
+
+func notFinite(value float64) bool { return !importance.Finite(value) }
+
+// resample lists count places, at even steps of the cumulative weights.
+func resample(weights []float64, count int) (places []int) {
+	due, total := 0.5, floats.Sum(weights)
+	for i, weight := range weights {
+		for due += weight / total * float64(count); due >= 1; due-- {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// empirical is the distribution of sorted values.
+type empirical []float64
+
+func (d empirical) At(score float64) float64 {
+	if len(d) == 0 {
+		return 0
+	}
+	return d[min(int(scenario.Below(score)*float64(len(d))), len(d)-1)]
+}
+
+// commonestFirst lists the different values that have any mass.
+func commonestFirst(values, mass []float64) []float64 {
+	sums := map[float64]float64{}
+	for i, value := range values {
+		if mass[i] > 0 && importance.Finite(value) {
+			sums[value] += mass[i]
+		}
+	}
+	return slices.SortedFunc(maps.Keys(sums), func(a, b float64) int {
+		return cmp.Or(cmp.Compare(sums[b], sums[a]), cmp.Compare(a, b))
+	})
+}
+
+// Size counts the rows that have any weight.
+func (t *Table) Size() int { return len(t.lighterThan) }
+
+// Mass implements Source.
+func (t *Table) Mass(run scenario.Run) float64 { return t.rows.Mass[run.Row-1] }
+
+// Rarity goes by weight, and among equal weights by how far out the row lies.
+func (t *Table) Rarity(run scenario.Run) float64 {
+	const tieBreak = 1e-6
+	return tieBreak*t.rows.farthest[run.Row-1] - math.Log(t.Mass(run))
+}
+
+// Unknown implements Source.
+func (t *Table) Unknown(draws int) float64 {
+	const rounding = 1e-15
+	return max(t.lighterThan[min(draws, t.Size()-1)], rounding)
+}
+
+func (t *Table) pool(aim, *rand.Rand) *Pool { return t.rows }
+
+func (t *Table) aim(aim, func(*Pool) *Outlook, *rand.Rand) aim { return aim{} }
