@@ -48,27 +48,39 @@ func (k kernel) places(x Matrix) Matrix {
 	return places
 }
 
-// sums are r², Σuu′ and Σ(uu′)².
-func sums(u, v []float64) (r2, dot, squares float64) {
-	for j := range u {
-		r2 += square(u[j] - v[j])
-		dot += u[j] * v[j]
-		squares += square(u[j] * v[j])
+// pair is what the covariance of two places is made of.
+type pair struct {
+	s, decay     float64 // √5·r, and e⁻ˢ
+	dot, squares float64 // Σuu′ and Σ(uu′)²
+}
+
+// pairs fills in that of u with each of the others.
+func pairs(u []float64, others Matrix, out []pair) {
+	for i, v := range others {
+		var r2, dot, squares float64
+		for j := range u {
+			r2 += square(u[j] - v[j])
+			dot += u[j] * v[j]
+			squares += square(u[j] * v[j])
+		}
+		out[i] = pair{s: math.Sqrt(5 * r2), dot: dot, squares: squares}
 	}
-	return r2, dot, squares
+	for i := range others { // in a loop of its own, the processor works on several at once
+		out[i].decay = math.Exp(-out[i].s)
+	}
 }
 
-// matern is (1 + s + s²/3)·e⁻ˢ with s = √5·r, and its slope by r².
-func matern(r2 float64) (value, slope float64) {
-	s := math.Sqrt(5 * r2)
-	decay := math.Exp(-s)
-	return (1 + s + 5.0/3*r2) * decay, -5.0 / 6 * (1 + s) * decay
+func (p pair) matern() float64 { return (1 + p.s + p.s*p.s*(1.0/3)) * p.decay }
+
+func (k kernel) at(p pair) float64 {
+	return offset + k[rough]*p.matern() + k[linear]*p.dot + k[squared]*p.squares + k[crossed]*p.dot*p.dot
 }
 
-func (k kernel) at(u, v []float64) float64 {
-	r2, dot, squares := sums(u, v)
-	near, _ := matern(r2)
-	return offset + k[rough]*near + k[linear]*dot + k[squared]*squares + k[crossed]*dot*dot
+// variance is the covariance of a place with itself.
+func (k kernel) variance(u []float64) float64 {
+	var own [1]pair
+	pairs(u, Matrix{u}, own[:])
+	return k.at(own[0])
 }
 
 // misfit is −log of the marginal likelihood, ½·yᵀK⁻¹y + ½·log|K|. gradient gets its
@@ -76,11 +88,14 @@ func (k kernel) at(u, v []float64) float64 {
 func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64 {
 	n, u := len(runs), k.places(x)
 	covariance, y := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	paired := make([][]pair, n) // each run with those before it, and itself
 	for a, run := range runs {
-		for b := range a {
-			covariance.SetSym(b, a, k.at(u[a], u[b]))
+		paired[a] = make([]pair, a+1)
+		pairs(u[a], u[:a+1], paired[a])
+		for b, p := range paired[a] {
+			covariance.SetSym(b, a, k.at(p))
 		}
-		covariance.SetSym(a, a, k.at(u[a], u[a])+k.noise()+run.variance)
+		covariance.SetSym(a, a, covariance.At(a, a)+k.noise()+run.variance)
 		y.SetVec(a, run.value)
 	}
 	clear(gradient)
@@ -97,19 +112,21 @@ func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64
 	byPlace := make(Matrix, n) // the derivatives by each run's u
 	for a := range n {
 		byPlace[a] = make([]float64, len(u[a]))
-		for b := range a + 1 {
+		for b, p := range paired[a] {
 			w := inverse.At(a, b) - alpha.AtVec(a)*alpha.AtVec(b)
 			if a == b { // every other pair stands in K twice
 				w /= 2
 				gradient[nearNoise] += w
 			}
-			r2, dot, squares := sums(u[a], u[b])
-			near, slope := matern(r2)
-			floats.AddScaled(gradient[:nearNoise], w, []float64{rough: near, linear: dot, squared: squares, crossed: dot * dot})
-			byR2, byDot := w*k[rough]*slope, w*(k[linear]+2*k[crossed]*dot)
+			gradient[rough] += w * p.matern()
+			gradient[linear] += w * p.dot
+			gradient[squared] += w * p.squares
+			gradient[crossed] += w * p.dot * p.dot
+			byDistance := -5.0 / 3 * w * k[rough] * (1 + p.s) * p.decay
+			byDot, bySquares := w*(k[linear]+2*k[crossed]*p.dot), 2*w*k[squared]
 			for j, first := range u[a] {
 				second := u[b][j]
-				apart, together := 2*byR2*(first-second), byDot+2*w*k[squared]*first*second
+				apart, together := byDistance*(first-second), byDot+bySquares*first*second
 				byPlace[a][j] += together*second + apart
 				byPlace[b][j] += together*first - apart
 			}

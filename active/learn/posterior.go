@@ -28,8 +28,9 @@ func newPosterior(k kernel, x Matrix, runs []observation, mostCentres int) *post
 	places := k.places(x)
 	p := &posterior{kernel: k, phi: make(Matrix, len(runs))}
 	for _, u := range places {
-		p.left = append(p.left, k.at(u, u))
+		p.left = append(p.left, k.variance(u))
 	}
+	paired := make([]pair, len(runs))
 	for len(p.centres) < mostCentres {
 		next, highest, least := -1, negligible, leastPivot*floats.Max(p.left)
 		for i, run := range runs {
@@ -45,8 +46,9 @@ func newPosterior(k kernel, x Matrix, runs []observation, mostCentres int) *post
 			break
 		}
 		root, pivot := math.Sqrt(p.left[next]), p.phi[next]
-		for i, u := range places {
-			coordinate := (k.at(u, places[next]) - floats.Dot(p.phi[i], pivot)) / root
+		pairs(places[next], places, paired)
+		for i := range runs {
+			coordinate := (k.at(paired[i]) - floats.Dot(p.phi[i], pivot)) / root
 			p.phi[i] = append(p.phi[i], coordinate)
 			p.left[i] = max(p.left[i]-square(coordinate), 0)
 		}
@@ -77,13 +79,14 @@ func (p *posterior) addNoise(to *Prediction, left float64) {
 }
 
 func (p *posterior) predict(x Matrix, out []Prediction) {
-	phi := make([]float64, len(p.centres))
+	phi, paired := make([]float64, len(p.centres)), make([]pair, len(p.centres))
 	for row, u := range p.kernel.places(x) {
-		for j, centre := range p.centres {
-			phi[j] = p.kernel.at(u, centre)
+		pairs(u, p.centres, paired)
+		for j := range phi {
+			phi[j] = p.kernel.at(paired[j])
 		}
 		p.lower.solve(phi)
-		left := p.kernel.at(u, u) - floats.Dot(phi, phi)
+		left := p.kernel.variance(u) - floats.Dot(phi, phi)
 		out[row] = p.ridge.at(phi)
 		p.addNoise(&out[row], left)
 	}
