@@ -272,7 +272,7 @@ func TestTheDesignsChances(t *testing.T) {
 	} {
 		o := &search.Outlook{Pool: &search.Pool{Mass: []float64{0.5, 0.25, 0.25}}, Predicted: []float64{3, 0, -6}, Doubt: []float64{4, 4, 8}}
 		o.Settled = true
-		if got, _ := c.chances(t.Context(), o); !floats.EqualApprox(got, c.want, 1e-12) {
+		if got := c.chances(o); !floats.EqualApprox(got, c.want, 1e-12) {
 			t.Errorf("%+v: got %v, want %v", c.Design, got, c.want)
 		}
 	}
@@ -281,7 +281,7 @@ func TestTheDesignsChances(t *testing.T) {
 // With outcomes of one sign, every draw of the oracle gives the exact mean.
 func TestTheOracleIsExact(t *testing.T) {
 	tb, s := newTable(500, func(x, _, noise float64) float64 { return x + noise*noise }), quick(mean, 60)
-	s.Design = Oracle{Peek: func(_ context.Context, run scenario.Run) ([]float64, error) { return []float64{tb.a[run.Row-1]}, nil }}
+	s.Design = Oracle{Peek: func(run scenario.Run) []float64 { return []float64{tb.a[run.Row-1]} }}
 	sampler := tb.run(t, s)
 	if got, want := sampler.rounds[len(sampler.rounds)-1].totals[0], tb.targets()[0].truth; math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v, want %v", got, want)

@@ -1,7 +1,6 @@
 package active
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -25,8 +24,8 @@ func (Assisted) scouting() float64 { return 0.75 }
 
 // chances is mostly πᵢ ∝ pᵢ·√(gᵀΣᵢg). A share ε/2 goes by weight, so every open
 // candidate has a chance, which is all that the estimate needs of them.
-func (d Assisted) chances(_ context.Context, o *search.Outlook) ([]float64, error) {
-	return o.Mix(o.Parts(d.Explore)...), nil
+func (d Assisted) chances(o *search.Outlook) []float64 {
+	return o.Mix(o.Parts(d.Explore)...)
 }
 
 // total is t̂ₖ = Σ pᵢ·ηᵢ over the pool + (1/n)·Σ pᵢ·(yᵢ − ηᵢ)/πᵢ over the draws.

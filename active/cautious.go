@@ -76,7 +76,8 @@ func (h history) perReach(span float64, reach func(*Round) float64) float64 {
 			}
 		}
 	}
-	if together := (1 + surprises) / sum; together < pooled {
+	together := (1 + surprises) / sum
+	if together < pooled {
 		return together
 	}
 	return pooled

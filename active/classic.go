@@ -1,7 +1,6 @@
 package active
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 
@@ -23,8 +22,8 @@ const ClassicExplore = 0.1
 func (Classic) scouting() float64 { return 0 }
 
 // chances is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
-func (d Classic) chances(_ context.Context, o *search.Outlook) ([]float64, error) {
-	return d.steer(o, func(i int) float64 { return math.Hypot(o.Predicted[i], o.Doubt[i]) }), nil
+func (d Classic) chances(o *search.Outlook) []float64 {
+	return d.steer(o, func(i int) float64 { return math.Hypot(o.Predicted[i], o.Doubt[i]) })
 }
 
 // steer draws by pᵢ·size. It goes by weight alone while there is no model, and
@@ -44,7 +43,7 @@ func (Classic) total(r *Round) []float64 {
 	t := make([]float64, len(r.Base))
 	for i, d := range r.Draws {
 		if !d.Scout {
-			floats.AddScaled(t, d.Mass/d.Chance, r.y[i])
+			floats.Add(t, r.term(i))
 		}
 	}
 	return t

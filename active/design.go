@@ -1,7 +1,6 @@
 package active
 
 import (
-	"context"
 	"math/rand/v2"
 
 	"github.com/brakerisk/brakerisk/active/search"
@@ -13,7 +12,7 @@ type Design interface {
 	// scouting is the share of its pilot that is scouts.
 	scouting() float64
 	// chances are the πᵢ of a pool, which sum to 1. They are nil if nothing can be drawn.
-	chances(ctx context.Context, o *search.Outlook) ([]float64, error)
+	chances(o *search.Outlook) []float64
 	// draw makes the draws of a round. It scales π, in place, to the Chance of each candidate.
 	draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan
 	// total is t̂ₖ.

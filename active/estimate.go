@@ -43,7 +43,8 @@ func (s *Sampler) Estimate() importance.Estimate {
 	if s.exhausted() {
 		return e
 	}
-	if levels := search.NeverRun(s.Source, s.known, s.stream("levels")); levels != nil {
+	levels := search.NeverRun(s.Source, s.known, s.stream("levels"))
+	if levels != nil {
 		e.Warn(importance.Warning{Kind: importance.NeverRun, Levels: levels})
 	}
 	if s.Variance == Martingale && len(s.rounds) < MartingaleRounds {

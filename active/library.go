@@ -49,7 +49,8 @@ func Estimate(ctx context.Context, space scenario.Space, simulator func(inputs [
 	err = s.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {
 		for _, run := range runs {
 			run.Outputs[0] = simulator(slices.Clone(run.Inputs))
-			if _, lacks := study.Target.Lacking(run.Outputs); lacks {
+			_, lacks := study.Target.Lacking(run.Outputs)
+			if lacks {
 				return fmt.Errorf("the simulator gave %v for the inputs %v", run.Outputs[0], run.Inputs)
 			}
 		}

@@ -1,7 +1,6 @@
 package active
 
 import (
-	"context"
 	"math"
 
 	"github.com/brakerisk/brakerisk/active/search"
@@ -12,6 +11,6 @@ import (
 type Naive struct{ Classic }
 
 // chances is πᵢ ∝ pᵢ·|gᵀηᵢ|.
-func (d Naive) chances(_ context.Context, o *search.Outlook) ([]float64, error) {
-	return d.steer(o, func(i int) float64 { return math.Abs(o.Predicted[i]) }), nil
+func (d Naive) chances(o *search.Outlook) []float64 {
+	return d.steer(o, func(i int) float64 { return math.Abs(o.Predicted[i]) })
 }

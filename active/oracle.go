@@ -1,7 +1,6 @@
 package active
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 
@@ -16,24 +15,17 @@ import (
 type Oracle struct {
 	Classic
 	// Peek gives the true y of a scenario.
-	Peek func(context.Context, scenario.Run) ([]float64, error)
+	Peek func(scenario.Run) []float64
 }
 
 // chances is πᵢ ∝ pᵢ·|gᵀyᵢ|.
-func (d Oracle) chances(ctx context.Context, o *search.Outlook) ([]float64, error) {
-	best := make([]float64, len(o.Mass))
-	for i := range best {
-		y, err := d.Peek(ctx, o.Run(i))
-		if err != nil {
-			return nil, err
-		}
-		best[i] = o.Mass[i] * math.Abs(floats.Dot(o.Gradient, y))
-	}
+func (d Oracle) chances(o *search.Outlook) []float64 {
 	guard := 0.0
 	if len(o.Gradient) > 1 { // g is only an estimate, so no scenario may be ruled out by it
 		guard = ClassicExplore
 	}
-	return o.Mix(search.Part{Share: 1 - guard, Weight: func(i int) float64 { return best[i] }}, o.ByWeight(guard)), nil
+	best := func(i int) float64 { return o.Mass[i] * math.Abs(floats.Dot(o.Gradient, d.Peek(o.Run(i)))) }
+	return o.Mix(search.Part{Share: 1 - guard, Weight: best}, o.ByWeight(guard))
 }
 
 // draw leaves no room for exceptions, since none is hidden from the oracle. But its

@@ -1,7 +1,6 @@
 package active
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -29,9 +28,9 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 		run := o.Run(i)
 		scouts = append(scouts, Draw{run, s.Source.Mass(run), 1, slices.Clone(o.Eta(i)), true})
 	}
-	chances, err := s.chances(ctx, o)
+	chances := s.Design.chances(o)
 	if chances == nil {
-		return plan, cmp.Or(err, ErrNoScenario)
+		return plan, ErrNoScenario
 	}
 	plan = s.Design.draw(o, chances, size-len(scouts), rng)
 	plan.Draws, plan.Summary = append(scouts, plan.Draws...), o.Summary
@@ -40,13 +39,6 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 		return plan, ctx.Err()
 	}
 	return plan, s.Memory.Remember(plan)
-}
-
-func (s *Sampler) chances(ctx context.Context, o *search.Outlook) ([]float64, error) {
-	if s.isPilot() {
-		o.Summary = search.Summary{Fallback: search.Pilot}
-	}
-	return s.Design.chances(ctx, o)
 }
 
 func (s *Sampler) newGuide() search.Guide {
@@ -62,7 +54,7 @@ func (s *Sampler) noteKnowledge() {
 		clear(g)
 		g[len(g)-1] = 1
 	}
-	k := search.Knowledge{Target: s.Target, Runs: s.known, Evidence: s.all.Clone(), Gradient: g, Settled: settled}
+	k := search.Knowledge{Target: s.Target, Runs: s.known, Evidence: s.all.Clone(), Gradient: g, Settled: settled, IsPilot: s.isPilot()}
 	s.guide.History = append(s.guide.History, k)
 }
 
@@ -138,8 +130,9 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 	const helpfulFit = 0.6
 	if len(s.rounds) == 1 && s.rounds[0].Fallback == search.Pilot && s.drawn > s.usualPilot() {
 		scouted := s.newGuide()
-		scouted.History = []search.Knowledge{s.guide.History[0]}
-		scouted.History[0].Runs = s.known[:s.reused+s.rounds[0].scouts()]
+		known := s.guide.History[0]
+		known.Runs, known.IsPilot = s.known[:s.reused+s.rounds[0].scouts()], false
+		scouted.History = []search.Knowledge{known}
 		plan.KeepPilot = scouted.Look(ctx, s.stream("pilot")).Fit < helpfulFit
 	}
 }

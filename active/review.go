@@ -1,7 +1,6 @@
 package active
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/brakerisk/brakerisk/active/learn"
@@ -28,8 +27,8 @@ func (s *Sampler) Draws() (draws []Counted) {
 }
 
 // Ranking lists the inputs by their influence, or none if the runs cannot tell.
-func (s *Sampler) Ranking(ctx context.Context) ([]search.Influence, error) {
-	return s.guide.Ranking(ctx, s.stream("ranking")), ctx.Err()
+func (s *Sampler) Ranking(ctx context.Context) []search.Influence {
+	return s.guide.Ranking(ctx, s.stream("ranking"))
 }
 
 // LikeliestHits lists up to count runs that met the condition of a rate, the
@@ -45,23 +44,11 @@ func (s *Sampler) LikeliestHits(count int) []scenario.Run {
 	return learn.Pick(hits, search.Order(rarities)[:min(count, len(hits))])
 }
 
-// Survey is what the sampler made of some scenarios before one of its rounds.
-type Survey struct {
-	Predicted []float64 // gᵀη
-	Doubt     []float64 // √(gᵀΣg)
-	Chance    []float64 // π, if they were the pool
-}
-
-// Survey shows the state before a round, counted from 0, at scenarios that stand
-// for the given masses. It is for pictures.
-func (s *Sampler) Survey(ctx context.Context, round int, runs []scenario.Run, mass []float64) (Survey, error) {
-	then := *s
-	then.rounds, then.guide = s.rounds[:round], s.newGuide()
-	then.guide.History = s.guide.History[:round+1]
-	o := then.guide.LookAt(ctx, runs, mass)
-	chances, err := then.chances(ctx, o)
-	for i := range o.Doubt {
-		o.Doubt[i] = max(o.Doubt[i], o.LongTailed[i])
-	}
-	return Survey{o.Predicted, o.Doubt, chances}, cmp.Or(ctx.Err(), err)
+// Survey shows the outlook before a round, counted from 0, on scenarios that stand for
+// the given masses, and their chances π if they were the pool. It is for pictures.
+func (s *Sampler) Survey(ctx context.Context, round int, runs []scenario.Run, mass []float64) (o *search.Outlook, chances []float64) {
+	then := s.newGuide()
+	then.History = s.guide.History[:round+1]
+	o = then.LookAt(ctx, runs, mass)
+	return o, s.Design.chances(o)
 }

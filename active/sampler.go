@@ -79,7 +79,8 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 			return err
 		}
 		runs := s.missing(plan)
-		if err := simulate(ctx, runs); err != nil {
+		err = simulate(ctx, runs)
+		if err != nil {
 			return err
 		}
 		s.record(plan, runs)

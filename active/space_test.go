@@ -62,7 +62,7 @@ func TestARareRiskInALowerTail(t *testing.T) {
 	if r.rmse > 0.02*truth || r.stdError > 2*r.rmse {
 		t.Errorf("relative RMSE %v, standard error %v", r.rmse/truth, r.stdError/truth)
 	}
-	ranking, _ := r.runs[0].Ranking(t.Context())
+	ranking := r.runs[0].Ranking(t.Context())
 	if ranking[0].Place*ranking[1].Place != 4*1 || ranking[2].Share > 0.02 {
 		t.Errorf("ranked %+v", ranking)
 	}

@@ -118,7 +118,8 @@ func (s *Sampler) Variances() (views []VarianceView, warnings []importance.Warni
 		if variance == Martingale && len(s.rounds) < MartingaleRounds || variance == WithinRounds && s.Batch == 1 || s.exhausted() {
 			continue
 		}
-		if e := s.EstimateAfter(len(s.rounds), variance); importance.Finite(e.StdError) {
+		e := s.EstimateAfter(len(s.rounds), variance)
+		if importance.Finite(e.StdError) {
 			views = append(views, VarianceView{variance.String(), e.StdError, e.Interval})
 			largest, least = max(largest, e.StdError), min(least, e.StdError)
 			narrowest = min(narrowest, max(e.High-e.Value, e.Value-e.Low))

@@ -8,32 +8,30 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Additive is a ridge regression on a sum of one function for each feature: a
-// straight line or, if Curved, a parabola plus cubic B-splines.
-type Additive struct {
-	Curved bool
-
+// additive is a ridge regression on a sum of one function for each feature: a
+// straight line or, if curved, a parabola plus cubic B-splines.
+type additive struct {
+	name    string
+	curved  bool
 	knots   int
 	penalty float64
 }
 
-// Name implements Learner.
-func (a Additive) Name() string {
-	if a.Curved {
-		return "spline"
-	}
-	return "linear"
-}
+// Linear and Spline are the additive learners.
+var Linear, Spline = additive{name: "linear"}, additive{name: "spline", curved: true}
 
-// Tune implements Learner. It takes the penalty with the least held-out error.
-func (a Additive) Tune(d Data) (Learner, Scale) {
+func (a additive) Name() string { return a.name }
+
+// Tune takes the penalty with the least held-out error.
+func (a additive) Tune(d Data) (Learner, Scale) {
 	const mostTerms, runsPerKnot = 40, 8 // more would make each fit slow, or rough
 	s, _ := d.spaced(runsForKernel).read(Scale{})
 	a.knots = min(mostTerms, len(s.Y)/runsPerKnot) / len(s.X)
 	best, least := a, math.Inf(1)
 	for _, a.penalty = range penalties {
 		_, heldOut := a.solve(s)
-		if miss := floats.Norm(residuals(s.Y, heldOut), 2); miss < least {
+		miss := floats.Norm(residuals(s.Y, heldOut), 2)
+		if miss < least {
 			best, least = a, miss
 		}
 	}
@@ -42,8 +40,7 @@ func (a Additive) Tune(d Data) (Learner, Scale) {
 
 var penalties = []float64{1e-8, 0.03, 0.3, 3, 30} // from an exact fit to nearly a constant
 
-// Fit implements Learner.
-func (a Additive) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
+func (a additive) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	r, heldOut := a.solve(s)
 	return withErrorTrees(func(x Matrix, out []Prediction) {
 		for i, phi := range a.terms(x) {
@@ -52,11 +49,11 @@ func (a Additive) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	}, heldOut, s, rng)
 }
 
-func (a Additive) solve(s Sample) (ridge, []Prediction) {
+func (a additive) solve(s Sample) (ridge, []Prediction) {
 	return newRidge(a.terms(s.X), s.Y, slices.Repeat([]float64{a.penalty}, len(s.Y)))
 }
 
-func (a Additive) terms(x Matrix) Matrix {
+func (a additive) terms(x Matrix) Matrix {
 	const (
 		constant = 100 // so large that the penalty leaves it free
 		width    = 5   // of the range that the knots cover, in the features' deviations
@@ -64,7 +61,7 @@ func (a Additive) terms(x Matrix) Matrix {
 	rows := Transposed(x)
 	for i, features := range rows {
 		rows[i] = append(rows[i], constant)
-		for j := 0; a.Curved && j < len(features); j++ {
+		for j := 0; a.curved && j < len(features); j++ {
 			rows[i] = append(rows[i], square(features[j]))
 			for knot := range a.knots {
 				t := math.Abs((features[j]/width+0.5)*float64(a.knots+1) - float64(knot+1))

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -28,10 +29,11 @@ const (
 
 // Update refits the winner, and holds a new contest if one is due.
 func (c *Contest) Update(d Data, rng *rand.Rand) {
-	if !d.Learnable() {
+	if d.Features == nil || len(d.Y) < fewestRuns || slices.Min(d.Y) == slices.Max(d.Y) {
 		return
 	}
-	if earlier := c.Winner; earlier != nil {
+	earlier := c.Winner
+	if earlier != nil {
 		c.Winner = fit(earlier.Learner, earlier.Scale, d, rng)
 		c.Winner.Reducible = cmp.Or(c.Winner.Reducible, earlier.Reducible)
 		wait := growth

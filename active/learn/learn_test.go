@@ -95,7 +95,7 @@ func TestARivalMustBeClearlyBetter(t *testing.T) {
 	}
 	// Two forests differ only by luck, so the first must stay.
 	for seed := range uint64(20) {
-		rng, c := rand.New(rand.NewPCG(seed, 1)), Contest{Learners: []Learner{Forest, twin{}}}
+		rng, c := rand.New(rand.NewPCG(seed, 1)), Contest{Learners: []Learner{Forest, twin{Forest}}}
 		c.Update(draw(rng, 100, 2, uniform, wave), rng)
 		if c.Winner.Learner.Name() != "forest" {
 			t.Errorf("seed %d: a rival that is no better wins", seed)
@@ -103,10 +103,10 @@ func TestARivalMustBeClearlyBetter(t *testing.T) {
 	}
 }
 
-type twin struct{ Trees }
+type twin struct{ trees }
 
 func (twin) Name() string               { return "twin" }
-func (twin) Tune(Data) (Learner, Scale) { return twin{}, Scale{} }
+func (t twin) Tune(Data) (Learner, Scale) { return t, Scale{} }
 
 // With many inputs and few runs, a model can pass through every run.
 func TestInterpolatingNoiseIsNoFit(t *testing.T) {

@@ -32,12 +32,6 @@ type Learner interface {
 	Fit(Sample, *rand.Rand) (Predictor, []Prediction)
 }
 
-// The learners.
-var (
-	Linear, Spline   = Additive{}, Additive{Curved: true}
-	Forest, Boosting = Trees{}, Trees{Boosted: true}
-)
-
 // Learners lists every learner. In a contest the first has the benefit of the doubt.
 func Learners() []Learner { return []Learner{Process{}, Linear, Spline, Forest, Boosting} }
 

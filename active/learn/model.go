@@ -3,7 +3,6 @@ package learn
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/stat"
@@ -21,11 +20,6 @@ type Data struct {
 
 // fewestRuns is the least that anything is learned from.
 const fewestRuns = 8
-
-// Learnable reports whether there are runs enough, and they differ.
-func (d Data) Learnable() bool {
-	return d.Features != nil && len(d.Y) >= fewestRuns && slices.Min(d.Y) < slices.Max(d.Y)
-}
 
 // Outcome is what a model is to predict of a run.
 func (d Data) Outcome(run int) float64 {

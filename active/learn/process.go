@@ -57,7 +57,8 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 		trial := p
 		trial.scale, trial.kappa = Scale{Scores: scores, Compression: compression, Floor: true}, kappa
 		trial = trial.likeliest(few)
-		if loss := trial.loss(many); loss < least || best.free == nil {
+		loss := trial.loss(many)
+		if loss < least || best.free == nil {
 			best, least = trial, loss
 		}
 	}
@@ -66,7 +67,8 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 	}
 	try(!p.scale.Scores, best.scale.Compression, best.kappa)
 	best = best.likeliest(many)
-	if s, _ := many.read(best.scale); slices.Contains(s.Censored, true) { // the pseudo-values have moved with the kernel
+	s, _ := many.read(best.scale)
+	if slices.Contains(s.Censored, true) { // the pseudo-values have moved with the kernel
 		best = best.likeliest(many)
 	}
 	return best, best.scale
@@ -76,9 +78,9 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 // its own units or, in the half that lies farther from the threshold, of its sign
 // alone. The likelihood itself would favour a good fit where none is needed.
 func (p Process) loss(d Data) (loss float64) {
-	const leastChance = 1e-9 // so that one wrong sign cannot decide
+	const median, leastChance = 0.5, 1e-9 // the latter so that one wrong sign cannot decide
 	s, _ := d.read(p.scale)
-	runs, near := observations(s, p.kappa), sizeAt(0.5, s.Y, s.Censored)
+	runs, near := observations(s, p.kappa), sizeAt(median, s.Y, s.Censored)
 	for i, others := range newPosterior(p.kernel(), s.X, runs, mostCentres).propagate(runs) {
 		y := s.Y[i]
 		if runs[i].sign != 0 || s.Signed && math.Abs(y) > near {

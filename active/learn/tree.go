@@ -46,7 +46,7 @@ func partition(rows []int, column []float64, cut float64) (below int) {
 // feature, each midway between two random rows, and takes the best. A leaf has at least
 // leaf rows, and at most depth cuts lie on the way to it.
 type grower struct {
-	ensemble
+	trees
 	x    Matrix
 	y    []float64
 	rng  *rand.Rand

@@ -74,7 +74,8 @@ func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h impor
 	for k := range count {
 		centre := sample[int(distuv.NewCategorical(nearest, rng).Rand())]
 		for i, z := range sample {
-			if distance := apart + math.Pow(floats.Distance(z, centre, 2), 4); distance < nearest[i] {
+			distance := apart + math.Pow(floats.Distance(z, centre, 2), 4)
+			if distance < nearest[i] {
 				nearest[i], part[i] = distance, k
 			}
 		}

@@ -23,11 +23,9 @@ func (p *Pool) ByWeight(share float64) Part {
 // Mix is Σ share·weight/Σweight over the candidates. A part with no weight
 // anywhere gives its share to the one after it. It is nil if none has any.
 func (p *Pool) Mix(parts ...Part) []float64 {
-	chances, weights, spare := make([]float64, len(p.Mass)), make([]float64, len(p.Mass)), 0.0
+	chances, spare := make([]float64, len(p.Mass)), 0.0
 	for _, part := range parts {
-		for i := range weights {
-			weights[i] = part.Weight(i)
-		}
+		weights := p.weights(part.Weight)
 		spare += part.Share
 		if Normalised(weights) != nil {
 			floats.AddScaled(chances, spare, weights)
@@ -35,6 +33,14 @@ func (p *Pool) Mix(parts ...Part) []float64 {
 		}
 	}
 	return Normalised(chances)
+}
+
+func (p *Pool) weights(of func(candidate int) float64) []float64 {
+	weights := make([]float64, len(p.Mass))
+	for i := range weights {
+		weights[i] = of(i)
+	}
+	return weights
 }
 
 // Normalised scales values, in place, to sum to 1. It gives nil if they cannot be.
@@ -135,7 +141,8 @@ func (o *Outlook) setBounds() {
 		}
 	}
 	o.relativeDoubt, o.reach, o.modelReach = math.Inf(1), firstReach, firstReach
-	if risk := unusual / (most - least); risk > smallestRisk && o.Evidence.Unusual() > 0 {
+	risk := unusual / (most - least)
+	if risk > smallestRisk && o.Evidence.Unusual() > 0 {
 		o.reach = -scenario.ScoreOf(negligible * min(risk, 1))
 	}
 	if unusual > 0 {

@@ -35,6 +35,7 @@ type Knowledge struct {
 	Evidence importance.Evidence
 	Gradient []float64 // g = ∇h
 	Settled  bool      // the gradient rests on enough draws in the subset
+	IsPilot  bool      // the round is to ignore the models
 }
 
 type model struct {

@@ -61,6 +61,9 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 	o.Predicted, o.Doubt, o.LongTailed = make([]float64, size), make([]float64, size), make([]float64, size)
 	o.values, o.y = make([]float64, len(k.Target.Quantities)), make([]float64, k.Target.Size())
 	o.Summary, o.Reducible = g.summary()
+	if k.IsPilot {
+		o.Summary = Summary{Fallback: Pilot}
+	}
 
 	// The masses of a space's pool sum to 1 only on average, so the sums are taken
 	// around the η of a scenario in the middle, which needs no estimate.

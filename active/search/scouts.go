@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/sampleuv"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -36,7 +36,8 @@ type tried map[extreme]bool
 func (t tried) add(in *inputs, runs ...scenario.Run) tried {
 	for _, run := range runs {
 		for j, value := range run.Inputs {
-			if e, is := in.extreme(j, value); is {
+			e, is := in.extreme(j, value)
+			if is {
 				t[e] = true
 			}
 		}
@@ -48,7 +49,8 @@ func (t tried) add(in *inputs, runs ...scenario.Run) tried {
 func (t tried) lacks(in *inputs, p *Pool, i int) (extreme, bool) {
 	for j := range in.axes {
 		if in.axes[j].Values != nil || p.farthest[i] > tail {
-			if e, is := in.extreme(j, p.columns[j][i]); is && !t[e] {
+			e, is := in.extreme(j, p.columns[j][i])
+			if is && !t[e] {
 				return e, true
 			}
 		}
@@ -62,23 +64,20 @@ func (t tried) lacks(in *inputs, p *Pool, i int) (extreme, bool) {
 func (o *Outlook) Scouts(forExtremes, atLeast int, rng *rand.Rand) (scouts []int) {
 	seen := tried{}.add(o.inputs, o.Runs...)
 	takeUpTo := func(count int, weight func(int) float64) {
-		// Sorting by an exponential number over the weight draws without replacement.
-		var candidates []int
-		var keys []float64
-		for i := 0; i < len(o.Mass) && len(scouts) < count; i++ {
-			if w := weight(i); w > 0 {
-				candidates, keys = append(candidates, i), append(keys, rng.ExpFloat64()/w)
-			}
+		if len(scouts) >= count {
+			return
 		}
-		for _, i := range learn.Pick(candidates, Order(keys)) {
-			if len(scouts) < count && weight(i) > 0 {
+		urn := sampleuv.NewWeighted(o.weights(weight), rng)
+		for i, more := urn.Take(); more && len(scouts) < count; i, more = urn.Take() {
+			if weight(i) > 0 { // an earlier scout may have had its extreme
 				o.Open[i], scouts = false, append(scouts, i)
 				seen.add(o.inputs, o.Run(i))
 			}
 		}
 	}
 	takeUpTo(forExtremes, o.within(o.reach, func(i int) float64 {
-		if _, lacks := seen.lacks(o.inputs, o.Pool, i); lacks {
+		_, lacks := seen.lacks(o.inputs, o.Pool, i)
+		if lacks {
 			return o.wide[i]
 		}
 		return 0

@@ -35,7 +35,8 @@ func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
 	s := &Space{inputs{nil, largestPool, within != nil}, space, within, []float64{math.Phi}}
 	for j, d := range space.Distributions {
 		axis := learn.NewAxis(space.Inputs[j], d)
-		if choice, is := d.(scenario.Choice); is {
+		choice, is := d.(scenario.Choice)
+		if is {
 			axis.Values = commonestFirst(choice.Chances())
 		}
 		s.axes = append(s.axes, axis)

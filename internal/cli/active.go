@@ -14,7 +14,8 @@ import (
 
 func (c *command) noteIdleLearning() {
 	c.noteIdle(settings.Method.HasGuards, settings.Explore, settings.Inflate)
-	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision, settings.Smooth)
+	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision)
+	c.noteIdle(settings.Method.HasTwoIntervals, settings.Smooth)
 }
 
 func (a *app) repeat() *cobra.Command {

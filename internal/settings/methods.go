@@ -37,6 +37,9 @@ var (
 // InRounds reports whether the method is a kind of active sampling.
 func (m Method) InRounds() bool { return slices.Contains(RoundMethods, m) }
 
+// HasTwoIntervals reports whether the method reads --smooth.
+func (m Method) HasTwoIntervals() bool { return m.InRounds() || m == Tuned }
+
 // HasGuards reports whether the method reads --explore and --inflate.
 func (m Method) HasGuards() bool { return m == Active || m == ActiveClassic }
 

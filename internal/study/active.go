@@ -86,7 +86,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	err = p.explain(err)
 	if run.review(); err == nil {
 		run.Stop = run.sampler.Stop()
-		run.Importance, err = run.sampler.Ranking(ctx)
+		run.Importance, err = run.sampler.Ranking(ctx), ctx.Err()
 	}
 	if err == nil && s.Pictures {
 		err = run.survey(ctx, s)
@@ -100,7 +100,7 @@ func (run *ActiveRun) inOneGo(ctx context.Context, s settings.Settings) error {
 		d.Inputs, d.Outputs = slices.Clone(d.Inputs), slices.Clone(d.Outputs)
 		run.Draws = append(run.Draws, active.Counted{Draw: d, Round: 1})
 	}
-	if err := (settings.Settings{Methods: []settings.Method{settings.ActiveClassic}, Active: s.Active}).Check(run.Problem.offer(), settings.Budget); err != nil {
+	if err := (settings.Settings{Methods: []settings.Method{settings.ActiveClassic}, Active: s.Active, Explore: s.Explore}).Check(run.Problem.offer(), settings.Budget); err != nil {
 		return err // every draw is kept, so the limits of active sampling apply
 	}
 	answers, err := run.Problem.answers(ctx, s)

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -15,9 +14,9 @@ import (
 // Map shows what the sampler believed before one round, over a grid on the two
 // inputs that matter most. Its values go row by row from the bottom left.
 type Map struct {
-	Round int // from 1
-	X, Y  Band
-	active.Survey
+	Round                    int // from 1
+	X, Y                     Band
+	Predicted, Doubt, Chance []float64 // gᵀη, √(gᵀΣg) and π, for each cell
 	// DoubtShare is the part of the paper's rule, (gᵀη)² + gᵀΣg, that its second
 	// term has, on average over the draws.
 	DoubtShare float64
@@ -61,19 +60,19 @@ func (run ActiveRun) Map(ctx context.Context, s settings.Settings, round int) (M
 		}
 		runs, mass = slice(p.Space, m.X, m.Y)
 	}
-	survey, err := run.sampler.Survey(ctx, round-1, runs, mass)
-	if err != nil {
-		return m, err
+	survey, chances := run.sampler.Survey(ctx, round-1, runs, mass)
+	if ctx.Err() != nil {
+		return m, ctx.Err()
 	}
 	cells := m.X.Cells * m.Y.Cells
 	m.Predicted, m.Doubt, m.Chance = make([]float64, cells), make([]float64, cells), make([]float64, cells)
 	masses := make([]float64, cells)
 	for i, r := range runs {
-		cell, eta, sd := m.Y.cellOf(r.Inputs)*m.X.Cells+m.X.cellOf(r.Inputs), survey.Predicted[i], survey.Doubt[i]
+		cell, eta, sd := m.Y.cellOf(r.Inputs)*m.X.Cells+m.X.cellOf(r.Inputs), survey.Predicted[i], max(survey.Doubt[i], survey.LongTailed[i])
 		m.Predicted[cell], m.Doubt[cell] = m.Predicted[cell]+mass[i]*eta, m.Doubt[cell]+mass[i]*sd
-		m.Chance[cell], masses[cell] = m.Chance[cell]+survey.Chance[i], masses[cell]+mass[i]
+		m.Chance[cell], masses[cell] = m.Chance[cell]+chances[i], masses[cell]+mass[i]
 		if sd > 0 {
-			m.DoubtShare += survey.Chance[i] * sd * sd / (eta*eta + sd*sd)
+			m.DoubtShare += chances[i] * sd * sd / (eta*eta + sd*sd)
 		}
 	}
 	floats.Div(m.Predicted, masses)

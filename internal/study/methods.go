@@ -184,9 +184,9 @@ func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler
 	return active.New(study)
 }
 
-// peek simulates a scenario without counting it.
-func (p Problem) peek(ctx context.Context, run scenario.Run) ([]float64, error) {
+// peek simulates a scenario of a built-in problem, which cannot fail, without counting it.
+func (p Problem) peek(run scenario.Run) []float64 {
 	run.Outputs = make([]float64, len(p.Question.Outputs))
-	err := p.Simulate(ctx, []scenario.Run{run})
-	return p.Target.Outcome(run.Outputs), err
+	p.Simulate(context.Background(), []scenario.Run{run})
+	return p.Target.Outcome(run.Outputs)
 }

@@ -1,5 +1,5 @@
 // Package study runs the experiments: values in, values out. It touches no
-// file, and makes no words.
+// file, and makes no report.
 package study
 
 import (

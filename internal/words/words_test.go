@@ -18,7 +18,7 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
 	used := map[string]bool{}
-	for _, folder := range []string{"cli", "ident", "journal", "present", "settings", "sheet", "sim", "web"} {
+	for _, folder := range []string{"cli", "ident", "journal", "present", "settings", "sheet", "sim", "study", "web"} {
 		files, _ := filepath.Glob(filepath.Join("..", folder, "*.go"))
 		for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			source, err := os.ReadFile(file)
