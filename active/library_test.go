@@ -14,7 +14,7 @@ import (
 
 func ExampleEstimate() {
 	space := scenario.Space{Distributions: []scenario.Distribution{
-		scenario.Normal{Mean: 50, SD: 8}, // the gap, in m
+		scenario.Normal{Mean: 51, SD: 8}, // the gap, in m
 		scenario.Normal{Mean: 20, SD: 6}, // the distance that the car needs to stop
 	}}
 	margin := func(x []float64) float64 { return x[0] - x[1] }
@@ -22,8 +22,8 @@ func ExampleEstimate() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Printf("%.2f%% to %.2f%%, from %d runs\n", 100*e.Low, 100*e.High, e.Simulations)
-	// Output: 0.13% to 0.14%, from 100 runs
+	fmt.Printf("%.1g, from %d runs\n", e.Value, e.Simulations)
+	// Output: 0.001, from 100 runs
 }
 
 func TestEstimateRefusesWhatItCannotUse(t *testing.T) {

@@ -105,7 +105,7 @@ func TestARivalMustBeClearlyBetter(t *testing.T) {
 
 type twin struct{ trees }
 
-func (twin) Name() string               { return "twin" }
+func (twin) Name() string                 { return "twin" }
 func (t twin) Tune(Data) (Learner, Scale) { return t, Scale{} }
 
 // With many inputs and few runs, a model can pass through every run.

@@ -23,9 +23,10 @@ type Guide struct {
 	Jobs     int
 	History  []Knowledge // what was known before each round, up to the next
 
-	studied, fitted int // how much of the History it has gone through, and the runs of its last fit
-	models          []model
-	aim             aim
+	studied int     // how much of the History it has gone through
+	fitted  float64 // the runs of its last fit
+	models  []model
+	aim     aim
 }
 
 // Knowledge is what a study knows before a round.
@@ -45,21 +46,20 @@ type model struct {
 	rows     []learn.Belief // of a table's rows, until the next fit
 }
 
-// Small rounds are not worth a fit each, and a huge pool takes long to predict.
-const usualGrowth, hugeGrowth, hugePool = 1.04, 2, 200_000
+// A fit waits until the runs have grown by leastGrowth, as small rounds are not worth
+// one each. It takes time in runs × candidates, so it waits for up to twice the runs
+// as that product nears slowFit.
+const leastGrowth, slowFit = 1.04, 3e8
 
 // catchUp refits the models whenever the runs had grown enough. It gives what is known now.
 func (g *Guide) catchUp(ctx context.Context) Knowledge {
-	in, growth := g.Source.description(), usualGrowth
-	if in.poolSize > hugePool {
-		growth = hugeGrowth
-	}
+	in := g.Source.description()
 	for ; g.studied < len(g.History) && ctx.Err() == nil; g.studied++ {
 		k, rng := g.History[g.studied], importance.Stream(g.Seed, "models", g.studied)
-		if float64(len(k.Runs)) < growth*float64(g.fitted) {
+		if float64(len(k.Runs)) < g.fitted*min(leastGrowth+g.fitted*float64(in.poolSize)/slowFit, 2) {
 			continue
 		}
-		g.fitted = len(k.Runs)
+		g.fitted = float64(len(k.Runs))
 		for i, quantity := range k.Target.Quantities {
 			if i == len(g.models) {
 				g.models = append(g.models, model{Contest: learn.Contest{Learners: g.Learners}})

@@ -110,6 +110,7 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 // Order has like candidates next to each other, for the draws to be spread along. Errors
 // tend to follow the prediction, but a huge pool would take too long to sort by that.
 func (o *Outlook) Order() []int {
+	const hugePool = 200_000
 	keys := make([]float64, len(o.Mass))
 	if len(keys) <= hugePool {
 		copy(keys, o.Predicted)

@@ -35,8 +35,9 @@ type Settings struct {
 
 	// Details asks a report for the diagnostics that it would leave out.
 	Details bool
-	// NoTail spares a study the Pareto k̂ of the weights, where nothing shows it.
-	NoTail bool
+	// Terse spares a study what only the report of a single run shows: the Pareto k̂
+	// of the weights, and the milder bias that a warning advises.
+	Terse bool
 	// Pictures asks a study to keep, or also compute, what its figures need.
 	Pictures bool
 	// Progress, if set, is told of finished work, from any goroutine.

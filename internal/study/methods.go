@@ -92,7 +92,7 @@ func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []An
 func (t *trial) experiment() importance.Experiment {
 	e := importance.Experiment{
 		Inputs: len(t.problem.Source.Inputs()), Outputs: len(t.problem.Question.Outputs), Target: t.problem.Target,
-		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.NoTail,
+		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.Terse,
 	}
 	if t.Pictures || t.Watch != nil {
 		e.Watch = t.watch

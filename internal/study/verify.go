@@ -103,7 +103,7 @@ const (
 
 // Verify checks the published figures under the given scenario and proposal.
 func Verify(ctx context.Context, s settings.Settings) (Verification, error) {
-	s.Samples, s.Pictures, s.NoTail = publishedDraws, false, true
+	s.Samples, s.Pictures, s.Terse = publishedDraws, false, true
 	replicas, err := repeated(ctx, s, Replications, settings.WeightedSelf)
 	if err != nil {
 		return Verification{}, err

@@ -58,6 +58,9 @@ func extraCost(s settings.Settings) float64 {
 // milderBias is well short of that at which the variance turns infinite. It is 0
 // if such a bias would leave too few hits.
 func milderBias(s settings.Settings) float64 {
+	if s.Terse {
+		return 0
+	}
 	limit, found := s.InfiniteVarianceBias()
 	unit := math.Pow(10, math.Floor(math.Log10(0.7*limit)))
 	if s.Bias = math.Round(0.7*limit/unit) / (1 / unit); !found || float64(s.Samples)*s.ExactHitRate() < 3*importance.Enough*extraCost(s) {
