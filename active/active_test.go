@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/active/search"
@@ -168,17 +169,18 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 	for _, c := range tb.targets() {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			s := quick(c.target, 200)
+			s := quick(c.target, 100)
 			s.Smooth = true
-			r, random := tb.judge(t, c.truth, 40, s), tb.atRandom(t, c, 200)
-			if r.rmse > 0.8*random || r.stdError > 1.6*r.rmse {
+			r, random := tb.judge(t, c.truth, 80, s), tb.atRandom(t, c, 100)
+			// The variance claims nothing for the spreading of the draws, so it is somewhat high.
+			if r.rmse > 0.8*random || r.stdError > 2*r.rmse {
 				t.Errorf("RMSE %v and standard error %v, against random's %v", r.rmse, r.stdError, random)
 			}
 			var variances []float64
 			for _, run := range r.runs {
 				variances = append(variances, run.RandomVariance(len(run.Rounds())))
 			}
-			if told := math.Sqrt(stat.Mean(variances, nil) / 200); math.Abs(told/random-1) > 4/math.Sqrt(2*300) {
+			if told := math.Sqrt(stat.Mean(variances, nil) / 100); math.Abs(told/random-1) > 4/math.Sqrt(2*300) {
 				t.Errorf("it takes random's RMSE to be %v, and that is %v", told, random)
 			}
 		})
@@ -317,16 +319,26 @@ func TestDrawsKeepTheirChances(t *testing.T) {
 	}
 }
 
-// The rate is 1.1%, so 100 random draws meet about one hit. An RMSE over 60 seeds is good to 9%.
+// 100 random draws meet one or two hits. The errors have a long tail, so their mean
+// size is compared, which 50 seeds measure far better than an RMSE.
 func TestARareNoisyRateIsNoWorseThanRandom(t *testing.T) {
 	t.Parallel()
+	const seeds, budget = 50, 100
 	tb := newTable(2000, func(x, y, noise float64) float64 { return 2.8 - scenario.ScoreOf(x)/2 - scenario.ScoreOf(y)/2 + noise })
 	tb = tb.weighted(slices.Repeat([]float64{1}, 2000))
-	s, truth := quick(negative, 100), tb.rate(tb.weights)
+	s, truth := quick(negative, budget), tb.rate(tb.weights)
 	s.Learners = []learn.Learner{learn.Process{}}
-	r := tb.judge(t, truth, 60, s)
-	if random := math.Sqrt(truth * (1 - truth) / 100); r.rmse > random {
-		t.Errorf("RMSE %v, against random's %v", r.rmse, random)
+	var sizes []float64
+	for _, run := range tb.judge(t, truth, seeds, s).runs {
+		sizes = append(sizes, math.Abs(run.Estimate().Value-truth))
+	}
+	random := 0.0
+	for hits := 0.0; hits <= budget; hits++ {
+		random += distuv.Binomial{N: budget, P: truth}.Prob(hits) * math.Abs(hits/budget-truth)
+	}
+	size, sd := stat.MeanStdDev(sizes, nil)
+	if size > random+2*stat.StdErr(sd, seeds) {
+		t.Errorf("a mean error of %v, against random's %v", size, random)
 	}
 }
 

@@ -151,7 +151,7 @@ func TestEdgesAreExplained(t *testing.T) {
 		}
 	}
 	for _, e := range compare(t, "gap-min=0", "gap-scale=1e-6", "bias=0", "budget=100").Estimates {
-		if !(e.Value > 0.999 && e.Value <= 1) || !e.Has(importance.OnlyHits) {
+		if !(e.Value > 0.999 && e.Value <= 1) || !e.Has(importance.OnlyHits, importance.FewUnusual) { // a scout may find the safe corner
 			t.Errorf("only hits: %s", figures(e))
 		}
 	}

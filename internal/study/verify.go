@@ -194,7 +194,7 @@ func (c Check) asRate() Check {
 // each unbiased sampler's mean over many seeds.
 func checkSamplers(ctx context.Context, s settings.Settings) (checks []Check, err error) {
 	const runs = 24
-	s.Active.Budget = 100
+	s.Samples, s.Active.Budget = publishedDraws/4, 100 // more would take seconds
 	summaries, err := repeated(ctx, s, runs, settings.Random, settings.Biased, settings.WeightedPlain, settings.Stratified, settings.Control, settings.Tuned, settings.Active)
 	for _, summary := range summaries {
 		exact, unfit := s.Risk(), false
