@@ -53,7 +53,7 @@ type scenario struct{ Gap, Speed, Glance float64 }
 func (s scenario) margin() float64 { return s.Gap - s.Speed*(1.1+s.Glance) - s.Speed*s.Speed/13.734 }
 
 // simulator logs its input to calls.log. For dangerous scenarios, it misbehaves
-// as the variable FAULT says.
+// as the variable FAULT says; "slow" refuses slow ones.
 func simulator() {
 	input, _ := io.ReadAll(os.Stdin)
 	log, _ := os.OpenFile("calls.log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
@@ -61,6 +61,9 @@ func simulator() {
 	var s scenario
 	json.Unmarshal(input, &s)
 	fmt.Println("chatter")
+	if os.Getenv("FAULT") == "slow" && s.Speed <= 15 {
+		os.Exit(7)
+	}
 	if s.margin() < 0 {
 		switch os.Getenv("FAULT") {
 		case "crash":

@@ -75,3 +75,27 @@ func TestASpaceDrawsWhatItSays(t *testing.T) {
 		t.Errorf("scores of 1 and 2, and the commonest choice, have the rarity %v", space.Rarity(inputs))
 	}
 }
+
+// A value of 1 in 1,000 must come up often, and the weights must undo that, also
+// for an input that is correlated with the choice.
+func TestBalancedDrawsKeepTheDistribution(t *testing.T) {
+	const draws, rho, rare = 40000, 0.6, 0.001
+	space := Space{Distributions: []Distribution{Normal{0, 1}, NewChoice([]float64{0, 1}, []float64{1 - rare, rare}), Normal{0, 1}}}
+	space, _ = space.Correlated(mat.NewSymDense(3, []float64{1, rho, 0, rho, 1, rho, 0, rho, 1}))
+	rng, x, times := rand.New(rand.NewPCG(1, 1)), make([]float64, 3), 0.0
+	var terms [4][]float64
+	for range draws {
+		weight := space.Balanced([]float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, x)
+		times += x[1]
+		for k, value := range []float64{1, x[1], x[1] * x[0], x[1] * x[2]} {
+			terms[k] = append(terms[k], weight*value)
+		}
+	}
+	inTail := rho * math.Exp(-math.Pow(ScoreOf(rare), 2)/2) / math.Sqrt(2*math.Pi)
+	for k, want := range []float64{1, rare, inTail, inTail} {
+		got, sd := stat.MeanStdDev(terms[k], nil)
+		if math.Abs(got-want) > 4*stat.StdErr(sd, draws) || times < 20*rare*draws {
+			t.Errorf("mean %d is %v, want %v; the rare value came %v times", k, got, want, times)
+		}
+	}
+}

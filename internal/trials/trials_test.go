@@ -62,6 +62,19 @@ func TestHardProblems(t *testing.T) {
 	}
 }
 
+// A tuned proposal follows one kind of failure, so its narrow interval often misses.
+func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
+	t.Parallel()
+	s, p := settings.Defaults(), Named("a steep failure behind a gentle one").Problem()
+	s.Methods, s.Active.Budget, s.Repeats = []settings.Method{settings.Tuned}, 300, 30
+	usual, _ := study.Repeat(t.Context(), p, s)
+	s.Active.Smooth = true
+	smooth, _ := study.Repeat(t.Context(), p, s)
+	if usual.Methods[0].Coverage < 0.95 || smooth.Methods[0].Coverage > 0.8 {
+		t.Errorf("coverage %v, and %v with --smooth", usual.Methods[0].Coverage, smooth.Methods[0].Coverage)
+	}
+}
+
 func TestExceptionsAreCovered(t *testing.T) {
 	t.Parallel()
 	const seeds = 5
