@@ -25,8 +25,7 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 	var scouts []Draw
 	forExtremes, atLeast := s.scoutsWanted(size)
 	for _, i := range o.Scouts(forExtremes, atLeast, rng) {
-		run := o.Run(i)
-		scouts = append(scouts, Draw{run, s.Source.Mass(run), 1, slices.Clone(o.Eta(i)), true})
+		scouts = append(scouts, Draw{o.Run(i), o.Mass[i], 1, slices.Clone(o.Eta(i)), true})
 	}
 	chances := s.Design.chances(o)
 	if chances == nil {
@@ -138,4 +137,4 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 }
 
 // steepest is about how fast the variance of a draw falls on simulators with no noise.
-const steepest = 3.5
+const steepest = 3

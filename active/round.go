@@ -13,7 +13,7 @@ import (
 // Draw is one candidate drawn in one round.
 type Draw struct {
 	scenario.Run
-	Mass      float64   // pᵢ; 0 for a scout on a space, which only trains the model
+	Mass      float64   // pᵢ
 	Chance    float64   // how often the round was expected to draw it: n·πᵢ
 	Predicted []float64 // ηᵢ, where the estimate uses it
 	// Scout says that it was picked before the round's draws, to look for something

@@ -13,26 +13,18 @@ import (
 	"github.com/brakerisk/brakerisk/importance"
 )
 
-// aim is where the pools of a space lie, and how large they are.
-type aim struct {
-	mixture  importance.Mixture
-	poolSize int
-}
-
 // aim is the cross-entropy method, run on the model: it fits the mixture to the
 // candidates that are unusual or in doubt, and repeats that until it draws enough of
 // them. That costs predictions, not simulations.
-func (s *Space) aim(a aim, look func(*Pool) *Outlook, rng *rand.Rand) aim {
+func (s *Space) aim(h importance.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) importance.Mixture {
 	const (
 		trialSize, mostSteps = 1500, 10
 		farther              = 1.5     // than the widened prior, to find a danger 9 deviations out
 		fewest, tempering    = 40, 0.7 // while the ESS is less, a root of the masses takes a shorter step
 		goodEnough           = 0.15    // the ESS, as a share of the trial pool; each step settles for less
-		sizePerRun           = 55      // early rounds have little share, so a small pool serves
-		sizeAtFullDoubt      = 120     // keeps a pool's own error well below that of the draws
 	)
 	for step := range mostSteps {
-		p, scores := s.draw(a.mixture, farther*s.widening(), 1, trialSize, rng)
+		p, scores := s.draw(h, farther*s.widening(), 1, trialSize, rng)
 		o := look(p)
 		// With no model yet, the masses at least lead to the subset.
 		parts := []Part{{1, o.within(lastReach, func(i int) float64 { return o.unusual(i) + o.doubt(i)/2 })}, p.ByWeight(0)}
@@ -47,13 +39,12 @@ func (s *Space) aim(a aim, look func(*Pool) *Outlook, rng *rand.Rand) aim {
 			}
 			weights = p.Mix(parts...)
 		}
-		size := min(sizeAtFullDoubt/math.Pow(o.relativeDoubt, 2), largestPool)
-		a = aim{fitMixture(scores, weights, rng), min(int(size), sizePerRun*len(o.Runs))}
+		h = fitMixture(scores, weights, rng)
 		if reached > goodEnough*trialSize/float64(1+step) {
 			break
 		}
 	}
-	return a
+	return h
 }
 
 // ess is (Σw)²/Σw².
@@ -64,7 +55,7 @@ func ess(weights []float64) float64 { return math.Pow(floats.Sum(weights)/floats
 func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h importance.Mixture) {
 	const (
 		sampleSize, mostComponents  = 400, 8 // more would take longer than the predictions
-		pointsPerInput, leastPoints = 20, 3  // of a component: on average, and at least
+		pointsPerInput, leastPoints = 6, 3   // of a component: on average, and at least
 		apart                       = 1e-9   // keeps the centres' chances above 0
 	)
 	sample, points := learn.Pick(scores, resample(weights, sampleSize)), min(ess(weights), sampleSize)

@@ -64,6 +64,7 @@ const (
 	// sureEnough, and always leastNeed of them. A surer one is more likely to err by what
 	// it has not seen, so half of the spare draws go far out, and half by weight.
 	sureEnough, leastNeed = 40, 0.3
+	goodFit               = 0.7 // a model with a lower R² has a poor doubt too, and gives up draws to the weights
 )
 
 // Parts spreads the draws of a round over the open candidates. Of the share ε that
@@ -72,15 +73,15 @@ const (
 // and a sixth checks what the model predicts.
 func (o *Outlook) Parts(explore float64) []Part {
 	model, edges, check := 1-explore, explore/3, explore/6
-	need, spare := o.relativeDoubt*float64(len(o.Runs))/sureEnough, 0.0
+	spare := 0.0
 	switch {
 	case o.Fallback == Pilot:
 		model, edges, check = 0, 0, 0
 	case o.Fallback == NoVariation: // go and find something
 		model, edges, check = 0, edges+model/2, 0
 	case o.Evidence.Unusual() >= importance.Enough:
-		model *= max(o.Fit, leastNeed) // a poor model's doubt is poor too, so the rest go by weight
-		spare = model * (1 - min(max(need, leastNeed), 1))
+		model *= min(max(o.Fit/goodFit, leastNeed), 1)
+		spare = model * (1 - min(max(o.relativeDoubt*float64(len(o.Runs))/sureEnough, leastNeed), 1))
 		model -= spare
 	}
 	return []Part{

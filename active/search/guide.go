@@ -26,7 +26,7 @@ type Guide struct {
 	studied int     // how much of the History it has gone through
 	fitted  float64 // the runs of its last fit
 	models  []model
-	aim     aim
+	aim     importance.Mixture
 }
 
 // Knowledge is what a study knows before a round.

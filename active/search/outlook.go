@@ -41,7 +41,7 @@ type Outlook struct {
 // Look gives the outlook on a new pool.
 func (g *Guide) Look(ctx context.Context, rng *rand.Rand) *Outlook {
 	now := g.catchUp(ctx)
-	return g.look(ctx, now, g.Source.pool(g.aim, rng))
+	return g.look(ctx, now, g.Source.pool(g.aim, len(now.Runs), rng))
 }
 
 // LookAt gives the outlook on given scenarios, as if they were the pool.

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -28,8 +29,8 @@ type Source interface {
 
 	description() *inputs
 	// aim improves where the pools lie, given what the models make of a trial pool.
-	aim(previous aim, look func(*Pool) *Outlook, rng *rand.Rand) aim
-	pool(aim, *rand.Rand) *Pool
+	aim(previous importance.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) importance.Mixture
+	pool(aimed importance.Mixture, runs int, rng *rand.Rand) *Pool
 }
 
 // inputs is what a source knows before any run.

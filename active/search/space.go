@@ -22,9 +22,10 @@ type Space struct {
 }
 
 const (
-	// A large pool has less error of its own, but takes longer to predict.
-	smallestPool, largestPool = 3000, 12000
-	replicates                = 4 // their spread measures that error
+	// A large pool has less error of its own, but takes longer to predict. Early
+	// rounds have little share, so a small one serves.
+	smallestPool, largestPool, poolPerRun = 3000, 12000, 40
+	replicates                            = 4 // their spread measures that error
 	// The prior bounds every mass, and the widened prior keeps the edges in view.
 	priorShare, wideShare = 0.1, 0.2
 )
@@ -61,8 +62,8 @@ func (s *Space) Unknown(int) float64 { return 1 }
 // Rarity implements Source.
 func (s *Space) Rarity(run scenario.Run) float64 { return s.space.Rarity(run.Inputs) }
 
-func (s *Space) pool(a aim, rng *rand.Rand) *Pool {
-	p, _ := s.draw(a.mixture, s.widening(), replicates, max(a.poolSize, smallestPool), rng)
+func (s *Space) pool(aimed importance.Mixture, runs int, rng *rand.Rand) *Pool {
+	p, _ := s.draw(aimed, s.widening(), replicates, min(max(poolPerRun*runs, smallestPool), largestPool), rng)
 	return p
 }
 

@@ -98,6 +98,8 @@ func (t *Table) Unknown(draws int) float64 {
 	return max(t.lighterThan[min(draws, t.Size()-1)], rounding)
 }
 
-func (t *Table) pool(aim, *rand.Rand) *Pool { return t.rows }
+func (t *Table) pool(importance.Mixture, int, *rand.Rand) *Pool { return t.rows }
 
-func (t *Table) aim(aim, func(*Pool) *Outlook, *rand.Rand) aim { return aim{} }
+func (t *Table) aim(importance.Mixture, func(*Pool) *Outlook, *rand.Rand) importance.Mixture {
+	return nil
+}

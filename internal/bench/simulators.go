@@ -53,6 +53,6 @@ func traps() {
 	show(level.Name, "`--budget 200`", repeatActive(level.Problem(), 200, 20))
 	show(mean.Name, "`--budget 150`", repeatActive(mean.Problem(), 150, 20))
 	show(steep.Name, "`--precision 5% --smooth --budget 150`", repeat(steep.Problem(), stopping(0.05), settings.Active, 150, 30))
-	show(steep.Name, "`--methods tuned --budget 300`", repeat(steep.Problem(), settings.Defaults(), settings.Tuned, 300, 30))
+	show(steep.Name, "`--methods tuned --budget 300`", repeat(steep.Problem(), settings.Defaults(), settings.Tuned, 300, 2000))
 	show(noisy.Name, "`--precision 25% --smooth`", repeat(noisy.Problem(), stopping(0.25), settings.Active, 2000, 200))
 }
