@@ -134,6 +134,8 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 11": "--step", "lesson third": "or active", "help nosuch": "no command", "serve --listen 80": "HOST:PORT",
 		"active --mean x": "needs a table", "active --batch 1 --variance design": "--batch 2", "active --problem aeb --gap-min 3": "does not apply", "active --precision 0": "above 0",
 		"active nothing.csv --inputs a --mean b": "cannot read nothing.csv", "repeat --methods ratio": "does not apply", table: "name a target",
+		"active --limit 2": "between 0% and 100%", "active --limit low": "such as 1e-3", "active --limit 1% --methods random": "in rounds", "active --range 0:1": "only to --mean",
+		table + "--mean impact --range 5:1": "LOW:HIGH", table + "--mean impact --range 0:inf": "LOW:HIGH", table + "--slope impact~speed --limit 1": "add --smooth",
 		"--extra-inputs 49": "0 to 48", "-n 1e7 --export x.csv": "at most", "active --inflate -1": "such as 1.5", table + "--mean impact --inflate 0.5": "built-in", table + "--mean impact --methods oracle": "does not apply",
 		table + "--mean crash": "it has: speed, distance", table + "--mean impact --total impact": "two targets", table + "--rate impact": "--rate takes",
 		table + "--mean y -- no-such-program": "cannot start", table + "--mean impact --timeout 1s": "needs a simulator", table + "--mean impact -o testdata/example/aeb.csv": "would overwrite",

@@ -228,6 +228,8 @@ func TestStoredJournalsGiveTheirEstimates(t *testing.T) {
 		{"journal-v1-waiting.jsonl", table + "--slope margin~speed --among margin<20 --results testdata/batch-v1.csv", result{Estimate: -1.1008816543269035, Simulations: 40}},
 		{"journal-v2-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 43.83799666685001, Simulations: 30}},
 		{"journal-v2-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.22046728380731018, Simulations: 30}},
+		{"journal-v3-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 55.727244265761065, Simulations: 30}},
+		{"journal-v3-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.2115213126688868, Simulations: 30}},
 	} {
 		dir := t.TempDir()
 		write(t, dir, "j", content("testdata", c.journal))

@@ -288,9 +288,6 @@ func TestTheOracleIsExact(t *testing.T) {
 	if got, want := sampler.rounds[len(sampler.rounds)-1].totals[0], tb.targets()[0].truth; math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if e := sampler.Estimate(); e.Cautious.High > 1.001*e.IfSmooth.High {
-		t.Errorf("it leaves room for what it has not seen: %+v", e)
-	}
 }
 
 func TestDrawsKeepTheirChances(t *testing.T) {

@@ -56,7 +56,7 @@ func (Assisted) draw(o *search.Outlook, chances []float64, size int, rng *rand.R
 			plan.Forecast += o.Mass[i] / chance * o.Mass[i] * o.Doubt[i] * o.Doubt[i] * plan.uncertain(chance)
 		}
 	}
-	plan.setReach(o, chances, o.Settled && o.Evidence.Runs > 0 && o.Evidence.YesOrNo())
+	plan.setReach(o, chances, o.Eta)
 	return plan
 }
 

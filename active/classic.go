@@ -66,6 +66,6 @@ func (Classic) draw(o *search.Outlook, chances []float64, size int, rng *rand.Ra
 		i := int(byChance.Rand())
 		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chances[i]})
 	}
-	plan.setReach(o, chances, false)
+	plan.setReach(o, chances, func(int) []float64 { return plan.Base }) // zeros
 	return plan
 }

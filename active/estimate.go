@@ -2,6 +2,7 @@ package active
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -55,10 +56,30 @@ func (s *Sampler) Estimate() importance.Estimate {
 	if s.all.Unusual() >= 2*importance.Enough && last.Fit < poorFit && (last.Fallback == search.NoSignal || last.Fallback == "") {
 		e.Warn(importance.Warning{Kind: importance.NoSignal, Figure: last.Fit})
 	}
-	if s.Goal.StdError > 0 && s.Stop() == BudgetSpent {
+	if s.Goal.StdError > 0 && s.Stop() == BudgetSpent && !s.isPrecise() {
 		e.Warn(s.missedGoal())
 	}
 	return e
+}
+
+// WhicheverWay is the cautious interval after Run has failed. It includes the unfinished
+// round, and holds whatever the outcomes are that it lacks. To leave that round out
+// would be to drop the runs that fail, which are often the dangerous ones.
+func (s *Sampler) WhicheverWay() (_ importance.Interval, _ importance.Outcomes, exists bool) {
+	round, evidence := Round{Plan: s.unfinished}, s.all.Clone()
+	round.y = make([][]float64, len(round.Draws))
+	for i, d := range round.Draws {
+		_, lacks := s.Target.Lacking(d.Outputs)
+		if !lacks {
+			round.y[i] = s.Target.Outcome(d.Outputs)
+			evidence.Add(&s.Target, d.Outputs, round.y[i])
+		}
+	}
+	h := history{target: &s.Target, rounds: append(slices.Clip(s.rounds), round), outcomes: evidence.Outcomes(&s.Target, s.Range)}
+	if !s.Target.HasProof() || h.outcomes.Assumed && evidence.Unusual() == 0 {
+		return importance.Interval{}, h.outcomes, false
+	}
+	return h.proved(), h.outcomes, true
 }
 
 // RandomVariance estimates, from the first count rounds, the variance of one

@@ -45,7 +45,7 @@ func TestTheCautiousIntervalAllowsForExceptions(t *testing.T) {
 	}
 }
 
-func TestSmoothChangesOnlyTheIntervalInForce(t *testing.T) {
+func TestSmoothChangesOnlyWhichIntervalCounts(t *testing.T) {
 	tb, s := newTable(3000, smooth), quick(negative, 150)
 	cautious := tb.run(t, s)
 	s.Smooth = true
@@ -56,7 +56,7 @@ func TestSmoothChangesOnlyTheIntervalInForce(t *testing.T) {
 	}
 }
 
-func TestTheGoalFollowsTheIntervalInForce(t *testing.T) {
+func TestTheGoalFollowsTheIntervalThatCounts(t *testing.T) {
 	tb, s := newTable(20000, func(x, y, noise float64) float64 { return x + y + 0.01*noise }), quick(mean, 100)
 	s.Goal = Goal{StdError: 0.01}
 	e := tb.run(t, s).Estimate()
@@ -149,7 +149,8 @@ func classicRounds(outcomes ...[]float64) *Sampler {
 		plan := Plan{Base: []float64{0}}
 		var runs []scenario.Run
 		for _, y := range values {
-			plan.Draws, runs = append(plan.Draws, Draw{Mass: 1, Chance: float64(len(values))}), append(runs, scenario.Run{Outputs: []float64{y}})
+			runs = append(runs, scenario.Run{Outputs: []float64{y}})
+			plan.Draws = append(plan.Draws, Draw{Run: runs[len(runs)-1], Mass: 1, Chance: float64(len(values))})
 		}
 		sampler.record(plan, runs)
 	}

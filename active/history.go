@@ -16,12 +16,17 @@ type history struct {
 	shares   []float64 // aₖ
 	totals   []float64 // t̂ = Σ aₖ·t̂ₖ
 	gradient []float64 // g = ∇h(t̂)
-	seed     uint64    // of the bootstrap
+	outcomes importance.Outcomes
+	seed     uint64 // of the bootstrap
 }
 
 // history pools the first count rounds.
 func (s *Sampler) history(count int) history {
-	h := history{&s.Target, s.rounds[:count], s.Design.shares(s.rounds[:count]), make([]float64, s.Target.Size()), nil, s.Seed}
+	h := history{target: &s.Target, rounds: s.rounds[:count], totals: make([]float64, s.Target.Size()), seed: s.Seed}
+	h.shares, h.outcomes = s.Design.shares(h.rounds), s.all.Outcomes(&s.Target, s.Range)
+	if count > 0 {
+		h.outcomes = h.last().evidence.Outcomes(&s.Target, s.Range)
+	}
 	for k, share := range h.shares {
 		floats.AddScaled(h.totals, share, h.rounds[k].totals)
 	}
@@ -34,11 +39,19 @@ func (h history) along(v []float64) float64 { return floats.Dot(h.gradient, v) }
 
 func (h history) last() *Round { return &h.rounds[len(h.rounds)-1] }
 
+// centre is the estimate in the units of one outcome, kept within their range.
+func (h history) centre() float64 {
+	value := h.target.Value(h.totals) / h.target.Scale()
+	if !(value > h.outcomes.Low) {
+		return h.outcomes.Low
+	}
+	return min(value, h.outcomes.High)
+}
+
 // judgement is an estimate whose interval holds only the sampling error of what
-// has been seen, with what it takes to allow for more.
+// has been seen.
 type judgement struct {
 	importance.Estimate
-	room
 	// mature says that there is evidence enough for the sampling error to mean
 	// something. A small one from few draws, or from few hits, is most often luck.
 	// Reused runs are no evidence: they were not drawn by these rounds' chances.
@@ -48,7 +61,7 @@ type judgement struct {
 func (h history) judge(variance Variance) judgement {
 	const matureDraws = 50
 	last := h.last()
-	j := judgement{Estimate: importance.NewEstimate(h.target.Value(h.totals), last.Simulations), room: h.room()}
+	j := judgement{Estimate: importance.NewEstimate(h.target.Value(h.totals), last.Simulations)}
 	switch {
 	case !importance.Finite(j.Value) || last.evidence.InSubset == 0:
 		j.Value = math.NaN()
@@ -61,30 +74,58 @@ func (h history) judge(variance Variance) judgement {
 	return j
 }
 
-// estimate has both intervals, and the one in force. The smooth interval is the
-// cautious one until it is mature.
+// worth is how many random draws the rounds are worth, where they draw least.
+func (h history) worth() (draws float64) {
+	for _, round := range h.rounds {
+		draws += 1 / round.Reach.Weight
+	}
+	return draws
+}
+
+// cautious is the interval that allows for what no draw has met. A ratio or a slope has
+// no proof, and gets room by the rule of three: r random draws seldom miss 3/r of the weight.
+func (h history) cautious(j judgement) importance.Interval {
+	const ruleOfThree = 3
+	switch {
+	case math.IsNaN(j.Value) || h.outcomes.Low == h.outcomes.High:
+		return j.Interval
+	case h.target.HasProof():
+		return h.proved()
+	}
+	least, most := h.last().evidence.Span(h.target, h.gradient)
+	half := math.Hypot(j.HalfWidth(), ruleOfThree*(most-least)/h.worth())
+	return h.last().evidence.Possible(h.target, importance.Interval{Low: j.Value - half, High: j.Value + half})
+}
+
+// estimate has both intervals. The narrow one is the cautious one until it is mature,
+// and the estimate's own if the outcome is vouched to be smooth.
 func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 	j, evidence := h.judge(variance), h.last().evidence
-	e, smooth, cautious := j.Estimate, j.Interval, j.cautious()
-	if !j.mature {
-		smooth = cautious
-		if e.Exists() {
-			possible := evidence.Possible(h.target, cautious)
-			e.StdError = max(min(j.halfWidth(), possible.High-possible.Low)/z95, j.StdError)
-		}
+	cautious, unseen := h.cautious(j), importance.Unseen(h.worth())
+	if h.target.HasSubset() && len(h.totals) > 1 && evidence.InSubset > 0 {
+		unseen = min(1, unseen/math.Abs(h.totals[len(h.totals)-1]))
 	}
-	e.Interval, e.Rule, e.Precision = smooth, importance.SmoothRule, e.StdError
+	e := j.Estimate
+	if !j.mature {
+		e.Interval = cautious
+	}
+	e = evidence.Explain(h.target, e, unseen)
+	cautious = importance.Interval{Low: min(cautious.Low, e.Value), High: max(cautious.High, e.Value)}
+	if !j.mature && cautious.Exists() {
+		e.Interval, e.StdError = cautious, max(cautious.HalfWidth()/z95, e.StdError)
+	}
+	e.Rule, e.Cautious, e.IfSmooth = importance.SmoothRule, &cautious, new(e.Interval)
 	if !vouched || !j.mature {
 		e.Interval, e.Rule = cautious, importance.CautiousRule
-		if j.Exists() {
-			e.Precision = j.halfWidth() / z95
-		}
+		e.Precision = max(cautious.HalfWidth()/z95, e.StdError)
 	}
 	if !e.Exists() {
 		e.Rule = importance.NoRule
 	}
-	e = evidence.Explain(h.target, e, j.unseen)
-	e.Cautious, e.IfSmooth = new(evidence.Possible(h.target, cautious)), new(evidence.Possible(h.target, smooth))
+	e.Approximate = !h.target.HasProof()
+	if !e.Approximate && !h.target.IsRate() {
+		e.Outcomes = &h.outcomes
+	}
 	return e
 }
 

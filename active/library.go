@@ -20,7 +20,10 @@ type Options struct {
 	// Smooth vouches that the output has no isolated exceptions. The estimate's
 	// interval is then the narrow one, and otherwise the cautious one.
 	Smooth bool
-	Seed   uint64
+	// Range is what the output can be, for a Mean. If it is zero, the cautious
+	// interval assumes that of the outputs seen.
+	Range importance.Interval
+	Seed  uint64
 }
 
 // The budget is usually enough for a rare risk. Past the limit, the models take too long.
@@ -38,12 +41,14 @@ func Estimate(ctx context.Context, space scenario.Space, simulator func(inputs [
 		return e, errors.New("the simulator is nil")
 	case o.Budget < 0 || o.Budget > MostBudget:
 		return e, fmt.Errorf("the Budget is %d; it must be from 0 to %d", o.Budget, MostBudget)
+	case o.Range != importance.Interval{} && !(o.Mean && o.Range.Exists() && o.Range.Low < o.Range.High):
+		return e, fmt.Errorf("the Range is %v; it needs Mean, and must be finite and rise", o.Range)
 	}
 	study := Study{Source: search.NewSpace(space, nil), Target: importance.Negative, Outputs: 1, Design: Assisted{AssistedExplore}, Settings: Defaults()}
 	if o.Mean {
 		study.Target = importance.Mean(0)
 	}
-	study.Budget = cmp.Or(o.Budget, usualBudget)
+	study.Budget, study.Range = cmp.Or(o.Budget, usualBudget), o.Range
 	study.Smooth, study.Seed, study.Jobs = o.Smooth, o.Seed, runtime.GOMAXPROCS(0)
 	s := New(study)
 	err = s.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {

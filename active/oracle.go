@@ -2,7 +2,6 @@ package active
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,15 +25,4 @@ func (d Oracle) chances(o *search.Outlook) []float64 {
 	}
 	best := func(i int) float64 { return o.Mass[i] * math.Abs(floats.Dot(o.Gradient, d.Peek(o.Run(i)))) }
 	return o.Mix(search.Part{Share: 1 - guard, Weight: best}, o.ByWeight(guard))
-}
-
-// draw leaves no room for exceptions, since none is hidden from the oracle. But its
-// draws are so alike that only the spread between several rounds shows its error.
-func (d Oracle) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
-	const severalRounds = 4
-	plan := d.Classic.draw(o, chances, size, rng)
-	if len(o.Runs) >= severalRounds*fewestDraws {
-		plan.ReachUp, plan.ReachDown = everywhere, everywhere
-	}
-	return plan
 }

@@ -31,6 +31,9 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 	if chances == nil {
 		return plan, ErrNoScenario
 	}
+	if s.Limit != nil && s.Target.HasProof() && !(s.Smooth && len(s.rounds) > 0 && s.judge().mature) {
+		chances = o.Settling(chances, *s.Limit/s.Target.Scale())
+	}
 	plan = s.Design.draw(o, chances, size-len(scouts), rng)
 	plan.Draws, plan.Summary = append(scouts, plan.Draws...), o.Summary
 	s.weigh(ctx, &plan, o.Reducible)
@@ -47,20 +50,23 @@ func (s *Sampler) newGuide() search.Guide {
 // noteKnowledge tells the guide what is known now. Until enough draws lie in the
 // subset, g points at the denominator, so that the draws go where there is one.
 func (s *Sampler) noteKnowledge() {
-	g := s.history(len(s.rounds)).gradient
+	h := s.history(len(s.rounds))
+	g := h.gradient
 	settled := len(g) == 1 || s.all.InSubset >= importance.Enough && importance.Finite(floats.Sum(g))
 	if !settled {
 		clear(g)
 		g[len(g)-1] = 1
 	}
 	k := search.Knowledge{Target: s.Target, Runs: s.known, Evidence: s.all.Clone(), Gradient: g, Settled: settled, IsPilot: s.isPilot()}
+	k.Outcomes, k.Centre = h.outcomes.Interval, h.centre()
 	s.guide.History = append(s.guide.History, k)
 }
 
 const (
-	fewestDraws = 10 // in a round; fewer would spend the time on refitting
-	pilotPart   = 10 // the pilot is at most a tenth of the budget, as it soon loses its share
-	batchPart   = 5  // a round adds a fifth to the draws, so the model is never far behind
+	fewestDraws = 10  // in a round; fewer would spend the time on refitting
+	pilotPart   = 10  // the pilot is at most a tenth of the budget, as it soon loses its share
+	batchPart   = 5   // a round adds a fifth to the draws, so the model is never far behind
+	limitBatch  = 200 // the largest round on the way to a verdict, so that it stops soon after it knows
 )
 
 func (s *Sampler) isPilot() bool { return len(s.rounds) == 0 && s.reused < s.usualPilot() }
@@ -85,6 +91,9 @@ func (s *Sampler) roundSize() int {
 		size = s.usualPilot()
 	case size == 0:
 		size = max(s.drawn/batchPart, fewestDraws)
+		if s.Limit != nil {
+			size = min(size, limitBatch)
+		}
 		if left < size+size/2 {
 			return left
 		}

@@ -37,9 +37,7 @@ type Plan struct {
 	KeepPilot bool
 
 	Forecast float64 // the variance that the model expects of the round's estimate
-	// ReachUp and ReachDown are what the round is worth in random draws, where it
-	// draws least among the candidates that could raise the estimate, or lower it.
-	ReachUp, ReachDown float64
+	Reach    Reach
 
 	search.Summary
 }
@@ -50,22 +48,24 @@ type Round struct {
 	// Simulations counts those of this round and all before it.
 	Simulations int
 
-	y      [][]float64 // the outcome of each draw
+	y      [][]float64 // the outcome of each draw; nil for a run that failed
 	totals []float64   // t̂ₖ
 	// These tell of this round and all before it. Only known and evidence include reused runs.
 	drawn, known, ownUnusual int
 	evidence                 importance.Evidence
 }
 
-// term is pᵢ·(yᵢ − ηᵢ)/(n·πᵢ) for one of the draws, with a missing η as 0.
-func (r *Round) term(i int) []float64 {
-	d, term := r.Draws[i], slices.Clone(r.y[i])
+// term is pᵢ·(yᵢ − ηᵢ)/(n·πᵢ), with a missing η as 0.
+func (d Draw) term(y []float64) []float64 {
+	term := slices.Clone(y)
 	if d.Predicted != nil {
 		floats.Sub(term, d.Predicted)
 	}
 	floats.Scale(d.Mass/d.Chance, term)
 	return term
 }
+
+func (r *Round) term(i int) []float64 { return r.Draws[i].term(r.y[i]) }
 
 // scouts counts those among the draws.
 func (p *Plan) scouts() (count int) {

@@ -9,7 +9,10 @@
 package active
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -37,6 +40,7 @@ type Study struct {
 type Sampler struct {
 	Study
 	rounds        []Round
+	unfinished    Plan           // the last that went to the simulator
 	known         []scenario.Run // the reused runs, and then those of the rounds
 	reused, drawn int
 	rows          map[int][]float64 // the outputs of a table's rows that are known
@@ -62,10 +66,10 @@ func New(study Study) *Sampler {
 // Run is the whole loop: plan, simulate and record, until Stop gives a reason.
 // After an error the sampler holds the rounds that were completed.
 func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
-	for {
+	err := s.checkRange(s.Reused)
+	for err == nil {
 		var plan Plan
 		var recalled, paidFor bool
-		var err error
 		if s.Memory != nil {
 			plan, recalled, paidFor = s.Memory.Recall(len(s.rounds))
 		}
@@ -78,41 +82,64 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 		if err != nil {
 			return err
 		}
-		runs := s.missing(plan)
+		runs := s.missing(&plan)
+		s.unfinished = plan
 		err = simulate(ctx, runs)
-		if err != nil {
-			return err
+		err = cmp.Or(s.checkRange(runs), err)
+		if err == nil {
+			s.record(plan, runs)
 		}
-		s.record(plan, runs)
 	}
+	return err
 }
 
-// missing lists the runs that a plan needs: each row only once, and only if it
-// is not known yet.
-func (s *Sampler) missing(plan Plan) (runs []scenario.Run) {
-	listed := map[int]bool{}
-	for _, d := range plan.Draws {
-		if s.rows[d.Row] == nil && !listed[d.Row] {
-			runs = append(runs, scenario.Run{Row: d.Row, Inputs: d.Inputs, Outputs: make([]float64, s.Outputs)})
-			listed[d.Row] = d.Row > 0
+// missing lists the runs that a plan needs: each row only once, and only if it is not
+// known yet. Their Outputs, which start as NaN, become those of the plan's draws.
+func (s *Sampler) missing(plan *Plan) (runs []scenario.Run) {
+	plan.Draws = slices.Clone(plan.Draws)
+	listed := map[int][]float64{}
+	for i, d := range plan.Draws {
+		d.Outputs = s.rows[d.Row]
+		if d.Outputs == nil && d.Row > 0 {
+			d.Outputs = listed[d.Row]
 		}
+		if d.Outputs == nil {
+			d.Outputs = slices.Repeat([]float64{math.NaN()}, s.Outputs)
+			runs, listed[d.Row] = append(runs, d.Run), d.Outputs
+		}
+		plan.Draws[i] = d
 	}
 	return runs
 }
 
+// OutOfRange is the error for a run whose outcome the Range rules out.
+type OutOfRange struct {
+	scenario.Run
+	Outcome float64
+}
+
+func (e *OutOfRange) Error() string {
+	return fmt.Sprintf("the outcome %v, for the inputs %v, lies outside the range", e.Outcome, e.Inputs)
+}
+
+func (s *Sampler) checkRange(runs []scenario.Run) error {
+	for _, run := range runs {
+		outcome := s.Target.Quantities[0].Of(run.Outputs)
+		if s.Range.Low < s.Range.High && s.Target.Bears(0, run.Outputs) && !s.Range.Covers(outcome) {
+			return &OutOfRange{run, outcome}
+		}
+	}
+	return nil
+}
+
 // record completes a round with the runs that were missing.
 func (s *Sampler) record(plan Plan, runs []scenario.Run) {
+	for _, run := range runs {
+		s.own.Add(&s.Target, run.Outputs, s.know(run))
+	}
 	round := Round{Plan: plan}
-	round.Draws = slices.Clone(plan.Draws)
-	for i, d := range round.Draws {
-		outputs := s.rows[d.Row]
-		if outputs == nil {
-			outputs = runs[0].Outputs
-			s.own.Add(&s.Target, outputs, s.know(runs[0]))
-			runs = runs[1:]
-		}
-		round.Draws[i].Outputs = outputs
-		round.y = append(round.y, s.Target.Outcome(outputs))
+	for _, d := range plan.Draws {
+		round.y = append(round.y, s.Target.Outcome(d.Outputs))
 	}
 	s.drawn += len(plan.Draws)
 	round.known, round.Simulations, round.drawn = len(s.known), len(s.known)-s.reused, s.drawn

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
 )
 
 // Settings control a run. Start from Defaults.
@@ -15,11 +16,16 @@ type Settings struct {
 	Inflate  float64         // the factor on the model's error variance
 	Variance Variance
 	Goal     Goal
-	// Smooth vouches that the outcome has no isolated exceptions, which puts the
-	// narrower interval in force. Without a Goal it changes no draw.
+	// Smooth vouches that the outcome has no isolated exceptions, so that the narrow
+	// interval counts. Without a Goal or a Limit it changes no draw.
 	Smooth bool
-	Seed   uint64
-	Jobs   int // never changes a result
+	// Limit, if set, is the value to give a verdict against. The run stops once it has one.
+	Limit *float64
+	// Range is what the outcome of a mean or a total can be. If it is zero, that of the
+	// outcomes seen is assumed.
+	Range importance.Interval
+	Seed  uint64
+	Jobs  int // never changes a result
 }
 
 // Defaults are the settings that suit a problem of unknown shape. The doubt is

@@ -1,6 +1,7 @@
 package active
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/brakerisk/brakerisk/active/search"
@@ -14,6 +15,7 @@ type Reason string
 const (
 	BudgetSpent  Reason = "budget"
 	PrecisionMet Reason = "precision"
+	Decided      Reason = "verdict"
 	Exhausted    Reason = "exhausted" // every row is simulated
 )
 
@@ -22,9 +24,13 @@ func (s *Sampler) Stop() Reason {
 	switch {
 	case s.exhausted():
 		return Exhausted
-	case s.Goal.StdError > 0 && len(s.rounds) > 0 && s.meetsGoal(s.judge(), s.Smooth) && s.scoutsLacking() <= 0:
+	case len(s.rounds) == 0 || s.Goal.StdError > 0 && !s.isPrecise():
+	case s.Limit != nil && s.Verdict(*s.Limit).Side != Undecided:
+		return Decided
+	case s.Limit == nil && s.Goal.StdError > 0:
 		return PrecisionMet
-	case s.drawn >= s.Budget:
+	}
+	if s.drawn >= s.Budget {
 		return BudgetSpent
 	}
 	return ""
@@ -34,24 +40,34 @@ func (s *Sampler) exhausted() bool { return len(s.rows) >= s.Source.Size() }
 
 func (s *Sampler) judge() judgement { return s.history(len(s.rounds)).judge(s.Variance) }
 
-// meetsGoal reports whether an interval, on enough evidence, is as narrow as a
-// normal one whose standard error is the goal.
-func (s *Sampler) meetsGoal(j judgement, smooth bool) bool {
-	if smooth {
-		j.room = room{}
+// isPrecise reports whether the interval that counts meets the goal.
+func (s *Sampler) isPrecise() bool {
+	j := s.judge()
+	if !s.Smooth {
+		j.Interval = s.history(len(s.rounds)).cautious(j)
 	}
-	return j.mature && j.halfWidth() <= z95*s.Goal.At(j.Value)
+	return s.Goal.metBy(j) && s.scoutsLacking() <= 0
 }
 
-// scoutsLacking is how many more scouts a stop on the smooth interval needs. That
+// metBy reports whether an interval, on enough evidence, is as narrow as a normal
+// one whose standard error is the goal.
+func (g Goal) metBy(j judgement) bool { return j.mature && j.HalfWidth() <= z95*g.At(j.Value) }
+
+// scoutsLacking is how many more scouts a stop on the narrow interval needs. That
 // interval cannot know of a second kind of failure, so enough scouts in a row must
-// have met no surprise to rule out one that is as large as the goal.
+// have met no surprise to rule out one that is as large as the goal, or as the gap
+// up to the limit.
 func (s *Sampler) scoutsLacking() float64 {
 	const surprise = 0.9 // an error of this share of the outcomes' span: the model was sure, and wrong
-	if !s.Smooth || s.Goal.StdError == 0 || s.own.Unusual() == 0 {
+	h, inARow := s.history(len(s.rounds)), 0.0
+	value := s.Target.Value(h.totals)
+	tolerable := cmp.Or(s.Goal.At(value), math.Inf(1))
+	if s.Limit != nil && *s.Limit > value {
+		tolerable = min(tolerable, *s.Limit-value)
+	}
+	if !s.Smooth || !importance.Finite(tolerable) || s.own.Unusual() == 0 {
 		return 0
 	}
-	h, inARow := s.history(len(s.rounds)), 0.0
 	least, most := s.all.Span(&s.Target, h.gradient)
 	for _, round := range s.rounds {
 		for i, d := range round.Draws[:round.scouts()] {
@@ -61,24 +77,25 @@ func (s *Sampler) scoutsLacking() float64 {
 			}
 		}
 	}
-	return search.ScoutsToRuleOut(s.Source, s.Goal.At(s.Target.Value(h.totals))/(most-least)) - inARow
+	return search.ScoutsToRuleOut(s.Source, tolerable/(most-least)) - inARow
 }
 
-// missedGoal says why the budget did not do. If only the room stands in the way, it
-// works out about how many simulations would: the room shrinks as 1/n, and the rest
-// as 1/√n or faster.
+// missedGoal says why the budget did not do. If only the cautious interval is too wide,
+// it works out about how many simulations would: the narrow one shrinks as 1/√n or
+// faster, and the room beyond it as 1/n.
 func (s *Sampler) missedGoal() importance.Warning {
 	j := s.judge()
 	missed := importance.Warning{Kind: importance.GoalMissed, Figure: s.Goal.At(j.Value)}
 	switch {
-	case !s.meetsGoal(j, true):
+	case !s.Goal.metBy(j):
 	case s.Smooth:
 		missed.Kind = importance.NotScouted
 	default:
 		missed.Kind = importance.OnlySmoothMet
-		goal, half := z95*missed.Figure, (j.High-j.Low)/2
-		factor := (j.up + j.down) / 2 / math.Sqrt(goal*goal-half*half/2)
-		missed.Remedy = min(float64(j.Simulations)*max(factor, 1), float64(s.Source.Size()-s.reused))
+		goal, noise := z95*missed.Figure, j.HalfWidth()
+		room := s.history(len(s.rounds)).cautious(j).HalfWidth() - noise
+		factor := math.Pow((noise+math.Sqrt(noise*noise+4*goal*room))/2/goal, 2) // solves noise/√f + room/f = goal
+		missed.Remedy = min(float64(j.Simulations)*factor, float64(s.Source.Size()-s.reused))
 	}
 	return missed
 }

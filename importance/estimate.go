@@ -13,13 +13,16 @@ type Estimate struct {
 	Simulations int     `json:"simulations"` // pilots included
 	Value       float64 `json:"estimate"`
 	StdError    float64 `json:"std_error"`
-	Interval            // the one in force
+	Interval            // for active sampling, one of the next two
 	Rule        Rule    `json:"interval_method"`
-	// Active sampling has two intervals, of which one is in force.
+	// Cautious holds whatever the simulator does, and IfSmooth if the runs have met every kind of outcome.
 	Cautious *Interval `json:"cautious,omitzero"`
 	IfSmooth *Interval `json:"if_smooth,omitzero"`
+	// Approximate says that Cautious has no proof. Outcomes are what its proof needs of a mean or a total.
+	Approximate bool      `json:"approximate,omitzero"`
+	Outcomes    *Outcomes `json:"range,omitzero"`
 	// Precision is the standard error of a normal interval that is as wide as
-	// the one in force.
+	// the Interval.
 	Precision float64 `json:"-"`
 
 	ESS        float64      `json:"ess"`                  // of the weights that Value depends on
@@ -36,6 +39,9 @@ type Interval struct {
 
 // Exists reports whether both ends do.
 func (i Interval) Exists() bool { return Finite(i.Low) && Finite(i.High) }
+
+// HalfWidth is half the distance between the ends.
+func (i Interval) HalfWidth() float64 { return (i.High - i.Low) / 2 }
 
 // Covers reports whether the interval exists, and holds the value.
 func (i Interval) Covers(value float64) bool { return i.Low <= value && value <= i.High }
@@ -115,6 +121,14 @@ func (e Estimate) ofHits(hits, draws int) Estimate {
 		e.Warn(Warning{Kind: FewHits, Count: hits, Of: draws})
 	}
 	return e.AsProbability()
+}
+
+// Narrow is IfSmooth, or nil while there is too little evidence for that to be an interval of its own.
+func (e Estimate) Narrow() *Interval {
+	if e.IfSmooth == nil || !e.IfSmooth.Exists() || *e.IfSmooth == *e.Cautious {
+		return nil
+	}
+	return e.IfSmooth
 }
 
 // Warn adds a warning.

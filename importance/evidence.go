@@ -93,6 +93,27 @@ func (v Evidence) Usual() []float64 { return v.kinds[slices.Index(v.counts, slic
 // YesOrNo reports whether every quantity has been 0 or 1, and nothing else.
 func (v Evidence) YesOrNo() bool { return !slices.Contains(v.graded, true) }
 
+// Outcomes is the range of the outcome of a rate, a mean or a total.
+type Outcomes struct {
+	Interval
+	Assumed bool `json:"assumed"` // from the outcomes seen
+}
+
+// Outcomes is the given range or, if that is zero, the one seen so far. An outcome that
+// has only been 0 or 1 can be either. Outside a total's subset it counts as 0.
+func (v Evidence) Outcomes(target *Target, given Interval) Outcomes {
+	o := Outcomes{Interval{0, 1}, !target.IsRate()}
+	if given.Low < given.High {
+		o = Outcomes{given, false}
+	} else if v.Runs > 0 && v.graded[0] {
+		o.Interval = Interval{v.least[0], v.most[0]}
+	}
+	if target.kind == total && target.HasSubset() {
+		o.Interval = Interval{min(o.Low, 0), max(o.High, 0)}
+	}
+	return o
+}
+
 // Span is the least and the most that gᵀy can be, if each quantity stays in the
 // range seen so far. One that has only been 0 or 1 can be either.
 func (v Evidence) Span(target *Target, gradient []float64) (least, most float64) {

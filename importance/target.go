@@ -190,6 +190,12 @@ func (t *Target) Bears(i int, outputs []float64) bool {
 	return (i >= t.own || t.Includes(outputs)) && Finite(t.Quantities[i].Of(outputs))
 }
 
+// HasProof reports whether θ is a mean of outcomes, times Scale: a rate, a mean or a total.
+func (t Target) HasProof() bool { return t.kind == mean || t.kind == total }
+
+// Scale is the sum of the weights for a total, and else 1.
+func (t Target) Scale() float64 { return t.scale }
+
 // HasSubset reports whether the target is restricted by Among.
 func (t Target) HasSubset() bool { return t.among != nil }
 

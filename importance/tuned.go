@@ -141,17 +141,18 @@ func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Es
 	return total.estimate(draws, e.Simulations), proposal, pilot, nil
 }
 
-// WithRoom gives the estimate of a rate a second, cautious interval, which is in
-// force unless smooth is set. A tuned proposal follows one kind of failure, and only
+// WithRoom gives the estimate of a rate a second, cautious interval, which is its
+// own unless smooth is set. A tuned proposal follows one kind of failure, and only
 // its draws from the prior can rule out another.
 func (e Estimate) WithRoom(fromPrior float64, smooth bool) Estimate {
 	if !e.Exists() {
 		return e
 	}
 	e.IfSmooth, e.Cautious = new(e.Interval), &Interval{e.Low, min(e.High+Unseen(fromPrior), 1)}
+	e.Approximate = true
 	if !smooth {
 		e.Interval, e.Rule = *e.Cautious, CautiousRule
-		e.Precision = (e.High - e.Low) / 2 / distuv.UnitNormal.Quantile(0.975)
+		e.Precision = e.HalfWidth() / distuv.UnitNormal.Quantile(0.975)
 	}
 	return e
 }

@@ -36,7 +36,10 @@ type Knowledge struct {
 	Evidence importance.Evidence
 	Gradient []float64 // g = ∇h
 	Settled  bool      // the gradient rests on enough draws in the subset
-	IsPilot  bool      // the round is to ignore the models
+	// Outcomes are what a mean's outcome can be, and Centre is its estimate.
+	Outcomes importance.Interval
+	Centre   float64
+	IsPilot  bool // the round is to ignore the models
 }
 
 type model struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -14,7 +15,7 @@ import (
 
 func (c *command) noteIdleLearning() {
 	c.noteIdle(settings.Method.HasGuards, settings.Explore, settings.Inflate)
-	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision)
+	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision, settings.Range)
 	c.noteIdle(settings.Method.HasTwoIntervals, settings.Smooth)
 }
 
@@ -63,10 +64,12 @@ func (a *app) active() *cobra.Command {
   brakerisk active --problem aeb --rate 'impact_aeb<=0' --among 'impact>0'
   brakerisk active runs.csv --inputs speed,gap --mean impact
   brakerisk active space.toml --rate 'margin<0' --budget 300 -- ./sim
+  brakerisk active space.toml --rate 'margin<0' --limit 0.5% -- ./sim
   brakerisk active todo.csv --inputs speed,gap --rate 'margin<0' --next b.csv`)
 	c.Args, c.settings.Methods = cobra.ArbitraryArgs, settings.RoundMethods[:1]
 	c.offer(settings.Budget, settings.Methods(words.New("the method"), append(slices.Clip(settings.RoundMethods), settings.Random, settings.Tuned)), settings.BuiltIn)
 	flags := c.offerProblem()
+	c.offer(settings.Limit)
 	c.offer(settings.LearningSettings...)
 	own := flags.offerSimulator().offerJournal()
 	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
@@ -98,6 +101,14 @@ func (a *app) active() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(flags.export(result), emit(c, result, c.presenter().ActiveRun))
+		return cmp.Or(flags.export(result), emit(c, result, c.presenter().ActiveRun), gate(result))
 	})
+}
+
+// gate fails unless a limit, if there is one, is shown to hold.
+func gate(run study.ActiveRun) error {
+	if run.Limit != nil && run.Limit.Side != active.Below {
+		return failed
+	}
+	return nil
 }

@@ -144,7 +144,7 @@ func (j *journalFlags) run(ctx context.Context, problem study.Problem) error {
 	case present.Waiting:
 		return waiting
 	}
-	return nil
+	return gate(result.ActiveRun)
 }
 
 // conduct takes the study as far as it can go.
@@ -167,6 +167,7 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	result = j.describe(run, record)
 	if faults, ok := errors.AsType[*sim.Faults](err); ok {
 		result.Stop, result.Faults, result.Untried, err = present.Faulted, presented(faults.Runs), faults.Untried, nil
+		result.AllowForFailed()
 	} else if errors.Is(err, journal.ErrWaiting) {
 		result.Stop, result.Batch, err = present.Waiting, j.next, j.handOut(record)
 	}
@@ -176,7 +177,7 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) present.Journaled {
 	result := present.Journaled{
 		ActiveRun: run, Journal: record.Path(), Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
-		Attempts: presented(record.Faults), Reused: len(record.Reused), Simulator: record.Command, ForAssessor: j.output.format == "html",
+		Attempts: presented(record.Faults), Reused: len(record.Reused), Simulator: record.Command, Definition: j.source.Definition, ForAssessor: j.output.format == "html",
 	}
 	for _, run := range slices.Concat(record.Reused, record.Runs()) {
 		if run.Outputs == nil {

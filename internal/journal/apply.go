@@ -92,9 +92,12 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 	for _, run := range slices.Concat(j.Reused, j.order[j.centred:]) {
 		j.target = j.target.Centred(run.Outputs)
 	}
+	if r.Bounds == nil && len(r.Base) == j.target.Size() {
+		j.upgradeReach(r)
+	}
 	j.centred = len(j.order)
 	plan := active.Plan{Base: r.Base, Replicates: r.Deals, Distinct: r.Distinct, Weight: r.Weight, Growth: r.Growth, KeepPilot: r.KeepPilot,
-		Forecast: r.Forecast, ReachUp: r.ReachUp, ReachDown: r.ReachDown, Summary: search.Summary{Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}}
+		Forecast: r.Forecast, Summary: search.Summary{Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}}
 	misfit := func(y []float64) bool { return len(y) != j.target.Size() }
 	for _, d := range r.Draws {
 		run := j.ask(d.runEntry, r.Number)
@@ -103,6 +106,10 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 		}
 		plan.Draws = append(plan.Draws, active.Draw{Run: scenario.Run{Row: run.Row, Inputs: run.Inputs}, Mass: d.Mass, Chance: d.Chance, Predicted: d.Predicted, Scout: d.Scout})
 	}
+	if r.Bounds == nil {
+		return false
+	}
+	plan.Reach = *r.Bounds
 	j.plans = append(j.plans, plan)
 	return !misfit(r.Base) && !slices.ContainsFunc(r.Deals, misfit) && len(r.Draws) > 0 && r.Weight >= 0
 }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
@@ -15,7 +16,7 @@ import (
 
 // version is that of the format in docs/journal.md. Every later version of the
 // program must read it, and those before it.
-const version = 2
+const version = 3
 
 // entry is one line of a journal. Exactly one field is set.
 type entry struct {
@@ -68,9 +69,10 @@ type roundEntry struct {
 	Base      []float64       `json:"base"`
 	Deals     [][]float64     `json:"deals,omitempty"`
 	Forecast  float64         `json:"forecast"`
-	Reach     *float64        `json:"reach,omitempty"` // only in version 1
-	ReachUp   float64         `json:"reach_up"`
-	ReachDown float64         `json:"reach_down"`
+	Bounds    *active.Reach   `json:"bounds,omitempty"`
+	Reach     *float64        `json:"reach,omitempty"`    // only in version 1
+	ReachUp   float64         `json:"reach_up,omitempty"` // these two only in version 2
+	ReachDown float64         `json:"reach_down,omitempty"`
 	Draws     []drawEntry     `json:"draws"`
 }
 

@@ -46,8 +46,9 @@ type Journal struct {
 	asked   int          // how many runs the loop has asked for since it started
 	lacking []sim.Job    // those that it last asked for in vain
 	target  importance.Target
-	centred int  // how many of the runs in order the target has seen
-	mended  bool // a result was corrected
+	centred int                 // how many of the runs in order the target has seen
+	seen    importance.Evidence // of the runs up to there, while rounds need upgrading
+	mended  bool                // a result was corrected
 }
 
 // Run is one that was asked for or reused. Its Outputs are nil until it has Results.
@@ -96,7 +97,7 @@ func fruitless(entries []entry) bool {
 		}
 		ran, drew = ran || e.Fault != nil, drew || e.Round != nil || e.Asked != nil
 	}
-	return entries[0].Study.Version == version && (ran || !drew)
+	return entries[0].Study.Version > 1 && (ran || !drew)
 }
 
 func (j *Journal) resume(entries []entry) error {
@@ -197,7 +198,7 @@ func (j *Journal) Recall(round int) (plan active.Plan, found, done bool) {
 // Remember is the other half.
 func (j *Journal) Remember(p active.Plan) error {
 	r := &roundEntry{Number: len(j.plans) + 1, Budget: j.Budget, Models: p.Models, Fit: p.Fit, Fallback: p.Fallback, Weight: p.Weight, Growth: p.Growth,
-		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, ReachUp: p.ReachUp, ReachDown: p.ReachDown}
+		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, Bounds: &p.Reach}
 	for i, d := range p.Draws {
 		r.Draws = append(r.Draws, drawEntry{newRunEntry(d.Run, len(j.order)+i+1), d.Mass, d.Chance, d.Predicted, d.Scout})
 	}
@@ -220,19 +221,17 @@ func (j *Journal) Around(program *sim.Program) scenario.Simulator {
 			return err
 		}
 		if len(j.lacking) > 0 && program == nil {
-			return ErrWaiting
+			err = ErrWaiting
 		} else if len(j.lacking) > 0 {
 			// Runs that failed before come last, or they could keep the others from ever starting.
 			jobs := slices.Clone(j.lacking)
 			slices.SortStableFunc(jobs, func(a, b sim.Job) int { return j.runs[a.Number].Failures - j.runs[b.Number].Failures })
-			if err := program.Run(ctx, jobs, log{j}, j.Done() > 0); err != nil {
-				return err
-			}
+			err = program.Run(ctx, jobs, log{j}, j.Done() > 0)
 		}
 		for i, run := range runs {
 			copy(run.Outputs, known[i].Outputs)
 		}
-		return nil
+		return err
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/search"
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -18,22 +17,18 @@ import (
 // ActiveRun is the report of active.
 func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
 	r := p.report(either(run.Method.InRounds(), p.T("{1}, round by round", p.MethodTitle(run.Method)), p.MethodTitle(run.Method)))
-	r.Add(p.problem(run.Problem))
+	p = p.near(run.Problem, run.Value)
+	r.Add(p.answer(run)...)
+	r.Add(tables.Heading(p.T("The study")), p.problem(run.Problem))
 	r.Add(p.distributions(run.Problem)...)
 	r.Data = p.roundData(run)
 	if len(run.Rounds) == 0 && run.Stop != active.Exhausted {
-		r.Add(p.paragraph(p.T("No round is complete yet, so there is no estimate.")))
 		return r
 	}
 	if run.Method.InRounds() && len(run.Rounds) > 0 {
 		r.Add(p.rounds(run, len(run.Rounds))...)
 	}
-	if goal := p.Settings.Active.Goal; finite(run.DrawsForGoal) {
-		r.Add(p.paragraph(p.DrawsForGoal(run.DrawsForGoal)))
-	} else if goal.StdError > 0 && run.Stop != active.Exhausted && run.Method.InRounds() {
-		r.Add(p.paragraph(p.T("The pilot saw too little to tell how many random draws the goal would need.")))
-	}
-	r.Add(p.activeResult(run)...)
+	r.Add(p.paragraph(p.ending(run), p.tuned(run.Proposal)))
 	r.Add(p.learned(run)...)
 	if p.Settings.Details && run.Variances != nil {
 		r.Add(tables.Heading(p.T("Details")), p.variances(run))
@@ -44,11 +39,23 @@ func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
 	return r
 }
 
+// ending says why the run stopped, and what its goal would have cost at random.
+func (p Presenter) ending(run study.ActiveRun) string {
+	var atRandom string
+	if finite(run.DrawsForGoal) {
+		atRandom = p.DrawsForGoal(run.DrawsForGoal)
+	} else if p.Settings.Active.Goal.StdError > 0 && run.Stop != active.Exhausted && run.Method.InRounds() {
+		atRandom = p.T("The pilot saw too little to tell how many random draws the goal would need.")
+	}
+	return string(p.paragraph(when(run.Stop == active.PrecisionMet, p.T("The goal of precision is met.")), when(run.Stop == active.BudgetSpent, p.T("The budget is spent.")), atRandom))
+}
+
 func (p Presenter) roundData(run study.ActiveRun) [][]string {
-	data := [][]string{{"round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback", "warnings"}}
+	data := [][]string{{"round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback", "warnings", "interval_method"}}
 	for i, round := range run.Rounds {
 		data = append(data, []string{strconv.Itoa(round.Round), strconv.Itoa(round.Draws), strconv.Itoa(round.Simulations), exact(round.Value), exact(round.StdError),
-			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit), string(round.Fallback), when(i == len(run.Rounds)-1, p.Join(p.warnings(run.Warnings)...))})
+			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit), string(round.Fallback), when(i == len(run.Rounds)-1, p.Join(p.warnings(run.Warnings)...)),
+			string(round.Rule)})
 	}
 	return data
 }
@@ -58,23 +65,41 @@ func (p Presenter) DrawsForGoal(draws float64) string {
 	return p.T("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(max(draws, 1)))
 }
 
+// rounds is the table of the first upTo of them: a few, unless the details are wanted.
 func (p Presenter) rounds(run study.ActiveRun, upTo int) []tables.Block {
-	t, write := endsInText(table(p.T("Round"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("Fit"), p.T("Model"))), notationOf(run.Problem, run.Value)
+	const few, onPage = 5, 30
+	shown := run.Rounds[:upTo]
+	if p.OnPage {
+		shown = spaced(shown, onPage)
+	} else if !p.Settings.Details {
+		shown = spaced(shown, few)
+	}
+	t, write := endsInText(table(p.T("Round"), p.T("Sims"), p.T("Estimate"), p.T("Narrow"), p.T("Cautious"), p.T("Fit"), p.T("Model"))), notationOf(run.Problem, run.Value)
 	t.Columns[0].Text = false
-	shown := spaced(run.Rounds[:upTo], 30)
 	for _, round := range shown {
-		fit := words.None
+		fit, narrow := words.None, words.None
 		if finite(round.Fit) {
 			fit = strconv.FormatFloat(100*round.Fit, 'f', 1, 64) + "%"
 		}
-		t.Rows = append(t.Rows, []string{count(round.Round), count(round.Simulations), write.value(round.Estimate), write.interval(round.Interval), fit, p.model(round)})
+		if round.Narrow() != nil {
+			narrow = write.interval(*round.IfSmooth)
+		}
+		estimate := write(round.Value, words.Precision(round.IfSmooth.Low, round.IfSmooth.High))
+		t.Rows = append(t.Rows, []string{count(round.Round), count(round.Simulations), estimate, narrow, write.interval(*round.Cautious), fit, p.model(round)})
 	}
+	leftOut := when(len(shown) < upTo && !p.OnPage, p.T("--details shows all {1} rounds.", count(upTo)))
 	if run.Method == settings.Oracle { // it has no use for the model
-		return []tables.Block{without(without(t, 5), 4)}
+		return []tables.Block{without(without(t, 6), 5), p.paragraph(leftOut)}
+	}
+	switch { // where there is no room for both intervals
+	case t.Fits() || p.OnPage:
+	case run.Smooth:
+		t = without(t, 4)
+	default:
+		t = without(t, 3)
 	}
 	return []tables.Block{t, p.paragraph(p.T("Each round a model learns from the simulations so far, and steers the next. Fit is how much of the outcome's variation it predicts, on runs that it has not seen."),
-		when(run.Smooth && run.Rounds[0].Rule == importance.CautiousRule, p.T("Until there is evidence enough, the interval is the cautious one.")),
-		when(len(shown) < upTo, p.T("Some rounds are left out; --format csv has all {1}.", count(upTo))))}
+		when(p.OnPage, p.T("The narrow interval holds {1}, and the cautious one {2}.", p.narrowCondition(run), p.cautiousCondition(run))), leftOut)}
 }
 
 func (p Presenter) model(round study.Round) string {
@@ -112,56 +137,6 @@ func (p Presenter) Learner(name string) string {
 		return p.T("Gaussian process")
 	}
 	return p.T("automatic")
-}
-
-// result is the estimate in a sentence.
-func (p Presenter) result(run study.ActiveRun, e importance.Estimate) string {
-	write, unit, cost := notationOf(run.Problem, run.Value), run.Problem.Question.Unit, p.simulations(e.Simulations)
-	switch {
-	case !finite(e.Value):
-		return p.T("No estimate, after {1}.", cost)
-	case e.Rule == importance.Census && finite(run.Exact):
-		return p.T("{1}, exactly: all {2} scenarios that count were simulated.", withUnit(write.full(e.Value), unit), count(run.Problem.Source.Size()))
-	case e.Rule == importance.Census:
-		return p.T("{1}: each of the {2} rows that count ran once. If the simulator has randomness of its own, another run would differ; a space puts that into an interval.", withUnit(write.full(e.Value), unit), count(run.Problem.Source.Size()))
-	case !e.Exists():
-		return p.T("{1}, with no interval, from {2}.", withUnit(write(e.Value, 6), unit), cost)
-	}
-	return p.T("{1}, with the 95% interval {2}, from {3}.", withUnit(write.value(e), unit), withUnit(write.interval(e.Interval), unit), cost)
-}
-
-func (p Presenter) activeResult(run study.ActiveRun) []tables.Block {
-	var notes footnotes
-	blocks := []tables.Block{tables.Heading(p.T("Result")), p.paragraph(p.result(run, run.Estimate),
-		when(run.Stop == active.PrecisionMet, p.T("The goal of precision is met.")), when(run.Stop == active.BudgetSpent, p.T("The budget is spent.")), p.truth(run.Problem),
-		when(finite(run.RandomDraws), p.T("As narrow an interval would cost about {1} random draws.", about(max(run.RandomDraws, 1)))), p.mistake(run.Method), p.tuned(run.Proposal)) +
-		tables.Paragraph(notes.mark(p.warnings(run.Warnings)...))}
-	return slices.Concat(blocks, p.twoIntervals(run), notes.blocks())
-}
-
-// twoIntervals gives both, and says which is in force, and why.
-func (p Presenter) twoIntervals(run study.ActiveRun) []tables.Block {
-	if run.Cautious == nil || !run.Cautious.Exists() || run.Rule == importance.Census {
-		return nil
-	}
-	write := notationOf(run.Problem, run.Value)
-	t := endsInText(table(p.T("Interval"), "95%", p.T("What it allows for")))
-	t.Rows = [][]string{
-		{p.T("cautious"), write.interval(*run.Cautious), p.T("also exceptions that no draw has met")},
-		{p.T("if smooth"), write.interval(*run.IfSmooth), p.T("only errors like those that were seen")},
-	}
-	var why string
-	switch {
-	case *run.Cautious == *run.IfSmooth:
-		why = p.T("The two are the same here: there is too little evidence for a narrower one.")
-	case run.Problem.Smooth:
-		why = p.T("The second is in force: this built-in problem is taken to be smooth, with no isolated exceptions.")
-	case run.Smooth:
-		why = p.T("The second is in force, because you vouched that the outcome is smooth. If a small, isolated group of scenarios behaves differently, it may miss.")
-	default:
-		why = p.Join(p.T("The cautious one is in force."), when(!p.OnPage, p.T("If you know that the outcome has no isolated exceptions, --smooth takes the other.")))
-	}
-	return []tables.Block{t, p.paragraph(why, when(!run.Problem.Target.IsRate(), p.T("Neither allows for a rare outcome far beyond those seen so far.")))}
 }
 
 func (p Presenter) variances(run study.ActiveRun) tables.Table {

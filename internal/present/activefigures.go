@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -189,6 +190,10 @@ func (p Presenter) curveChances(run study.ActiveRun, m study.Map) tables.Figure 
 func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 	line := tables.Series{Label: p.T("estimate"), Shape: tables.MarkedLine, Look: tables.Blue}
 	band := tables.Series{Label: p.T("95% interval"), Shape: tables.Area, Look: tables.Blue}
+	now := run.Rounds[rounds-1]
+	if now.Cautious != nil {
+		band.Label = either(now.Rule == importance.SmoothRule, p.T("narrow 95% interval"), p.T("cautious 95% interval"))
+	}
 	low, high := math.Inf(1), math.Inf(-1)
 	include := func(values ...float64) {
 		for _, value := range values {
@@ -199,10 +204,11 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 	}
 	for _, r := range spaced(run.Rounds[:rounds], 100) {
 		x := float64(max(r.Simulations, 1))
-		if line.Points = append(line.Points, tables.Point{X: x, Y: r.Value}); r.Exists() {
+		line.Points = append(line.Points, tables.Point{X: x, Y: r.Value})
+		if r.Exists() && r.Rule == now.Rule {
 			band.Points = slices.Concat([]tables.Point{{X: x, Y: r.Low}}, band.Points, []tables.Point{{X: x, Y: r.High}})
 		}
-		if 2*r.Round >= rounds && r.Rule == run.Rounds[rounds-1].Rule {
+		if 2*r.Round >= rounds && r.Rule == now.Rule {
 			include(r.Value, r.Low, r.High)
 		}
 	}
@@ -213,7 +219,7 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 		y.Min, y.Max = max(y.Min, 0), min(y.Max, 1)
 	}
 	f := p.figure("estimate", p.T("The estimate, round by round"), x, y, band, line)
-	if now := run.Rounds[rounds-1]; now.Exists() { // a band of one round has no width
+	if now.Exists() { // a band of one round has no width
 		f.Series = append(f.Series, tables.Series{Look: tables.Blue, Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low}, {X: float64(now.Simulations), Y: now.High}}})
 	}
 	if finite(run.Exact) {

@@ -14,6 +14,7 @@ import (
 // Comparison is the report of the default command.
 func (p Presenter) Comparison(c study.Comparison) tables.Report {
 	r := p.report(p.T("Can the car stop in time?"))
+	p.typical = c.Exact
 	var notes footnotes
 	r.Add(p.world(true), tables.Paragraph(p.question(c)+notes.mark(p.warnings(c.Warnings)...)), p.glosses(p.Settings.Methods))
 	r.Add(p.answers(c.Estimates, c.Exact, &notes), p.paragraph(p.columnKey(c.Estimates)...), p.paragraph(p.findings(c)...))
@@ -34,7 +35,7 @@ func (p Presenter) Comparison(c study.Comparison) tables.Report {
 func (p Presenter) question(c study.Comparison) string {
 	truth := p.T("Here a formula gives the exact risk: {1}.", risk(c.Exact))
 	if finite(c.DefaultExact) && c.Exact > 0 {
-		truth = p.T("Here a formula gives the exact risk: {1}, which is {2} times the {3} of the default settings.", risk(c.Exact), words.Digits(c.Exact/c.DefaultExact, 3), chance(c.DefaultExact))
+		truth = p.T("Here a formula gives the exact risk: {1}, which is {2} times the {3} of the default settings.", risk(c.Exact), words.Digits(c.Exact/c.DefaultExact, 3), p.chance(c.DefaultExact, 4))
 	}
 	return p.Join(p.T("How often is a scenario dangerous?"), truth, p.T("Each method estimates it by simulating draws; a dangerous one is a hit."))
 }
@@ -44,7 +45,7 @@ func (p Presenter) answers(answers []study.Answer, truth float64, notes *footnot
 	t, write := endsInText(table(p.T("Method"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("ESS"), p.T("Worth"), p.T("Verdict"))), chancesNear(truth)
 	for _, a := range answers {
 		t.Rows = append(t.Rows, []string{string(a.Method), count(a.Simulations), write.value(a.Estimate), write.interval(a.Interval),
-			about(a.ESS), about(a.RandomDraws), p.Standing(a.Verdict) + notes.mark(p.warnings(a.Warnings)...)})
+			about(a.ESS), worth(a.RandomDraws), p.Standing(a.Verdict) + notes.mark(p.warnings(a.Warnings)...)})
 	}
 	if !t.Fits() {
 		for i, a := range answers {
@@ -83,7 +84,7 @@ func (p Presenter) findings(c study.Comparison) []string {
 		}
 	}
 	if best.Method != "" && best.Method != settings.Random && gain(best) > 1.2 {
-		sentences = append(sentences, p.T("Each simulation of {1} was worth {2} random draws.", string(best.Method), about(gain(best))))
+		sentences = append(sentences, p.T("Each simulation of {1} was worth {2} random draws.", string(best.Method), worth(gain(best))))
 	}
 	return sentences
 }
@@ -94,7 +95,7 @@ func (p Presenter) diagnostics(c study.Comparison) []tables.Block {
 	s := p.Settings
 	counts := table(p.T("Method"), p.T("Mean"), p.T("Min"), p.T("Max"), p.T("Hit rate"))
 	for _, h := range c.HitCounts {
-		counts.Rows = append(counts.Rows, []string{string(h.Method), strconv.FormatFloat(h.Mean, 'f', 1, 64), count(h.Min), count(h.Max), words.Percentage(h.HitRate, 3)})
+		counts.Rows = append(counts.Rows, []string{string(h.Method), strconv.FormatFloat(h.Mean, 'f', 1, 64), count(h.Min), count(h.Max), p.chance(h.HitRate, 3)})
 	}
 	errors := endsInText(table(p.T("Method"), p.T("Relative error"), p.T("Std error"), p.T("Interval made by")))
 	weights := table(p.T("Weights"), p.T("ESS"), p.T("Pareto k̂"), p.T("Heaviest's share"))

@@ -96,7 +96,7 @@ func (p Presenter) weightsHomework(h study.Homework) []exercise {
 		{p.T("Make the danger rare. How many hits does random sampling find, and what does that prove? How many draws would give 10 hits, on average?"), "brakerisk --gap-min " + strconv.Itoa(study.HomeworkGap) + " -n " + draws + " --methods random", func(k *study.Key) string {
 			a := k.Rare.Estimates[0]
 			return p.T("Hits: {1}. That only puts the risk below {2}, which is {3} times the exact {4}. Ten hits take 10 / risk = {5} draws.",
-				exact(math.Round(a.Value*study.HomeworkDraws)), words.Chance(a.High, 3), about(a.High/k.Rare.Exact), risk(k.Rare.Exact), about(importance.Enough/k.Rare.Exact))
+				exact(math.Round(a.Value*study.HomeworkDraws)), chancesNear(k.Rare.Exact)(a.High, 3), about(a.High/k.Rare.Exact), risk(k.Rare.Exact), about(importance.Enough/k.Rare.Exact))
 		}},
 		{p.T("Put the car on ice. Why does weighted-plain get a warning now, and which of the two methods would you use?"), "brakerisk --road ice --methods random,weighted-plain", func(k *study.Key) string {
 			random, plain := k.Ice.Estimates[0], k.Ice.Estimates[1]
@@ -125,7 +125,7 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 		}},
 		{p.T("Run active sampling on the curve. How many random draws is each of its simulations worth? Why can no model make that as large as we like?"), "brakerisk active --problem curve --model spline" + budget, func(k *study.Key) string {
 			return p.T("{1} / {2} = {3}. The outcome has noise, which no model predicts. In the last round the model explained {4} of the variation, and the draws must still average out the rest.",
-				about(k.Curve.RandomDraws), count(k.Curve.Simulations), about(gain(k.Curve.Answer)), percent(max(k.Curve.Rounds[len(k.Curve.Rounds)-1].Fit, 0)))
+				worth(k.Curve.RandomDraws), count(k.Curve.Simulations), about(gain(k.Curve.Answer)), percent(max(k.Curve.Rounds[len(k.Curve.Rounds)-1].Fit, 0)))
 		}},
 		{p.T("Rank four methods by their typical error (RMSE). What can go wrong with active-naive?"), "brakerisk repeat --problem curve --model spline" + budget + " --repeats " + strconv.Itoa(study.HomeworkSeeds) + " --methods random,active-naive,active-classic,active", func(k *study.Key) string {
 			var ranks []string
@@ -139,7 +139,7 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 			verdict := func(i *importance.Interval) string {
 				return p.T("{1} ({2})", chancesNear(run.Exact).interval(*i), either(i.Covers(run.Exact), p.Standing(study.Covers), p.Standing(study.Misses)))
 			}
-			return p.T("The exact risk is {1}. If smooth: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met, and holds only by luck.", risk(run.Exact), verdict(run.IfSmooth), verdict(run.Cautious))
+			return p.T("The exact risk is {1}. Narrow: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met.", risk(run.Exact), verdict(run.IfSmooth), verdict(run.Cautious))
 		}},
 	}
 }

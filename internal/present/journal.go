@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -31,6 +32,8 @@ type Journaled struct {
 	Retries     int     `json:"retries"` // runs that have a result, but failed before
 	Attempts    []Fault `json:"failed_attempts"`
 	Reused      int     `json:"reused"`
+
+	Definition sheet.Definition `json:"-"` // of a space
 
 	Untried   int        `json:"-"` // runs that were not started, since the first all failed
 	Simulator []string   `json:"-"`
@@ -62,6 +65,7 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 		when(run.Retries > 0, p.T("Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe.", count(run.Retries)))))
 	if run.ForAssessor {
 		r.Add(p.Pending(run)...)
+		r.Add(p.definition(run)...)
 		r.Add(p.worstRuns(run)...)
 		r.Add(p.failedAttempts(run)...)
 		r.Add(tables.Heading(p.T("For checking")), p.paragraph(p.T("The fingerprint of {1} (SHA-256):", run.Problem.Name)), tables.Verbatim{run.Fingerprint})
@@ -71,6 +75,26 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 	}
 	r.Add(p.paragraph(p.T("Journal: {1}", run.Journal)))
 	return r
+}
+
+// definition gives a space in full.
+func (p Presenter) definition(run Journaled) []tables.Block {
+	if run.Problem.Space == nil {
+		return nil
+	}
+	inputs := endsInText(table(p.T("Input"), p.T("Distribution")))
+	for j, input := range run.Problem.Space.Inputs {
+		inputs.Rows = append(inputs.Rows, []string{titled(input.Name, input.Unit), run.Definition.Distributions[j]})
+	}
+	list := blocks(tables.Heading(p.T("The space in full")), inputs)
+	if run.Definition.Correlations == nil {
+		return append(list, p.paragraph(p.T("The inputs are independent.")))
+	}
+	pairs := table(p.T("Inputs"), p.T("Correlation"))
+	for _, c := range run.Definition.Correlations {
+		pairs.Rows = append(pairs.Rows, []string{p.List([]string{c.First, c.Second}), exact(c.Rho)})
+	}
+	return append(list, pairs, p.paragraph(p.T("A correlation is that of the two inputs' normal scores. Every other pair has 0.")))
 }
 
 func (p Presenter) runTitle(problem study.Problem) string {

@@ -230,7 +230,7 @@ func (p Presenter) emergencyBraking(l study.Lesson) Screen {
 	}
 	answer := p.T("This run has too little evidence to tell.")
 	if finite(run.RandomDraws) {
-		answer = p.T("About {1}.", about(run.RandomDraws))
+		answer = p.T("About {1}.", worth(run.RandomDraws))
 	}
 	return Screen{
 		p.T("A real question: emergency braking"),
@@ -254,13 +254,13 @@ func (p Presenter) noPromise(l study.Lesson) Screen {
 	}
 	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.IfSmooth }), held(func(a study.Answer) *importance.Interval { return a.Cautious })
 	t := table(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.seeds(len(runs))))
-	t.Rows = [][]string{{p.T("if smooth"), write.interval(*runs[0].IfSmooth), count(smooth)}, {p.T("cautious"), write.interval(*runs[0].Cautious), count(cautious)}}
+	t.Rows = [][]string{{p.T("narrow"), write.interval(*runs[0].IfSmooth), count(smooth)}, {p.T("cautious"), write.interval(*runs[0].Cautious), count(cautious)}}
 	return Screen{
 		p.T("What no sampler can promise"),
 		p.T("Back to the car. Now its sensor fails in one small box of gaps and speeds, and nothing around the box hints at it. The model fits the rest perfectly."),
 		p.T("will the narrow interval hold the exact risk?"),
 		blocks(p.paragraph(p.T("It did on {1} of {2}. The exact risk is {3}.", count(smooth), p.seeds(len(runs)), risk(l.Exact)),
-			p.T("No method knows of what none of its draws has met. So the cautious interval leaves room for that, and is the one in force on your own problems, unless you vouch that the outcome is smooth.")),
+			p.T("No method knows of what none of its draws has met. So the cautious interval leaves room for that. It comes with a proof: it holds whatever the simulator does elsewhere.")),
 			t, p.allDraws(*l.Run)),
 		controls(settings.GapMin),
 	}

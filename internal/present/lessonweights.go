@@ -70,7 +70,7 @@ func (p Presenter) randomDraws(l study.Lesson) Screen {
 		p.T("Random sampling"),
 		p.T("Draw {1} scenarios as real traffic would deal them, and simulate each. This is what driving many miles does.", count(study.LessonDraws)),
 		p.T("how many are dangerous?"),
-		blocks(p.paragraph(p.T("{1} of them. That only puts the risk within {2}: the 95% interval.", count(a.Sample.Hits), chancesNear(a.High).interval(a.Interval)),
+		blocks(p.paragraph(p.T("{1} of them. That only puts the risk within {2}: the 95% interval.", count(a.Sample.Hits), chancesNear(l.Exact).interval(a.Interval)),
 			p.T("Miles prove little: even with no crash in {1} draws, the risk could be {2}. A risk 1,000 times rarer takes 1,000 times the miles.", count(study.LessonDraws), words.Chance(importance.Binomial(0, study.LessonDraws).High, 2))),
 			p.sketch(a.Sample.Spread), p.methodPlane(a)),
 		controls(settings.GapMin),
@@ -105,7 +105,7 @@ func (p Presenter) theTrap(l study.Lesson) Screen {
 	a := l.Comparison.Of(settings.Biased)
 	return Screen{
 		p.T("The trap"),
-		p.T("Of {1} biased draws, {2} are dangerous.", count(a.Simulations), words.Chance(a.Value, 3)),
+		p.T("Of {1} biased draws, {2} are dangerous.", count(a.Simulations), chancesNear(l.Exact)(a.Value, 3)),
 		p.T("may we report that as the risk?"),
 		blocks(p.paragraph(either(p.unbiased() != "", p.Join(p.T("Only this once."), p.unbiased()),
 			p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.", risk(l.Exact)))),

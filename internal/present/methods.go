@@ -105,9 +105,9 @@ func (p Presenter) rule(r importance.Rule) string {
 	case importance.StudentT:
 		return p.T("Student's t")
 	case importance.SmoothRule:
-		return p.T("t, if smooth")
+		return p.T("t, narrow")
 	case importance.CautiousRule:
-		return p.T("t, cautious")
+		return p.T("cautious")
 	case importance.Census:
 		return p.T("every row")
 	}

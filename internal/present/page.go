@@ -28,6 +28,7 @@ type Score struct {
 
 // Scoreboard has a row for each of the methods, of which some may have no answer yet.
 func (p Presenter) Scoreboard(c study.Comparison, methods []settings.Method) Scoreboard {
+	p.typical = c.Exact
 	write, reach := chancesNear(c.Exact), 0.05
 	for _, a := range c.Estimates { // the slow methods must not move the scale when they arrive
 		if off := max(c.Exact-a.Low, a.High-c.Exact) / c.Exact; !a.WrongOnPurpose && !a.Method.InRounds() && off > reach {
@@ -60,7 +61,7 @@ func (p Presenter) Playground(c study.Comparison) tables.Figure {
 		shown, note := p.shownDraws(a.Sample, 120)
 		f.Series, f.Note = append(f.Series, p.drawSeries(shown, 2.5)...), p.T("{1}: larger weighs more", note)
 		f.Series[len(f.Series)-2].Look = tables.Grey
-		f.Title = p.T("{1} of the proposal's draws hit; ESS {2}", words.Chance(float64(a.Sample.Hits)/float64(a.Sample.Draws), 3), about(a.ESS))
+		f.Title = p.T("{1} of the proposal's draws hit; ESS {2}", chancesNear(c.Exact)(float64(a.Sample.Hits)/float64(a.Sample.Draws), 3), about(a.ESS))
 	}
 	return f
 }
@@ -106,7 +107,7 @@ func (p Presenter) ClassesIdea() []tables.Block {
 
 // Inside shows a run of active sampling as it stood in one of its rounds.
 func (p Presenter) Inside(run study.ActiveRun, m study.Map) []tables.Block {
-	now := run.Rounds[m.Round-1]
+	p, now := p.near(run.Problem, run.Value), run.Rounds[m.Round-1]
 	var notes footnotes
 	list := blocks(tables.Heading(p.T("Round {1} of {2}", count(m.Round), count(len(run.Rounds)))),
 		p.paragraph(p.result(run, now.Estimate)+notes.mark(p.warnings(now.Warnings)...), p.truth(run.Problem),

@@ -20,6 +20,28 @@ type Presenter struct {
 	Settings settings.Settings
 	// OnPage says that the reader has sliders, and no flags.
 	OnPage bool
+
+	typical float64 // the size of the risk at hand, which sets the notation of every chance beside it
+}
+
+// near is the presenter for a problem's exact value or, where that is not known, for an estimate.
+func (p Presenter) near(problem study.Problem, estimate float64) Presenter {
+	if !problem.Target.IsRate() {
+		return p
+	}
+	p.typical = estimate
+	if finite(problem.Exact) {
+		p.typical = problem.Exact
+	}
+	return p
+}
+
+// chance writes one in the notation of the risk at hand.
+func (p Presenter) chance(x float64, digits int) string {
+	if p.typical > 0 {
+		return chancesNear(p.typical)(x, digits)
+	}
+	return words.Chance(x, digits)
 }
 
 func (p Presenter) report(title string) tables.Report {
@@ -100,6 +122,9 @@ var (
 // short rounds to four digits, and drops trailing zeros.
 func short(x float64) string { return exact(words.Round(x, 4)) }
 
+// worth writes a rough number of runs.
+func worth(x float64) string { return about(words.Round(max(x, 1), 2)) }
+
 func chance(x float64) string { return words.Chance(x, 4) }
 
 // risk writes an exact risk, which is 0 only by underflow.
@@ -117,7 +142,7 @@ type notation func(x float64, digits int) string
 // chancesNear is percentages or, for chances as small as this one, powers of ten.
 func chancesNear(typical float64) notation {
 	if typical > 0 && typical < 1e-4 {
-		return words.Digits
+		return words.Scientific
 	}
 	return words.Percentage
 }

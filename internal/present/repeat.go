@@ -103,7 +103,7 @@ func (p Presenter) savings(result study.Repetition) (sentences []string) {
 		sentences = append(sentences, p.T("No sound method here saves simulations over random sampling."))
 	}
 	return append(sentences,
-		when(rounds, either(result.Problem.Smooth || p.Settings.Active.Smooth, p.T("Active methods are scored on the interval for a smooth outcome."), p.T("Active methods are scored on the cautious interval."))),
+		when(rounds, either(result.Problem.Smooth || p.Settings.Active.Smooth, p.T("Active methods are scored on the narrow interval."), p.T("Active methods are scored on the cautious interval."))),
 		when(result.Problem.Table != nil, p.T("Sims counts distinct rows: a row drawn again uses up budget, but no simulation. active never draws a row twice, which is part of its gain.")))
 }
 

@@ -27,7 +27,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 		if !finite(w.Figure) {
 			return p.Join(p.T("No hit in {1} draws. This method then gives no upper bound: the risk may lie where its draws did not go.", all), more)
 		}
-		return p.Join(p.T("No hit in {1} draws. That does not make the rate 0: it could be as high as {2}.", all, words.Chance(w.Figure, 3)), more)
+		return p.Join(p.T("No hit in {1} draws. That does not make the rate 0: it could be as high as {2}.", all, p.chance(w.Figure, 3)), more)
 	case importance.OnlyHits:
 		return p.Join(p.T("Every draw was a hit ({1} in all), so there is no spread to judge the error by.", all), more)
 	case importance.FewHits:
@@ -78,7 +78,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 	case importance.GoalMissed:
 		return p.T("The goal was not met: the budget ended before the interval was narrow enough, on enough evidence. Raise --budget.")
 	case importance.OnlySmoothMet:
-		return p.T("Only the interval for a smooth outcome has met the goal. The cautious one would take about {1} simulations in all. Raise --budget or, if you know that the outcome has no isolated exceptions, add --smooth.", about(words.Round(w.Remedy, 2)))
+		return p.T("Only the narrow interval has met the goal. The cautious one would take about {1} simulations in all. Raise --budget or, if you know that the outcome has no isolated exceptions, add --smooth.", about(words.Round(w.Remedy, 2)))
 
 	case importance.GaveUp:
 		return p.T("Gave up after {1} simulations, with {2} found: the proposal seldom hits. Try --methods tuned, a larger --bias or a larger --max-draws.", all, part)

@@ -15,6 +15,7 @@ type Offer struct {
 	Size      int  // how many scenarios there are to draw
 	BuiltIn   bool // so a mistake can be shown beside the right answer
 	Undefined bool // its target does not exist
+	Target    importance.Target
 	Table     bool // its rows are counted, and so kept
 }
 
@@ -33,6 +34,10 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 			return words.New("--{1} must be at most {2} for active sampling and on tables", draws.Name, words.Count(MostBudget))
 		}
 	}
+	err := s.checkProof(offer.Target)
+	if err != nil {
+		return err
+	}
 	budget := s.Active.Budget
 	if slices.Equal(s.Methods, []Method{Active}) { // it ends when the rows do
 		budget = min(budget, offer.Size)
@@ -45,6 +50,23 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 		return words.New("--batch must be at least {1} at this budget: a run has at most {2} rounds", words.Count(budget/MostRounds+1), words.Count(MostRounds))
 	case s.Reckless() && !offer.BuiltIn:
 		return words.New("--inflate must be at least 1, and --explore at least 0.001; less is a mistake, and only the built-in problems may show it")
+	}
+	return nil
+}
+
+// checkProof refuses a range or a limit that does not suit the target.
+func (s Settings) checkProof(target importance.Target) error {
+	limit := s.Active.Limit
+	switch {
+	case Range.Get(s) != "" && (target.IsRate() || !target.HasProof()):
+		return words.New("--range applies only to --mean and --total")
+	case limit == nil:
+	case !s.Methods[0].InRounds():
+		return words.New("--limit needs a method that works in rounds; use --methods active")
+	case target.IsRate() && !(0 < *limit && *limit < 1):
+		return words.New("--limit of a rate must lie between 0% and 100%, such as 1e-3 or 0.1%; got {1}", words.Exact(*limit))
+	case !target.HasProof() && !s.Active.Smooth:
+		return words.New("--limit cannot be proved of a ratio or a slope; add --smooth for a verdict that assumes a smooth outcome")
 	}
 	return nil
 }

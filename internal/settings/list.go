@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -64,7 +66,7 @@ var (
 	CarSettings      = []Setting{Reaction, Mu, Gravity, Road, Driver}
 	PriorSettings    = []Setting{GapMin, GapScale, SpeedSD}
 	ProposalSettings = []Setting{BiasGapScale, BiasSpeedMean, BiasSpeedSD, Bias, HitRate}
-	LearningSettings = []Setting{Model, Pilot, Batch, Explore, Inflate, Variance, Precision, Smooth}
+	LearningSettings = []Setting{Model, Pilot, Batch, Explore, Inflate, Variance, Precision, Smooth, Range}
 	// World is the braking problem and its proposal.
 	World = slices.Concat(CarSettings, PriorSettings, ProposalSettings)
 )
@@ -122,6 +124,47 @@ var Precision = Setting{
 		default:
 			return words.Exact(goal.StdError)
 		}
+	},
+}
+
+// Limit is the value to give a verdict against.
+var Limit = Setting{Name: "limit", Help: words.New("run until the target is shown to lie below or above this, as in 1e-3 or 0.1%; exit 0 only for below")}.numeric(
+	func(text string) float64 {
+		share, _ := parseShare(text)
+		return words.Round(share, 15) // 0.7% is 0.007
+	},
+	func(s Settings) float64 {
+		if s.Active.Limit == nil {
+			return math.NaN()
+		}
+		return *s.Active.Limit
+	},
+	func(s *Settings, value float64) bool {
+		s.Active.Limit = &value
+		return importance.Finite(value)
+	},
+	func(got string) error {
+		return words.New("--limit must be a number, such as 1e-3 or 0.1%; got {1}", got)
+	})
+
+// Range is what an outcome can be.
+var Range = Setting{
+	Name: "range", Help: words.New("what the outcome of a mean or a total can be, as in 0:130"),
+	Set: func(s *Settings, text string) error {
+		const largest = 1e50 // as of an output
+		low, high, _ := strings.Cut(text, ":")
+		given := importance.Interval{Low: parseNumber(low), High: parseNumber(high)}
+		if !(-largest <= given.Low && given.Low < given.High && given.High <= largest) {
+			return words.New("--range takes LOW:HIGH, two numbers that rise, such as 0:130; got {1}", strconv.Quote(text))
+		}
+		s.Active.Range = given
+		return nil
+	},
+	Get: func(s Settings) string {
+		if s.Active.Range == (importance.Interval{}) {
+			return ""
+		}
+		return words.Exact(s.Active.Range.Low) + ":" + words.Exact(s.Active.Range.High)
 	},
 }
 

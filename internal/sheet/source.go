@@ -20,9 +20,10 @@ type Source struct {
 	Unit     string
 	Identity Identity
 
-	Table   *scenario.Table // nil for a space
-	Space   *scenario.Space // nil for a table
-	Learned []int           // the inputs of a space that the model may use; nil for all
+	Table      *scenario.Table // nil for a space
+	Space      *scenario.Space // nil for a table
+	Definition Definition
+	Learned    []int // the inputs of a space that the model may use; nil for all
 	// Within, if set, is false of the scenarios of a space that their inputs put outside the subset.
 	Within func(inputs []float64) bool
 
@@ -32,6 +33,18 @@ type Source struct {
 	outputs [][]float64 // of a table: a column for each of Question.Outputs that it holds
 	text    *cellText
 	levels  map[level]float64 // made when InputsOf first needs them
+}
+
+// Definition is a space in the words of its file.
+type Definition struct {
+	Distributions []string // of each input
+	Correlations  []Correlation
+}
+
+// Correlation is that of two inputs' normal scores.
+type Correlation struct {
+	First, Second string
+	Rho           float64
 }
 
 // LookUp is the simulator of a labelled table.

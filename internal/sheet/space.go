@@ -61,7 +61,7 @@ func readSpace(name string, content []byte, encoding string, a Asked) (*Source, 
 		return nil, words.New("{1}: {0}", name).Because(err)
 	}
 	hash := sha256.Sum256(content)
-	s := &Source{Name: name, Space: &space.Space, Inputs: space.Inputs, Scenario: space.scenario,
+	s := &Source{Name: name, Space: &space.Space, Inputs: space.Inputs, Scenario: space.scenario, Definition: space.definition,
 		Identity: Identity{File: filepath.Base(name), Fingerprint: hex.EncodeToString(hash[:]), Columns: space.sketches}}
 	return s, space.ask(s, a)
 }
@@ -69,9 +69,10 @@ func readSpace(name string, content []byte, encoding string, a Asked) (*Source, 
 // spaceFile is a space, with what a simulator and a journal need to know of it.
 type spaceFile struct {
 	scenario.Space
-	names    []string
-	levels   [][]Cell // for each input; nil unless it is categorical
-	sketches []Sketch
+	names      []string
+	levels     [][]Cell // for each input; nil unless it is categorical
+	sketches   []Sketch
+	definition Definition
 }
 
 func parseSpace(text string) (*spaceFile, error) {
@@ -123,6 +124,9 @@ func (f *spaceFile) add(name string, s *section) error {
 	f.Inputs, f.Distributions = append(f.Inputs, input), append(f.Distributions, distribution)
 	f.names, f.levels = append(f.names, name), append(f.levels, levels)
 	f.sketches = append(f.sketches, Sketch{Name: name, Text: "input " + strconv.Itoa(len(f.names)) + ": " + strings.Join(s.defined, ", ")})
+	// Weights that were left out are equal, and are defined as an empty list.
+	given := slices.DeleteFunc(s.defined, func(part string) bool { return part == "weights" })
+	f.definition.Distributions = append(f.definition.Distributions, strings.Join(given, ", "))
 	return nil
 }
 
@@ -151,6 +155,7 @@ func (f *spaceFile) correlate(sections []*section) error {
 		given[pair] = true
 		matrix.SetSym(pair[0], pair[1], rho)
 		f.sketches = append(f.sketches, Sketch{Name: f.names[pair[0]] + " & " + f.names[pair[1]], Text: "rho " + words.Exact(rho)})
+		f.definition.Correlations = append(f.definition.Correlations, Correlation{f.names[pair[0]], f.names[pair[1]], rho})
 	}
 	// Taking in one input at a time finds the first whose correlations cannot hold.
 	for k := 1; k <= size && len(sections) > 0; k++ {

@@ -6,10 +6,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -17,16 +20,24 @@ import (
 type ActiveRun struct {
 	Answer
 	Exact float64 `json:"exact"`
-	// Smooth says that the interval for a smooth outcome was asked for.
+	// Smooth says that the narrow interval is the one that counts.
 	Smooth bool `json:"smooth"`
+	// WhicheverWay says that the cautious interval allows for any outcome of the runs that failed.
+	WhicheverWay bool `json:"whichever_way,omitzero"`
 	// Stop is empty where the run broke off.
 	Stop      active.Reason         `json:"stop"`
+	Limit     *active.Verdict       `json:"limit,omitzero"`
 	Rounds    []Round               `json:"rounds"`
 	Variances []active.VarianceView `json:"variances"`
 	// DrawsForGoal is how many random draws the goal would need, judged by the pilot.
 	DrawsForGoal float64            `json:"random_draws_for_goal"`
 	Importance   []search.Influence `json:"importance"`
 	Likeliest    []Simulated        `json:"likeliest"`
+
+	// Provable is a round limit that more runs could show a rate to lie below, if none was given.
+	Provable *active.Verdict `json:"-"`
+	// NarrowWorth and CautiousWorth are the random draws that would give each interval.
+	NarrowWorth, CautiousWorth float64 `json:"-"`
 
 	Problem Problem          `json:"-"`
 	Draws   []active.Counted `json:"-"`
@@ -54,7 +65,7 @@ type Simulated struct {
 // RunActive runs the one method of the settings. If the simulator fails, the
 // run as of its last complete round comes with the error.
 func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, error) {
-	run := ActiveRun{Exact: p.Exact, Smooth: p.Smooth || s.Active.Smooth, DrawsForGoal: math.NaN(), Problem: p}
+	run := ActiveRun{Exact: p.Exact, Smooth: p.vouched(s), DrawsForGoal: math.NaN(), Problem: p}
 	run.Estimate, s.Samples = importance.NewEstimate(math.NaN(), 0), s.Active.Budget
 	offer := p.offer()
 	offer.Methods = slices.DeleteFunc(offer.Methods, func(m settings.Method) bool { // the others are for repeat
@@ -69,6 +80,9 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 		return run, err
 	}
 
+	if s.Active.Limit != nil {
+		run.Limit = &active.Verdict{Limit: *s.Active.Limit, Side: active.Undecided, MoreRuns: math.NaN()}
+	}
 	run.sampler = p.sampler(run.Method, s)
 	done := 0
 	err := run.sampler.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {
@@ -106,6 +120,7 @@ func (run *ActiveRun) inOneGo(ctx context.Context, s settings.Settings) error {
 	answers, err := run.Problem.answers(ctx, s)
 	if err == nil {
 		run.Answer, run.Stop = answers[0], active.BudgetSpent
+		run.valueIntervals(run.Problem.RandomVariance)
 		run.Rounds = []Round{{Round: 1, Draws: run.Simulations, Estimate: run.Estimate, Fit: math.NaN()}}
 	}
 	return err
@@ -126,6 +141,12 @@ func (run *ActiveRun) review() {
 		randomVariance = sampler.RandomVariance(len(rounds))
 	}
 	run.judge(run.Problem, randomVariance)
+	run.valueIntervals(randomVariance)
+	if sampler.Limit != nil {
+		run.Limit = new(sampler.Verdict(*sampler.Limit))
+	} else if run.Problem.Target.IsRate() && run.Cautious.Exists() && !run.WrongOnPurpose {
+		run.suggestLimit()
+	}
 	for k, round := range rounds {
 		row := Round{k + 1, len(round.Draws), sampler.EstimateAfter(k+1, sampler.Variance), round.Models, math.NaN(), round.Fallback}
 		if round.Fallback == "" {
@@ -136,6 +157,56 @@ func (run *ActiveRun) review() {
 	for _, hit := range sampler.LikeliestHits(5) {
 		run.Likeliest = append(run.Likeliest, Simulated(hit))
 	}
+}
+
+// valueIntervals works out the worth of each of the two.
+func (run *ActiveRun) valueIntervals(randomVariance float64) {
+	if run.Cautious == nil {
+		return
+	}
+	narrow, cautious := run.Answer, run.Answer
+	narrow.Rule, narrow.Precision = importance.SmoothRule, run.StdError
+	cautious.Rule, cautious.Precision = importance.CautiousRule, run.Cautious.HalfWidth()/distuv.UnitNormal.Quantile(0.975)
+	narrow.judge(run.Problem, randomVariance)
+	cautious.judge(run.Problem, randomVariance)
+	run.NarrowWorth, run.CautiousWorth = narrow.RandomDraws, cautious.RandomDraws
+}
+
+// suggestLimit picks 1, 2 or 5 times a power of ten. It lies well above the estimate, and not
+// so far below what is proved already that it would take many times the runs so far.
+func (run *ActiveRun) suggestLimit() {
+	const overEstimate, underProved = 2, 15
+	least := max(overEstimate*run.Value, run.Cautious.High/underProved)
+	for _, leading := range []float64{1, 2, 5, 10} {
+		limit := words.Round(leading*math.Pow(10, math.Floor(math.Log10(least))), 1)
+		if least <= limit && limit < run.Cautious.High {
+			proof := *run.sampler
+			proof.Smooth = false
+			run.Provable = new(proof.Verdict(limit))
+			return
+		}
+	}
+}
+
+// AllowForFailed makes the cautious interval one that holds whichever way the runs went that
+// have no result.
+func (run *ActiveRun) AllowForFailed() {
+	if run.sampler == nil {
+		return
+	}
+	cautious, outcomes, exists := run.sampler.WhicheverWay()
+	if !exists {
+		return
+	}
+	if run.Rule != importance.SmoothRule {
+		run.Interval, run.Rule, run.IfSmooth = cautious, importance.CautiousRule, run.Narrow()
+	}
+	if !run.Problem.Target.IsRate() {
+		run.Outcomes = &outcomes
+	}
+	run.Cautious, run.CautiousWorth, run.Provable = &cautious, math.NaN(), nil
+	run.IfSmooth = cmp.Or(run.IfSmooth, run.Cautious)
+	run.WhicheverWay = true
 }
 
 // drawsForGoal is how many random draws the goal would need, judged by the pilot.

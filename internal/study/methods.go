@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -42,7 +44,7 @@ var methods = map[settings.Method]method{
 	settings.Tuned: {hasMargin, func(ctx context.Context, t *trial) (importance.Estimate, error) {
 		e, proposal, pilot, err := importance.Tuned(ctx, t.experiment(), *t.problem.Space)
 		t.answer.Proposal = t.problem.describe(proposal, pilot)
-		return e.WithRoom(proposal.PriorShare*float64(t.Samples-pilot), t.problem.Smooth || t.Active.Smooth), err
+		return e.WithRoom(proposal.PriorShare*float64(t.Samples-pilot), t.problem.vouched(t.Settings)), err
 	}},
 	settings.Ratio: {startsWithASize, func(ctx context.Context, t *trial) (importance.Estimate, error) {
 		return importance.Proportional(ctx, t.experiment(), t.problem.Prior, floats.Dot(t.problem.Table.Columns[0], t.problem.Table.Mass))
@@ -165,12 +167,32 @@ func (p Problem) explain(err error) error {
 	if errors.Is(err, active.ErrNoScenario) {
 		return words.New("no scenario of {1} was found that meets --among {2}; if it is only very rare, bound the inputs with min and max instead", p.Name, p.Question.Among)
 	}
+	outside, is := errors.AsType[*active.OutOfRange](err)
+	if is {
+		return words.New("--range does not hold: {1} is {2} for {3}; widen the range, or mend that run", p.Question.Of, words.Exact(outside.Outcome), p.nameOf(outside.Run))
+	}
 	return err
+}
+
+// nameOf gives a run's row or, on a space, its inputs.
+func (p Problem) nameOf(run scenario.Run) string {
+	if run.Row > 0 {
+		return "row=" + strconv.Itoa(run.Row)
+	}
+	var parts []string
+	for j, input := range p.Source.Inputs() {
+		value := words.Digits(run.Inputs[j], 6)
+		if input.Levels != nil {
+			value = input.Levels[int(run.Inputs[j])]
+		}
+		parts = append(parts, input.Name+"="+value)
+	}
+	return strings.Join(parts, " ")
 }
 
 func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
 	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Memory: p.Memory, Settings: s.Active}
-	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, study.Smooth || p.Smooth
+	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, p.vouched(s)
 	switch m {
 	case settings.ActiveClassic:
 		study.Design = active.Classic{Explore: s.ExploreOf(m)}

@@ -99,6 +99,11 @@ func (p Problem) WithCensus(ctx context.Context) Problem {
 // Skips reports whether a scenario needs no simulation.
 func (p *Problem) Skips(run scenario.Run) bool { return p.Within != nil && !p.Within(run.Inputs) }
 
+// vouched reports whether the narrow interval counts. A verdict needs the user's own word for that.
+func (p Problem) vouched(s settings.Settings) bool {
+	return s.Active.Smooth || p.Smooth && s.Active.Limit == nil
+}
+
 // Methods lists those that apply.
 func (p Problem) Methods() []settings.Method {
 	return slices.DeleteFunc(slices.Clone(settings.AllMethods), func(m settings.Method) bool { return !methods[m].applies(p) })
@@ -113,7 +118,7 @@ func (p Problem) UsualMethods() []settings.Method {
 }
 
 func (p Problem) offer() settings.Offer {
-	return settings.Offer{Name: p.Name, Methods: p.Methods(), Size: p.Source.Size(), BuiltIn: p.BuiltIn != "", Undefined: p.census && math.IsNaN(p.Exact), Table: p.Table != nil}
+	return settings.Offer{Name: p.Name, Methods: p.Methods(), Size: p.Source.Size(), BuiltIn: p.BuiltIn != "", Undefined: p.census && math.IsNaN(p.Exact), Table: p.Table != nil, Target: p.Target}
 }
 
 // doubts are the warnings about the yardstick itself.

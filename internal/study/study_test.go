@@ -97,12 +97,12 @@ func TestActiveOnTheBrakingProblem(t *testing.T) {
 	}
 }
 
-func TestWorthFollowsTheIntervalInForce(t *testing.T) {
+func TestEachIntervalHasItsOwnWorth(t *testing.T) {
 	s := with(t, "problem=blindspot", "methods=active", "budget=100")
 	cautious, _ := RunActive(t.Context(), BuiltIn(s), s)
 	s.Active.Smooth = true
 	smooth, _ := RunActive(t.Context(), BuiltIn(s), s)
-	if cautious.RandomDraws > 200 || smooth.RandomDraws < 1e5 || cautious.Verdict != Covers || smooth.Verdict != Misses {
+	if cautious.NarrowWorth != smooth.RandomDraws || smooth.CautiousWorth > 200 || cautious.RandomDraws > 200 || smooth.RandomDraws < 1e5 || cautious.Verdict != Covers || smooth.Verdict != Misses {
 		t.Errorf("cautious: %+v\nif smooth: %+v", cautious.Answer, smooth.Answer)
 	}
 }

@@ -25,11 +25,23 @@ func Digits(x float64, digits int) string {
 	case x == 0:
 		return "0"
 	case size < 1e-3 || size >= 1e9:
-		return shortExponent.Replace(strconv.FormatFloat(x, 'e', digits-1, 64))
+		return Scientific(x, digits)
 	case size >= 999.5 && size >= math.Pow10(digits-1):
 		return Count(int(math.Round(x)))
 	}
-	return strconv.FormatFloat(x, 'f', max(0, digits-1-int(math.Floor(math.Log10(Round(size, digits))+1e-12))), 64)
+	return decimals(x, digits)
+}
+
+func decimals(x float64, digits int) string {
+	return strconv.FormatFloat(x, 'f', max(0, digits-1-int(math.Floor(math.Log10(Round(math.Abs(x), digits))+1e-12))), 64)
+}
+
+// Scientific writes x with a power of ten.
+func Scientific(x float64, digits int) string {
+	if !exists(x) || x == 0 {
+		return Digits(x, digits)
+	}
+	return strings.TrimSuffix(shortExponent.Replace(strconv.FormatFloat(x, 'e', digits-1, 64)), "e0")
 }
 
 // Round is the number that x is written as, to significant digits.
@@ -73,10 +85,14 @@ func Chance(p float64, digits int) string {
 	return Percentage(p, digits)
 }
 
-// Percentage writes a fraction as a percentage, however small.
+// Percentage writes a fraction as a percentage, however small. A power of ten in a
+// percentage is easily misread, so there is none down to 0.000001%.
 func Percentage(p float64, digits int) string {
 	if !exists(p) {
 		return None
+	}
+	if 1e-8 <= math.Abs(p) && math.Abs(p) < 1e-4 {
+		return decimals(100*p, digits) + "%"
 	}
 	return Digits(100*p, digits) + "%"
 }
@@ -126,7 +142,12 @@ func Range(low, high float64, write func(float64, int) string) string {
 	if from == to && low < high {
 		return from + " ± " + Digits((high-low)/2, 1)
 	}
-	from = strings.TrimSuffix(from, "%")
+	if strings.HasSuffix(from, "%") && strings.Contains(from, "e") && !strings.Contains(to, "e") && low > 0 {
+		from = "0" // rounded outwards
+	}
+	if !strings.Contains(from, "e") {
+		from = strings.TrimSuffix(from, "%")
+	}
 	if low < 0 {
 		return from + " … " + to
 	}
