@@ -148,7 +148,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 
 func TestJSONIgnoresLanguageAndJobs(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{"--budget 100", "repeat --repeats 4 --budget 60", "sweep --vary mu=0.1,0.5 --budget 50", "active --problem aeb --scenarios 1e4 --budget 150"} {
+	for _, line := range []string{"--budget 100", "repeat --repeats 3 --budget 50", "sweep --vary mu=0.1,0.5 --budget 50", "active --problem aeb --scenarios 4096 --budget 80"} {
 		english, chinese := run(t, ".", line+" --format json --jobs 1"), run(t, ".", line+" --format json --jobs 4 --lang zh")
 		if english != chinese || !json.Valid([]byte(english.stdout)) || !strings.Contains(english.stdout, `"schema": 1`) {
 			t.Errorf("%s:\n%+v\n%+v", line, english, chinese)

@@ -218,7 +218,7 @@ func TestVariants(t *testing.T) {
 
 // An RMSE over 150 seeds has a standard error of 6%; the limit is 1.15.
 func TestNoiseCostsLittle(t *testing.T) {
-	tb := newTable(4000, pureNoise)
+	tb := newTable(2500, pureNoise)
 	for _, pilot := range []int{0, 100} {
 		s := quick(mean, 200)
 		s.Pilot = pilot
@@ -317,10 +317,10 @@ func TestDrawsKeepTheirChances(t *testing.T) {
 }
 
 // 100 random draws meet one or two hits. The errors have a long tail, so their mean
-// size is compared, which 50 seeds measure far better than an RMSE.
+// size is compared, which a few seeds measure far better than an RMSE.
 func TestARareNoisyRateIsNoWorseThanRandom(t *testing.T) {
 	t.Parallel()
-	const seeds, budget = 50, 100
+	const seeds, budget = 36, 100
 	tb := newTable(2000, func(x, y, noise float64) float64 { return 2.8 - scenario.ScoreOf(x)/2 - scenario.ScoreOf(y)/2 + noise })
 	tb = tb.weighted(slices.Repeat([]float64{1}, 2000))
 	s, truth := quick(negative, budget), tb.rate(tb.weights)

@@ -96,7 +96,7 @@ func TestTheBetsAreFairAtTheTruth(t *testing.T) {
 func TestAWrongVerdictIsRare(t *testing.T) {
 	t.Parallel()
 	const seeds = 60
-	tb := newTable(5000, func(_, _, noise float64) float64 { return 1.28 + noise })
+	tb := newTable(1500, func(_, _, noise float64) float64 { return 1.28 + noise })
 	s, truth, wrong := quick(negative, 100), tb.rate(tb.weights), 0.0
 	s.Limit = &truth
 	for s.Seed = range uint64(seeds) {

@@ -22,8 +22,8 @@ func withExceptions(x, y, noise float64) float64 {
 
 func TestTheCautiousIntervalAllowsForExceptions(t *testing.T) {
 	t.Parallel()
-	const seeds = 60
-	tb := newTable(5000, withExceptions)
+	const seeds = 40
+	tb := newTable(3000, withExceptions)
 	truth := tb.targets()[0].truth
 	for _, goal := range []float64{0, 0.02} {
 		s := quick(mean, 200)

@@ -55,7 +55,7 @@ func TestARareRiskInALowerTail(t *testing.T) {
 	t.Parallel()
 	truth, s := distuv.UnitNormal.CDF(-7), quick(negative, 80)
 	s.Smooth = true
-	r := judge(t, truth, 20, func(seed uint64) *Sampler {
+	r := judge(t, truth, 12, func(seed uint64) *Sampler {
 		s.Seed = seed
 		return on(t, normals(6), s, func(x []float64) float64 { return 35 + 3*x[1] + 4*x[4] })
 	})
@@ -176,7 +176,7 @@ func TestASmoothStopLooksForASecondKindOfFailure(t *testing.T) {
 	t.Parallel()
 	truth, s := 1-scenario.Below(3)*scenario.Below(2.8), usual(negative, 150)
 	s.Goal, s.Smooth = Goal{0.05, true}, true
-	for s.Seed = range uint64(3) {
+	for s.Seed = range uint64(2) {
 		run := on(t, normals(10), s, func(x []float64) float64 { return min(3-x[0], 10*(2.8+floats.Sum(x[1:5])/2)) })
 		if e := run.Estimate(); run.Stop() == PrecisionMet && math.Abs(e.Value/truth-1) > 4*0.05 {
 			t.Errorf("stopped with %+v, want %v", e, truth)

@@ -32,7 +32,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"spaces", spaces}, {"tables", benchmarkTables},
+		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"verdicts", verdicts}, {"spaces", spaces}, {"tables", benchmarkTables},
 		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
@@ -104,7 +104,20 @@ func (r record) absolute(most float64) string {
 	return r.marked(words.Digits(r.RMSE, 2), !(r.RMSE > most))
 }
 
-// ifSmooth is the coverage of the interval for a smooth outcome.
+// width is the mean width of the cautious interval.
+func (r record) width() (mean float64) {
+	for _, run := range r.Runs {
+		mean += 2 * run.Cautious.HalfWidth() / float64(len(r.Runs))
+	}
+	return mean
+}
+
+// cautious is the coverage of that interval, which must be 95% within the seeds' noise.
+func (r record) cautious() string {
+	return coverage(r.Coverage, 0.95-2*math.Sqrt(0.0475/float64(len(r.Runs))))
+}
+
+// ifSmooth is the coverage of the narrow interval.
 func (r record) ifSmooth() (share float64) {
 	for _, run := range r.Runs {
 		if run.IfSmooth.Covers(r.exact) {

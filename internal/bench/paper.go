@@ -37,7 +37,7 @@ func paper() {
 		fmt.Println("\nThe paper's populations are skipped: set DATA.")
 		return
 	}
-	header("Outcome", "Method", "Budget", "Distinct simulations", "Seeds", "RMSE", "If smooth", "Cautious", "Its half-width")
+	header("Outcome", "Method", "Budget", "Distinct simulations", "Seeds", "RMSE", "Narrow", "Cautious", "Its half-width")
 	for _, outcome := range []struct {
 		column                         string
 		at500, at2000, classic, widest float64
@@ -53,7 +53,7 @@ func paper() {
 				smooth = coverage(result.ifSmooth(), none)
 			}
 			row(outcome.column, string(m), words.Count(budget), words.About(result.Simulations), words.Count(seeds), result.absolute(most),
-				smooth, coverage(result.Coverage, 0.9), checked(words.Digits(half, 3), !(half > widest)))
+				smooth, result.cautious(), checked(words.Digits(half, 3), !(half > widest)))
 			return int(math.Round(result.Simulations))
 		}
 		run(settings.Active, 500, 20, outcome.at500, none)
@@ -63,7 +63,7 @@ func paper() {
 		run(settings.Random, 2000, 1000, none, none)
 	}
 
-	header("Population", "`active`", "If smooth", "Cautious", "The paper's best method")
+	header("Population", "`active`", "Narrow", "Cautious", "The paper's best method")
 	for _, file := range []struct {
 		name string
 		best float64
@@ -73,6 +73,6 @@ func paper() {
 	} {
 		c := columns(filepath.Join("synthetic", file.name+".csv"), "z", "y")
 		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, importance.Mean(0)), 250, 100)
-		row("`"+file.name+"`", result.absolute(file.best), coverage(result.ifSmooth(), 0.9), coverage(result.Coverage, 0.9), words.Digits(file.best, 2))
+		row("`"+file.name+"`", result.absolute(file.best), coverage(result.ifSmooth(), 0.9), result.cautious(), words.Digits(file.best, 2))
 	}
 }

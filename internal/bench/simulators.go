@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/trials"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -21,27 +22,34 @@ func simulators() {
 
 // blind runs the simulators that the sampler was not designed on.
 func blind() {
-	errors := onSimulators(trials.Blind, 40, []float64{none, none, none, none})
-	row("Geometric mean", "", "", "", words.Percentage(stat.GeometricMean(errors, nil), 2), "", "")
+	mean := stat.GeometricMean(onSimulators(trials.Blind, 40, []float64{none, none, none, none}), nil)
+	row("Geometric mean", "", "", "", checked(words.Percentage(mean, 2), mean <= 0.25), "", "")
 }
 
 func onSimulators(problems []trials.Reliability, seeds int, most []float64) (errors []float64) {
-	header("Simulator", "Inputs", "Answer", "Random", "`active`", "If smooth", "Cautious")
+	header("Simulator", "Inputs", "Answer", "Random", "`active`", "Narrow", "Cautious")
 	for i, r := range problems {
 		result := repeatActive(r.Problem(), 300, seeds)
 		errors = append(errors, result.RMSE/r.Risk)
 		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), words.Percentage(result.random/r.Risk, 3),
-			result.relative(most[i]), coverage(result.ifSmooth(), none), coverage(result.Coverage, 0.9))
+			result.relative(most[i]), coverage(result.ifSmooth(), none), result.cautious())
 	}
 	return errors
 }
 
 // traps runs problems with a failure that is easy to overlook, and measures what a stop does.
 func traps() {
-	header("Problem", "Settings", "Seeds", "Simulations", "RMSE", "Random", "Mean error", "Coverage")
+	header("Problem", "Settings", "Seeds", "Simulations", "RMSE", "Random", "Mean error", "Coverage", "Misses with no warning")
 	show := func(name, flags string, r record) {
-		row(name, flags, words.Count(len(r.Runs)), words.About(r.Simulations), r.relative(none), words.Percentage(r.random/r.exact, 3),
-			words.Digits(100*r.Bias/r.exact, 2)+"%", coverage(r.Coverage, 0.95-3*math.Sqrt(0.0475/float64(len(r.Runs)))))
+		// A run that says that it missed its goal has made no claim to it.
+		silent := 0.0
+		for _, run := range r.Runs {
+			if !run.Covers(r.exact) && !run.Has(importance.GoalMissed, importance.NotScouted) {
+				silent += 1 / float64(len(r.Runs))
+			}
+		}
+		row(name, flags, words.Count(len(r.Runs)), words.About(r.Simulations), r.relative(none), words.Percentage(r.random/r.exact, 3), words.Digits(100*r.Bias/r.exact, 2)+"%",
+			coverage(r.Coverage, none), checked(coverage(silent, none), silent <= 0.05+3*math.Sqrt(0.0475/float64(len(r.Runs)))))
 	}
 	stopping := func(precision float64) settings.Settings {
 		s := settings.Defaults()

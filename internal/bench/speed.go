@@ -74,6 +74,7 @@ func speed() {
 		show("300 simulations of the cut-in example, with its simulator's time", cost{})
 	brakerisk("active --extra-inputs 8 --budget 300 --model gp").show("300 simulations, 10 inputs, `--model gp`", cost{cpu: 3})
 	brakerisk("active --extra-inputs 28 --model gp").show("2,000 simulations, 30 inputs, `--model gp`", cost{wall: 120, megabytes: 500})
+	brakerisk("active --extra-inputs 8 --budget 10000").show("10,000 simulations, 10 inputs", cost{cpu: 30})
 
 	simulate := func(name string, budget, jobs int, script string) {
 		line := fmt.Sprintf("active testdata/example/scenarios.csv --inputs gap,speed --mean y --budget %d --batch 20 --pilot 20 --jobs %d --journal", budget, jobs)

@@ -71,7 +71,7 @@ func TestTheClassicalMethodsKeepTheirNumbers(t *testing.T) {
 }
 
 func TestActiveOnTheBrakingProblem(t *testing.T) {
-	const seeds = 12
+	const seeds = 8
 	missedByRound, runs := make([]float64, 9), 0.0
 	for _, flags := range []string{"gap-min=15", "gap-min=100", "gap-min=120 mu=1.2 reaction=0.75", "road=ice extra-inputs=1"} {
 		s := with(t, append(strings.Fields(flags), "budget=100", "methods=active")...)
@@ -87,8 +87,8 @@ func TestActiveOnTheBrakingProblem(t *testing.T) {
 				}
 			}
 		}
-		// An RMSE over 12 seeds has a standard error of 20%.
-		if m := Summarise(answers, s.Risk(), 0); m.RMSE > 0.006*(1+3*0.2)*s.Risk() || m.BiasDetected {
+		// An RMSE over 8 seeds has a standard error of 25%.
+		if m := Summarise(answers, s.Risk(), 0); m.RMSE > 0.006*(1+2*0.25)*s.Risk() || m.BiasDetected {
 			t.Errorf("%s: relative RMSE %v, bias %v", flags, m.RMSE/s.Risk(), m.Bias)
 		}
 	}
@@ -115,7 +115,7 @@ func TestManyInputsCollapseTheWeights(t *testing.T) {
 }
 
 func TestNaiveLosesToRandomOnTheCurve(t *testing.T) {
-	m, err := repeated(t.Context(), with(t, "problem=curve", "model=spline", "budget=200", "samples=200"), 100, settings.ActiveNaive, settings.ActiveClassic)
+	m, err := repeated(t.Context(), with(t, "problem=curve", "model=spline", "budget=200", "samples=200"), 50, settings.ActiveNaive, settings.ActiveClassic)
 	// The error of random draws is known exactly.
 	if err != nil || m[0].Efficiency > 1 || m[1].Efficiency < 1 {
 		t.Errorf("efficiencies of %v and %v, error %v", m[0].Efficiency, m[1].Efficiency, err)

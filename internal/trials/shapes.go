@@ -122,6 +122,24 @@ var Exceptions = []Shape{
 		Y: func(x []float64, l Luck) float64 { return one(x[0]+0.1*l.Normal > 0.8) }, Second: func(x []float64, l Luck) float64 { return one(x[0]+0.1*l.Normal <= 0.8) }},
 }
 
+// FarOutliers is a mean that rests on a few rows, far beyond all others.
+var FarOutliers = Shape{Name: "a + b, plus 200 in 0.2% of rows", Rows: 5000, Inputs: uniforms(3), Target: mean,
+	Y: func(x []float64, l Luck) float64 { return x[0] + x[1] + 200*one(l.Uniform < 0.002) }}
+
+// Hidden are risks of which a part lies where nothing else hints at it.
+var Hidden = []Reliability{
+	hiding("a band", func(x []float64) bool { return x[1] > 0.3 && x[1] < 0.32 }),
+	hiding("an island", func(x []float64) bool { return math.Hypot(x[0]-0.3, x[1]-0.4) < math.Sqrt(0.02*0.98/math.Pi) }),
+	hiding("scattered faults", func(x []float64) bool { return scenario.Below(hashedNormal(x)) < 0.02 }),
+}
+
+// hiding fails in 2% of the scenarios by a smooth margin, and in 2% of the others by the fault.
+func hiding(name string, fault func(x []float64) bool) Reliability {
+	return Reliability{Name: name, Inputs: uniforms(2), Risk: 0.02 + 0.02*0.98, Margin: func(x []float64) float64 {
+		return either(fault(x), -1, 0.98-x[0])
+	}}
+}
+
 // ShapeNamed finds a shape.
 func ShapeNamed(name string) Shape {
 	all := slices.Concat(Ordinary, Exceptions)

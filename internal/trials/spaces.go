@@ -91,7 +91,7 @@ func hashedNormal(x []float64) float64 {
 }
 
 // All lists every problem on a space.
-func All() []Reliability { return slices.Concat(Suite, Others, Written, Traps, Driving, Blind) }
+func All() []Reliability { return slices.Concat(Suite, Others, Written, Traps, Hidden, Driving, Blind) }
 
 // Named finds one of them.
 func Named(name string) Reliability {

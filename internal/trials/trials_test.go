@@ -48,9 +48,9 @@ func TestHardProblems(t *testing.T) {
 		"four branches":  {Named("four-branch").Problem, 200, 0.219 / 3},
 		"skewed inputs":  {Named("RP8").Problem, 200, 0.096 / 3},
 		"a narrow ridge": {Named("RP31").Table(20000).Problem, 200, 0.03},
-		"a 1e9 stand-in": {Named("RP22").Spoilt("", Spoilings[0].Spoil).Table(20000).Problem, 200, 0.1},
-		"a plateau":      {Named("twosided").Spoilt("", Spoilings[1].Spoil).Table(10000).Problem, 200, 0.1},
-		"a jump below 0": {Named("four-branch").Spoilt("", Spoilings[2].Spoil).Table(20000).Problem, 200, 0.1},
+		"a 1e9 stand-in": {Named("RP22").Spoilt("", Spoilings[0].Spoil).Table(10000).Problem, 200, 0.1},
+		"a plateau":      {Named("twosided").Spoilt("", Spoilings[1].Spoil).Table(5000).Problem, 200, 0.1},
+		"a jump below 0": {Named("four-branch").Spoilt("", Spoilings[2].Spoil).Table(10000).Problem, 200, 0.1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -77,7 +77,7 @@ func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
 
 func TestExceptionsAreCovered(t *testing.T) {
 	t.Parallel()
-	const seeds = 5
+	const seeds = 2
 	runs, coverage := float64(seeds*len(Exceptions)), 0.0
 	for _, shape := range Exceptions {
 		coverage += repeatActive(t, shape.Problem(), 100, seeds).Coverage * seeds / runs

@@ -41,6 +41,19 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 	}
 }
 
+func TestARangeHasOneNotation(t *testing.T) {
+	for _, c := range [][2]string{
+		{Range(2.4e-6, 0.136, Percentage), "0.000240–13.6%"},
+		{Range(1e-12, 0.136, Percentage), "0–13.6%"},
+		{Range(1e-40, 2e-40, Percentage), "1.00e-38%–2.00e-38%"},
+		{Range(5.89e-4, 0.00119, Scientific), "5.89e-4–1.19e-3"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+}
+
 func TestLanguagesAreMatched(t *testing.T) {
 	for wishes, want := range map[string]Language{"zh_CN.UTF-8": Chinese, "zh-CN,zh;q=0.9,en;q=0.8": Chinese, "fr:zh:en": Chinese, "en-GB,zh;q=0.5": English, "C": English, "de": English} {
 		if got, _ := Match(wishes); got != want {
