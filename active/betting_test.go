@@ -197,3 +197,18 @@ func TestBoundsHoldWhicheverWayFailedRunsWent(t *testing.T) {
 		t.Errorf("got %v, and the error %v", bounds, err)
 	}
 }
+
+func TestWhatARoundTakesAsKnown(t *testing.T) {
+	scouts := []Draw{{Mass: 0.01, Chance: 1, Predicted: []float64{0}, Scout: true}, {Mass: 0.02, Chance: 1, Predicted: []float64{1}, Scout: true}}
+	table, space := Plan{Distinct: true}, Plan{Replicates: [][]float64{{0.4}, {0.6}}}
+	for _, c := range []struct {
+		Plan
+		sign, want float64
+	}{{table, 1, 0.49}, {table, -1, -0.49}, {space, 1, 0.61}, {space, -1, -0.38}} {
+		c.Base, c.Draws = []float64{0.5}, scouts
+		got := gambler{sign: c.sign}.bet(&Round{Plan: c.Plan, y: [][]float64{{1}, {0}}}).known.sum
+		if math.Abs(got-c.want) > 1e-12 {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
