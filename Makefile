@@ -30,8 +30,8 @@ bench: build
 	go run ./internal/bench -data '$(DATA)' -python '$(PYTHON)' $(ONLY)
 
 fuzz:
-	for target in sheet/Table sheet/Question sheet/Space sim/Outputs journal/Journal ident/ID settings/Variation; do \
-		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 15s || exit 1; \
+	for target in sheet/Table sheet/Worksheet sheet/Question sheet/Space sim/Outputs journal/Journal ident/ID settings/Variation; do \
+		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 60s || exit 1; \
 	done
 
 page:

@@ -81,6 +81,24 @@ func (t Target) Uncentred() Target {
 	return t
 }
 
+// Strict makes the tests allow for no rounding.
+func (t Target) Strict() Target {
+	strict := func(tests []Quantity) []Quantity {
+		tests = slices.Clone(tests)
+		for i := range tests {
+			tests[i].Rounding = 0
+		}
+		return tests
+	}
+	t.Quantities, t.event, t.among = strict(t.Quantities), slices.Clone(t.event), slices.Clone(t.among)
+	for _, condition := range []Condition{t.event, t.among} {
+		for i, tests := range condition {
+			condition[i] = strict(tests)
+		}
+	}
+	return t
+}
+
 // Size is the length of y.
 func (t Target) Size() int {
 	switch {

@@ -179,7 +179,9 @@ func (p *problemFlags) pose() study.Problem {
 	p.output.extra = []jsonField{textField("problem", s.Name), textField("inputs", inputs), textField("categorical", q.Categorical),
 		textField("weight", q.Weight), textField(string(q.Kind), q.Of), textField("among", q.Among)}
 	if s.Table != nil {
-		return study.OnTable(s.Name, *s.Table, question, s.Target)
+		problem := study.OnTable(s.Name, *s.Table, question, s.Target)
+		problem.Hidden = s.Hidden
+		return problem
 	}
 	problem := study.OnSpace(s.Name, *s.Space, question, s.Target, s.Within)
 	problem.Learned = s.Learned

@@ -104,9 +104,8 @@ func (j *Journal) resume(entries []entry) error {
 	if err := j.check(entries); err != nil {
 		return err
 	}
-	if j.Study = *entries[0].Study; j.Study.Version == 1 {
-		j.target = j.target.Uncentred()
-	}
+	j.Study = *entries[0].Study
+	j.upgradeTarget()
 	for i, e := range entries[1:] {
 		if !j.apply(e) {
 			return damaged(j.Path(), i+2)
@@ -142,7 +141,7 @@ func (j *Journal) append(entries ...entry) error {
 
 // Target is the source's, with the origin that the stored rounds measure a slope from.
 func (j *Journal) Target() importance.Target {
-	if j.mended || j.Study.Version == 1 {
+	if j.mended {
 		return j.target
 	}
 	return j.Source.Target

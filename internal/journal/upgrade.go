@@ -7,6 +7,17 @@ import (
 	"github.com/brakerisk/brakerisk/importance"
 )
 
+// IsEarlier reports whether an earlier release began the study.
+func (s Study) IsEarlier() bool { return s.Version < version }
+
+// upgradeTarget keeps the rules of version 1: a threshold allows no rounding, and a slope is measured from 0.
+func (j *Journal) upgradeTarget() {
+	if j.Study.Version == 1 {
+		j.Source.Target = j.Source.Target.Strict().Uncentred()
+		j.target = j.Source.Target
+	}
+}
+
 // upgradeReach gives bounds to a round of version 1 or 2. Those stored what the round is
 // worth in random draws, where it draws least among the candidates that could raise the
 // estimate, or lower it. For a plain rate that is all it takes. Of another target the

@@ -71,7 +71,8 @@ func (p Presenter) problem(problem study.Problem) tables.Paragraph {
 	if q.Among != "" {
 		target = p.T("{1}, among the scenarios with {2}", target, q.Among)
 	}
-	return p.paragraph(where, when(q.Weight != "", p.T("Weights: {1}.", q.Weight)),
+	return p.paragraph(where, when(problem.Hidden > 0, p.T("Rows that the workbook hides, as a filter does, count too: {1}. Use --among to leave rows out.", count(problem.Hidden))),
+		when(q.Weight != "", p.T("Weights: {1}.", q.Weight)),
 		when(problem.BuiltIn == settings.AEB, p.Join(p.T("This study of automatic emergency braking has made-up parameters."), p.car(p.Settings.Car))),
 		when(problem.BuiltIn == settings.Curve, p.T("Its outcome is a made-up wavy curve, plus noise.")),
 		p.T("Target: {1}.", target), p.seed())

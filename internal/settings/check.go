@@ -25,7 +25,7 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 	for _, m := range s.Methods {
 		switch {
 		case m == Ratio && offer.Table && !slices.Contains(offer.Methods, m):
-			return words.New("--methods ratio needs a size, never negative, as the first of --inputs")
+			return words.New("--methods ratio needs a size, never negative or infinite, as the first of --inputs")
 		case !slices.Contains(offer.Methods, m):
 			return words.New("--methods {1} does not apply to this problem; use {2}", string(m), strings.Join(Names(offer.Methods), ", "))
 		case (m == Stratified || m == Tuned || m == Control && !offer.Table) && s.Samples < importance.MinSimulations:

@@ -48,8 +48,8 @@ func newColumns(r *Reader, q Question, t Table) *columns {
 	if q.Weight != "" {
 		c.weight = Find(r.Header, q.Weight)
 	}
-	if !t.Labelled {
-		c.sketches = make(sketches, len(r.Header))
+	if !t.Labelled { // a simulator gets every column
+		r.needed, c.sketches = nil, make(sketches, len(r.Header))
 	}
 	if !t.Labelled || t.Keep {
 		c.text = newCellText(r.Header, c.inputs)
@@ -128,7 +128,7 @@ func (c *columns) readOutputs(counts bool) error {
 
 // source ends the reading.
 func (c *columns) source() (*Source, error) {
-	s := &Source{Name: c.Name, Question: c.question, text: c.text}
+	s := &Source{Name: c.Name, Question: c.question, Hidden: c.Hidden, text: c.text}
 	var values [][]float64
 	for _, input := range c.inputs {
 		if err := input.check(c.Reader); err != nil {
@@ -141,9 +141,7 @@ func (c *columns) source() (*Source, error) {
 		if o.Text != "" && column.place >= 0 && !slices.Contains(column.values, 1) {
 			return nil, neverHolds(c.Name, o, column.texts)
 		}
-		if s.outputs = append(s.outputs, column.values); o.snaps {
-			snapResidues(column.values)
-		}
+		s.outputs = append(s.outputs, column.values)
 	}
 	if j := Find(c.Header, c.question.Outputs[0].Column); j >= 0 {
 		s.Unit = c.question.unit(c.Units[j])
@@ -216,9 +214,9 @@ func (c *inputColumn) check(r *Reader) error {
 	if c.first == "" {
 		return words.New("{1}, column {2}: every cell is empty; leave it out of --inputs", r.Name, Quote(c.Name))
 	}
-	if !c.named && !r.format.Trusting && len(c.Levels) > 12 && !slices.ContainsFunc(c.Levels, func(level string) bool { return !dressedNumber.MatchString(level) }) {
-		return words.New("{1}, row {2}, column {3}: {4} and the cells below look like numbers with a unit or a sign added; write them as plain numbers, or name the column in --categorical",
-			r.Name, strconv.Itoa(c.firstRow), Quote(c.Name), Quote(c.first))
+	if !c.named && len(c.Levels) > 12 && !slices.ContainsFunc(c.Levels, func(level string) bool { return !dressedNumber.MatchString(level) }) {
+		return r.doubt(words.New("{1}, row {2}, column {3}: {4} and the cells below look like numbers with a unit or a sign added; write them as plain numbers, or name the column in --categorical",
+			r.Name, strconv.Itoa(c.firstRow), Quote(c.Name), Quote(c.first)))
 	}
 	return nil
 }

@@ -13,6 +13,9 @@ import (
 // MostTests is the limit on those of one condition.
 const MostTests = 4
 
+// rounding is the share of a threshold by which a value may miss it, and equal it: 0.1 + 0.2 is 0.3.
+const rounding = 1e-13
+
 var (
 	// firstTest matches a name, a comparison, a value, and what joins it to the rest.
 	firstTest = regexp.MustCompile(`(?s)^\s*([^<>=\s][^<>=]*?)\s*(<=|>=|==|!=|<|>|=)\s*("[^"]*"|'[^']*'|[^<>="'\s][^<>="]*?)(?:\s*$|(\s+(?i:and|or)\s|\s*(?:&&?|\|\|?))(.*)$)`)
@@ -56,11 +59,8 @@ func (q *Question) test(name string, comparison importance.Comparison, value str
 		comparison = importance.Equal
 	}
 	if threshold, number := parseNumber(value); number {
-		test = importance.Quantity{Comparison: comparison, Threshold: threshold}
-		if !q.Strict {
-			test.Rounding = 1e-13 * math.Abs(threshold)
-		}
-		test.Output = q.output(Output{Column: name, snaps: threshold == 0 && !q.Strict, failing: failing(test).Text})
+		test = importance.Quantity{Comparison: comparison, Threshold: threshold, Rounding: rounding * math.Abs(threshold)}
+		test.Output = q.output(Output{Column: name, failing: failing(test).Text})
 		return test, name + string(comparison) + words.Exact(threshold), !strings.Contains(value, ",")
 	}
 	if value[0] == '"' || value[0] == '\'' {
@@ -98,7 +98,6 @@ type Output struct {
 	Known bool
 
 	folded  string
-	snaps   bool   // it is compared with 0
 	failing string // stands for an input that does not apply, so that its test fails
 }
 
@@ -129,38 +128,7 @@ func (o Output) of(cell string) float64 {
 		return math.NaN()
 	case math.Abs(value) > largest: // simulators write the largest number that they have for "never"
 		return math.Inf(int(math.Copysign(1, value)))
-	case o.snaps && isResidue(value):
-		return 0
 	default:
 		return value
-	}
-}
-
-// tiny is the most that rounding leaves of a difference of everyday numbers.
-const tiny = 1e-12
-
-// isResidue reports whether x is what is left of a sum that should be 0, such as
-// 0.1 + 0.2 − 0.3 = 2⁻⁵⁴. That has only a few binary digits; a number that is
-// truly tiny has them all.
-func isResidue(x float64) bool {
-	fraction, _ := math.Frexp(x)
-	return math.Abs(x) < tiny && math.Abs(x) > tiny*tiny && math.Abs(math.Remainder(256*fraction, 1)) < 1e-9
-}
-
-// snapResidues does the same for a whole column, however few digits it was
-// saved with: tiny values are 0 if all the others are a million times larger.
-func snapResidues(column []float64) {
-	ordinary := false
-	for _, x := range column {
-		if size := math.Abs(x); size >= tiny && size < 1e6*tiny || size > 0 && size < 1e-7*tiny {
-			return
-		} else if size >= tiny && size <= largest {
-			ordinary = true
-		}
-	}
-	for i, x := range column {
-		if ordinary && math.Abs(x) < tiny {
-			column[i] = 0
-		}
 	}
 }

@@ -123,11 +123,17 @@ func (l *literal) UnmarshalTOML(value any) error {
 func (s *section) choice(values []literal, weights []float64) (scenario.Distribution, []Cell) {
 	var levels []Cell
 	var numbers []float64
+	const exactUpTo = 1 << 53
 	seen, numeric := map[string]bool{}, true
+	s.whole = map[float64]Cell{}
 	for i, value := range values {
 		s.require(math.Abs(value.number) <= largest, words.New("{1} must be a number within ±1e50", "value"))
 		s.require(!seen[fold(value.Text)], words.New("the value {1} is listed twice", Quote(value.Text)))
 		seen[fold(value.Text)], numeric = true, numeric && value.numeric
+		if math.Abs(value.number) >= exactUpTo { // two that round alike can only be labels
+			numeric = numeric && s.whole[value.number].Text == ""
+			s.whole[value.number] = value.Cell
+		}
 		levels, numbers, s.defined = append(levels, value.Cell), append(numbers, float64(i)), append(s.defined, "value "+value.Text)
 	}
 	if numeric {

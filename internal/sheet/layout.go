@@ -31,7 +31,7 @@ func findHeader(source rowSource, wanted []string, linesUp bool) (best heading) 
 		if err == io.EOF {
 			break
 		} else if err == nil && filled(next.cells) > 0 { // a title may hold a stray quotation mark
-			rows = append(rows, row{slices.Clone(next.cells), next.number})
+			rows = append(rows, next.cloned())
 		}
 	}
 	for i, candidate := range rows {
@@ -65,7 +65,7 @@ func unmarked(name string) string { return strings.TrimLeft(name, "#% ") }
 func (r *Reader) findLayout(wanted []string) error {
 	first, spaces := r.Header[0], r.separator == ' '
 	if name := unmarked(first); name != first && Find(wanted, first) < 0 &&
-		(spaces || Find(wanted, name) >= 0 || strings.HasPrefix(first[1:], " ") && !r.format.Trusting) {
+		(spaces || Find(wanted, name) >= 0 || strings.HasPrefix(first[1:], " ")) {
 		if r.Header[0] = name; spaces {
 			r.Header, r.comment = slices.DeleteFunc(r.Header, func(name string) bool { return name == "" }), first[:1]
 		}
@@ -77,9 +77,9 @@ func (r *Reader) findLayout(wanted []string) error {
 		} else if err != nil {
 			return err
 		}
-		r.ahead = append(r.ahead, row{slices.Clone(next.cells), next.number})
+		r.ahead = append(r.ahead, next.cloned())
 	}
-	if r.Units = make([]string, len(r.Header)); len(r.ahead) == 0 || r.format.Trusting {
+	if r.Units = make([]string, len(r.Header)); len(r.ahead) == 0 {
 		return nil
 	}
 	if r.startsWithUnits() {
@@ -89,9 +89,14 @@ func (r *Reader) findLayout(wanted []string) error {
 		r.ahead = r.ahead[1:]
 	}
 	if r.startsWithZeros() {
-		return words.New("{1}, row {2} holds only zeros, unlike the rows below. If it is a second header line, delete it; if it is a scenario, move it further down", r.Name, strconv.Itoa(r.ahead[0].number))
+		return r.doubt(words.New("{1}, row {2} holds only zeros, unlike the rows below. If it is a second header line, delete it; if it is a scenario, move it further down", r.Name, strconv.Itoa(r.ahead[0].number)))
 	}
 	return r.findRowNames()
+}
+
+func (r row) cloned() row {
+	r.cells = slices.Clone(r.cells)
+	return r
 }
 
 func (r row) cell(column int) string {
@@ -106,6 +111,9 @@ var notUnit = regexp.MustCompile(`^#.|^[-−+(]?\pN[^/^]*$`)
 
 // startsWithUnits reports whether the first row has only texts, where numbers follow.
 func (r *Reader) startsWithUnits() bool {
+	if r.ahead[0].uncalculated != nil {
+		return false
+	}
 	texts, overNumbers, bracketed := 0, 0, false
 	for j := range r.Header {
 		cell := r.ahead[0].cell(j)
@@ -166,7 +174,7 @@ func (r *Reader) findRowNames() error {
 	}
 	switch {
 	case !lastUsed && r.separator != ' ':
-		return words.New("{1}, row {2}: the rows have one cell more than the header, and their last is empty. If they start with row names, put a separator at the start of the header; if not, at its end", r.Name, strconv.Itoa(r.ahead[0].number))
+		return r.doubt(words.New("{1}, row {2}: the rows have one cell more than the header, and their last is empty. If they start with row names, put a separator at the start of the header; if not, at its end", r.Name, strconv.Itoa(r.ahead[0].number)))
 	case r.separator == ',' && numbers && !(counts && r.firstName() <= 1): // as likely a decimal comma, which Next refuses
 		return nil
 	}

@@ -28,7 +28,10 @@ func plainNumber(text string) (float64, bool) {
 	return value, err == nil
 }
 
-// parseNumber also takes a percentage, and infinity.
+// fortran matches a number of double precision, such as -3.7915D+01.
+var fortran = regexp.MustCompile(`^([+-]?\d*\.\d*)[dD]([+-]?\d+)$`)
+
+// parseNumber also takes a percentage, Fortran's exponent, and infinity.
 func parseNumber(text string) (float64, bool) {
 	if value, ok := plainNumber(text); ok {
 		return value, true
@@ -41,6 +44,11 @@ func parseNumber(text string) (float64, bool) {
 		value, ok := plainNumber(digits)
 		return value / 100, ok
 	}
+	if strings.ContainsAny(text, "dD") && strings.Contains(text, ".") {
+		text = fortran.ReplaceAllString(text, "${1}e$2")
+		value, err := strconv.ParseFloat(text, 64)
+		return value, err == nil && !strings.ContainsAny(text, "dD")
+	}
 	// Our own CSV guards -inf with an apostrophe.
 	value, err := strconv.ParseFloat(strings.Replace(strings.TrimPrefix(text, "'"), "∞", "inf", 1), 64)
 	return value, math.IsInf(value, 0) && (err == nil || errors.Is(err, strconv.ErrRange))
@@ -48,7 +56,7 @@ func parseNumber(text string) (float64, bool) {
 
 // Missing reports whether a cell is empty, or holds a word that tools write for no value.
 func Missing(text string) bool {
-	return text == "" || len(text) <= 4 && slices.Contains([]string{"na", "n/a", "nan", "-nan", "null"}, strings.ToLower(text))
+	return text == "" || len(text) <= len("-nan(ind)") && slices.Contains([]string{"na", "n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "null"}, strings.ToLower(text))
 }
 
 // Same reports whether two cells hold one value, allowing for what a spreadsheet
@@ -68,7 +76,7 @@ func Same(a, b Cell, share float64) bool {
 // lastDigit is what the last digit of a number counts: 0.01 for 17.75.
 func lastDigit(text string) float64 {
 	text, percent := strings.CutSuffix(strings.ToLower(text), "%")
-	digits, exponent, _ := strings.Cut(strings.TrimSpace(text), "e")
+	digits, exponent, _ := strings.Cut(strings.Replace(strings.TrimSpace(text), "d", "e", 1), "e")
 	power, _ := strconv.Atoi(exponent)
 	if mark := strings.IndexAny(digits, ".,"); mark >= 0 {
 		power -= len(digits) - mark - 1
@@ -148,12 +156,12 @@ func (m *decimalMarks) note(r *Reader, column int) error {
 // check refuses marks that stayed in doubt. Spreadsheets put semicolons between
 // cells where the comma marks decimals, so those speak for a comma and against
 // a point. So does 875 in the column of 1.520.
-func (m *decimalMarks) check(separator rune, trustPoints bool) error {
+func (m *decimalMarks) check(separator rune) error {
 	for column, hundreds := range m.hundreds {
 		if doubt := m.comma.doubts[column]; doubt != nil && !m.comma.sure && separator != ';' {
 			return doubt
 		}
-		if doubt := m.point.doubts[column]; doubt != nil && !m.point.sure && !trustPoints && (hundreds || separator == ';') {
+		if doubt := m.point.doubts[column]; doubt != nil && !m.point.sure && separator != 0 && (hundreds || separator == ';') {
 			return doubt
 		}
 	}

@@ -28,8 +28,6 @@ type Asked struct {
 	Kind                Kind
 	Of                  string // COL, a condition, A/B or Y~X
 	Among               string
-	// Strict compares with no allowance for rounding, as studies with a version 1 journal do.
-	Strict bool
 }
 
 // Question is an Asked that has been parsed.

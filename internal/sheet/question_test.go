@@ -27,21 +27,15 @@ func TestQuestions(t *testing.T) {
 func TestConditionsOnRows(t *testing.T) {
 	for _, c := range []struct {
 		rows, rate string
-		strict     bool
 		want       float64
 	}{
-		{"1,0.30000000000000004\n2,0.3000001\n", "y<=0.3", false, 0.5},
-		{"1,0.30000000000000004\n2,0.3000001\n", "y<=0.3", true, 0},
-		{"1,5.551115123125783e-17\n2,1e-9\n", "y>0", false, 0.5},
-		{"1,5.551115123125783e-17\n2,1e-9\n", "y>0", true, 1},
-		{"1,5e-17\n2,0.1\n", "y==0", false, 0.5},
-		{"1,5e-17\n2,3e-15\n", "y>0", false, 1},
-		{"1,5e-17\n2,3e-9\n3,0.1\n", "y>0", false, 1},
-		{"1,1.7976931348623157e308\n2,-inf\n", "y<1", false, 0.5},
-		{"1,1\n2,2\n3,3\n4,4\n", "x==1 or x>2 and y>3", false, 0.5},
-		{"1,\n2,2\n", "x==1 or y<0", false, 0.5},
+		{"1,0.30000000000000004\n2,0.3000001\n", "y<=0.3", 0.5},
+		{"1,-5.551115123125783e-17\n2,0.1\n", "y<0", 0.5},
+		{"1,1.7976931348623157e308\n2,-inf\n", "y<1", 0.5},
+		{"1,1\n2,2\n3,3\n4,4\n", "x==1 or x>2 and y>3", 0.5},
+		{"1,\n2,2\n", "x==1 or y<0", 0.5},
 	} {
-		s, err := labelled.readText("t.csv", "x,y\n"+c.rows, Asked{Inputs: []string{"x"}, Kind: Rate, Of: c.rate, Strict: c.strict})
+		s, err := labelled.readText("t.csv", "x,y\n"+c.rows, Asked{Inputs: []string{"x"}, Kind: Rate, Of: c.rate})
 		if err != nil {
 			t.Errorf("%+v: %v", c, err)
 		} else if got := census(s); math.Abs(got-c.want) > 1e-15 {

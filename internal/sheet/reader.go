@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +21,18 @@ type Format struct {
 	// Returned is for results. They may come from another tool than the table,
 	// so Sheet and Decimal apply only where they fit.
 	Returned bool
-	// Trusting reads as a version 1 journal's table was read, with no doubts about its form.
-	Trusting bool
+	// Settled is for the table of a study that an earlier release began. That has accepted
+	// its form, and its simulator gets a workbook's truth values and dates as numbers.
+	Settled bool
 }
 
 // row is the cells of a line, and its number as a spreadsheet counts.
 type row struct {
 	cells  []string
 	number int
+	// These are of a workbook.
+	uncalculated   []int // the columns whose formula has no value
+	hidden, sumsUp bool  // the latter by a formula over its own column
 }
 
 // rowSource gives the next row, whose cells are valid until the next call, or io.EOF.
@@ -40,7 +43,11 @@ type Reader struct {
 	Name          string
 	Header, Units []string
 
+	// Hidden counts the rows so far that a filter, or the user, has hidden.
+	Hidden int
+
 	format    Format
+	needed    []string // the columns that must have their values; nil for all
 	source    rowSource
 	separator rune // 0 in a workbook
 	ahead     []row
@@ -53,18 +60,15 @@ type Reader struct {
 // lookAhead is how many rows are searched for the header, and how many below it show the layout.
 const lookAhead = 100
 
-// IsWorkbook goes by a file's name.
-func IsWorkbook(name string) bool {
-	return slices.Contains([]string{".xlsx", ".xlsm"}, strings.ToLower(filepath.Ext(name)))
-}
-
 // NewReader finds the header: the row that holds the most of the wanted names.
 func NewReader(name string, file io.Reader, format Format, wanted []string) (*Reader, error) {
-	r, open := &Reader{Name: name, format: format}, (*Reader).openText
+	file, err := checkKind(name, file)
+	if err != nil {
+		return nil, err
+	}
+	r, open := &Reader{Name: name, format: format, needed: wanted}, (*Reader).openText
 	if IsWorkbook(name) {
 		open = (*Reader).openWorkbook
-	} else if slices.Contains([]string{".ods", ".xlsb", ".numbers"}, strings.ToLower(filepath.Ext(name))) {
-		return nil, words.New("{1} is a kind of workbook that brakerisk cannot read; save it as .xlsx or as CSV", name)
 	}
 	header, err := open(r, file, wanted)
 	if err != nil {
@@ -120,8 +124,11 @@ func (r *Reader) Next() (err error) {
 	var next row
 	if len(r.ahead) > 0 {
 		next, r.ahead = r.ahead[0], r.ahead[1:]
-	} else if next, err = r.read(); err == io.EOF && r.format.Decimal == "" {
-		return cmp.Or(r.marks.check(r.separator, r.separator == 0 || r.format.Trusting), err)
+	} else {
+		next, err = r.read()
+	}
+	if err == io.EOF {
+		return cmp.Or(r.checkEnd(), err)
 	} else if err != nil {
 		return err
 	}
@@ -132,7 +139,18 @@ func (r *Reader) Next() (err error) {
 		return words.New("{1}, row {2} has only {3} of {4} cells, and it is unclear which are missing; write NA in an empty one", r.Name, number, strconv.Itoa(len(next.cells)), strconv.Itoa(width))
 	}
 	cells := append(r.current.cells[:0], next.cells...)
-	r.current = row{append(cells, make([]string, max(0, width-len(cells)))...)[:width], next.number}
+	r.current = next
+	r.current.cells = append(cells, make([]string, max(0, width-len(cells)))...)[:width]
+	if next.hidden {
+		r.Hidden++
+	}
+	for _, j := range next.uncalculated {
+		if j < width && r.Header[j] != "" && (r.needed == nil || Find(r.needed, r.Header[j]) >= 0) {
+			return r.Fault(j, words.New("its formula has never been calculated; open the workbook in a spreadsheet program, recalculate it, and save it"))
+		} else if j < width {
+			r.current.cells[j] = ""
+		}
+	}
 	for j, cell := range r.current.cells {
 		if undecoded(cell) {
 			return r.undecodedError(next.number, strconv.Quote(r.Header[j]))
@@ -141,7 +159,37 @@ func (r *Reader) Next() (err error) {
 			r.current.cells[j] = r.format.Decimal.ungroup(cell)
 		}
 	}
+	if next.sumsUp {
+		return r.doubt(r.summary())
+	}
 	return nil
+}
+
+// totalLabels start a last row that sums up the others.
+var totalLabels = []string{"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "合计", "总计", "平均"}
+
+// checkEnd raises the doubts that only the whole file can settle.
+func (r *Reader) checkEnd() error {
+	first := slices.IndexFunc(r.current.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+	if first >= 0 && Find(totalLabels, strings.TrimRight(r.Cell(first), ":：")) >= 0 {
+		return r.doubt(r.summary())
+	}
+	if r.format.Decimal != "" {
+		return nil
+	}
+	return r.doubt(r.marks.check(r.separator))
+}
+
+func (r *Reader) summary() error {
+	return words.New("{1}, row {2} seems to sum up other rows, and would count as a scenario; delete it or, if it is one, type in its values and move it up", r.Name, strconv.Itoa(r.current.number))
+}
+
+// doubt is the error of a form that could be read in two ways, unless that is settled.
+func (r *Reader) doubt(err error) error {
+	if r.format.Settled {
+		return nil
+	}
+	return err
 }
 
 // Cell is one of the current row.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -76,6 +77,18 @@ func (r Record) With(fields Record) Record {
 	return r
 }
 
+// Finite has the largest float64 in place of infinity, which many readers of JSON refuse in any form.
+func (r Record) Finite() Record {
+	r = slices.Clone(r)
+	for i, f := range r {
+		value, _ := strconv.ParseFloat(f.Text, 64)
+		if !f.Quoted && math.IsInf(value, 0) {
+			r[i].Cell = NumberCell(math.Copysign(math.MaxFloat64, value))
+		}
+	}
+	return r
+}
+
 // JSON is one line of ASCII, which reads the same in every code page.
 func (r Record) JSON() []byte {
 	var out bytes.Buffer
@@ -140,12 +153,22 @@ func (r *Record) UnmarshalJSON(text []byte) error {
 func cellOf(value json.RawMessage) (c Cell) {
 	switch value[0] {
 	case 'n':
+	case '[': // R writes every value as a list
+		var list []json.RawMessage
+		if json.Unmarshal(value, &list) == nil && len(list) == 1 && list[0][0] != '[' {
+			return cellOf(list[0])
+		}
+		c.Text = compact(value)
 	case '"':
 		c.Quoted = json.Unmarshal(value, &c.Text) == nil
 	default:
-		var compact bytes.Buffer
-		json.Compact(&compact, value)
-		c.Text = strings.ToValidUTF8(compact.String(), "\uFFFD")
+		c.Text = compact(value)
 	}
 	return c
+}
+
+func compact(value json.RawMessage) string {
+	var text bytes.Buffer
+	json.Compact(&text, value)
+	return strings.ToValidUTF8(text.String(), "\uFFFD")
 }

@@ -16,8 +16,9 @@ import (
 type section struct {
 	meta    *toml.MetaData
 	keys    map[string]toml.Primitive
-	asked   []string // the keys that it may have
-	defined []string // what was read, in words that a journal stores
+	asked   []string         // the keys that it may have
+	defined []string         // what was read, in words that a journal stores
+	whole   map[float64]Cell // the values of a choice that are whole numbers beyond 2⁵³
 	err     error
 }
 

@@ -19,6 +19,7 @@ type Source struct {
 	// Unit is that of a mean or a total, if the file gives it.
 	Unit     string
 	Identity Identity
+	Hidden   int // rows that a workbook hides; they count like any other
 
 	Table      *scenario.Table // nil for a space
 	Space      *scenario.Space // nil for a table

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +50,11 @@ func readSpace(name string, content []byte, encoding string, a Asked) (*Source, 
 	if len(content) > mostSpaceFile {
 		return nil, words.New("{1} is beyond the limit of 1 MB for a space file", name)
 	}
-	decoded, err := Decode(bytes.NewReader(content), encoding)
+	file, err := checkKind(name, bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := Decode(file, encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -70,12 +76,40 @@ func readSpace(name string, content []byte, encoding string, a Asked) (*Source, 
 type spaceFile struct {
 	scenario.Space
 	names      []string
-	levels     [][]Cell // for each input; nil unless it is categorical
+	whole      []map[float64]Cell // for each input, its whole numbers that a float64 cannot hold
+	levels     [][]Cell           // for each input; nil unless it is categorical
 	sketches   []Sketch
 	definition Definition
 }
 
+var (
+	textOrComment = regexp.MustCompile(`"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*`)
+	dottedKey     = regexp.MustCompile(`(\.[\w \t-]*){8}`)
+)
+
+// nestsDeeply spots what would take the TOML library gigabytes. A space never nests.
+func nestsDeeply(text string) bool {
+	const deepest = 8
+	text = textOrComment.ReplaceAllString(text, "text")
+	depth := 0
+	for _, letter := range text {
+		switch letter {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth = max(depth-1, 0)
+		}
+		if depth > deepest {
+			return true
+		}
+	}
+	return dottedKey.MatchString(text)
+}
+
 func parseSpace(text string) (*spaceFile, error) {
+	if nestsDeeply(text) {
+		return nil, words.New("its keys or brackets nest too deeply; a space has only [[input]] and [[correlation]], with plain keys")
+	}
 	var top map[string]toml.Primitive
 	meta, err := toml.Decode(text, &top)
 	if parse, ok := errors.AsType[toml.ParseError](err); ok {
@@ -123,6 +157,7 @@ func (f *spaceFile) add(name string, s *section) error {
 	}
 	f.Inputs, f.Distributions = append(f.Inputs, input), append(f.Distributions, distribution)
 	f.names, f.levels = append(f.names, name), append(f.levels, levels)
+	f.whole = append(f.whole, s.whole)
 	f.sketches = append(f.sketches, Sketch{Name: name, Text: "input " + strconv.Itoa(len(f.names)) + ": " + strings.Join(s.defined, ", ")})
 	// Weights that were left out are equal, and are defined as an empty list.
 	given := slices.DeleteFunc(s.defined, func(part string) bool { return part == "weights" })
@@ -231,7 +266,8 @@ func (s *Source) within() func(inputs []float64) bool {
 func (f *spaceFile) scenario(run scenario.Run) Record {
 	r := make(Record, len(f.names))
 	for j, value := range run.Inputs {
-		if r[j] = (Field{f.names[j], NumberCell(value)}); f.levels[j] != nil {
+		r[j] = Field{f.names[j], cmp.Or(f.whole[j][value], NumberCell(value))}
+		if f.levels[j] != nil {
 			r[j].Cell = f.levels[j][int(value)]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -106,11 +107,26 @@ func TestBadSpacesAreRefusedByInput(t *testing.T) {
 		"[input]\nname = 'a'":                                         "double brackets",
 		"[[inputs]]\nname = 'a'":                                      `no key "inputs"`,
 		"# \xff":                                                      "--encoding",
+		strings.Repeat("a.", 20000) + "a = 1":                         "nest too deeply",
+		strings.Repeat(`"a" . `, 20000) + "a = 1":                     "nest too deeply",
+		strings.Repeat("a={", 10000):                                  "nest too deeply",
 		many:                                                          "this one has 51",
 		"":                                                            "this one has 0",
 	} {
 		_, err := readSpace("s.toml", []byte(text), "", rateOfY)
 		wantError(t, text, err, want)
+	}
+}
+
+func TestALargeWholeNumberKeepsItsDigits(t *testing.T) {
+	for values, want := range map[string]string{"[9007199254740993]": "9007199254740993", "[9007199254740993, 9007199254740992, 1]": "9007199254740992"} {
+		s, err := readSpace("s.toml", []byte(input("id", "'choice'\nvalues = "+values)), "", rateOfY)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := string(s.Scenario(at(s, 0)).JSON()); got != `{"id":`+want+`}` {
+			t.Errorf("%s: got %s", values, got)
+		}
 	}
 }
 
@@ -120,6 +136,7 @@ func FuzzSpace(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(example)
+	f.Add([]byte(input("a", "'weibull'\nshape = 0.5\nscale = 2\nmax = 9")))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		s, err := readSpace("s.toml", text, "", rateOfY)
 		if err != nil {
@@ -129,5 +146,6 @@ func FuzzSpace(f *testing.F) {
 		if inputs, ok := s.InputsOf(s.Scenario(run)); !ok || len(inputs) != len(run.Inputs) {
 			t.Errorf("its median scenario %v does not read back", run.Inputs)
 		}
+		learnFrom(t, s, search.NewSpace(*s.Space, nil))
 	})
 }

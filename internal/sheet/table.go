@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -34,15 +35,16 @@ type Table struct {
 
 // Open reads a table from a file.
 func (t Table) Open(ctx context.Context, path string, a Asked) (*Source, error) {
-	q, err := a.parse()
-	if err != nil {
-		return nil, err
-	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}
 	defer file.Close()
+	q, err := a.parse()
+	if err != nil { // it is of no use to name the columns of a file that has none
+		_, wrongKind := checkKind(path, file)
+		return nil, cmp.Or(wrongKind, err)
+	}
 	return t.read(ctx, path, file, q)
 }
 

@@ -16,6 +16,9 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -70,6 +73,17 @@ func TestFilesOfOtherTools(t *testing.T) {
 	}{
 		{file: "plain.csv", asked: usual, want: 0.45},
 		{file: "book.xlsx", asked: usual, want: 0.45},
+		{file: "plain.xlsx", asked: usual, want: 0.265},
+		{file: "hidden-sheet.xlsx", asked: usual, want: 0.265},
+		{file: "formulas-as-zero.xlsx", asked: usual, refusal: `row 2, column "margin": its formula has never been calculated`},
+		{file: "formulas-as-zero.xlsx", asked: ask("gap", Rate, "speed>0", ""), want: 1},
+		{file: "formulas-with-no-value.xlsx", asked: usual, refusal: `row 3, column "speed": its formula has never been calculated`},
+		{file: "total-row.xlsx", asked: Asked{Inputs: usual.Inputs, Weight: "weight", Kind: Rate, Of: "margin<0"}, want: 269.0 / 1032},
+		{file: "merged.xlsx", asked: ask("gap,road,speed", Rate, "margin<0", "road==wet"), want: 0.31},
+		{file: "damaged.xlsx", asked: usual, refusal: "row 52: the workbook is damaged"},
+		{file: "mark-then-gbk.csv", asked: ask("road,x", Rate, "m<0", ""), refusal: `row 3, column "road": this is not UTF-8`},
+		{file: "infinite-input.csv", asked: usual, want: 0.45},
+		{file: "fortran.csv", asked: usual, want: 0.45},
 		{file: "spaces.dat", asked: usual, want: 0.45},
 		{file: "spaces.dat", asked: ask("eval_id", Mean, "eval_id", ""), want: 20.5},
 		{file: "units.csv", asked: usual, want: 0.45},
@@ -159,7 +173,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 	} {
 		table := labelled
 		if name == "gbk" {
-			table.Encoding = name
+			table.Encoding = "CP936"
 		}
 		if got, err := table.readText(name, text, meanHit); err != nil || !reflect.DeepEqual(got.Table, want.Table) || !reflect.DeepEqual(got.outputs, want.outputs) {
 			t.Errorf("%s: %+v, %v", name, got, err)
@@ -215,6 +229,12 @@ func TestBadCellsAreNamed(t *testing.T) {
 		{clean, "车距 road w hit\n1 dry 2 1\n2 1 0\n", "row 3 has only 3 of 4 cells"},
 		{clean, withUnits, "look like numbers with a unit"},
 		{clean, "", "is empty"},
+		{clean, "车距,road,w,hit\n1,dry,2,1\n2,wet,1,0\n,Total:,3,1\n", "row 4 seems to sum up"},
+		{clean, "\xd0\xcf\x11\xe0\xa1\xb1", "old .xls format"},
+		{clean, "\uFEFF<?xml version=\"1.0\"?>\n<OpenSCENARIO>", "is XML"},
+		{clean, "<OpenSCENARIO>\n  <FileHeader a=\"1\"/>", "is XML"},
+		{clean, `[{"road": "dry"}]`, "is JSON"},
+		{clean, workbook(nil), "end its name in .xlsx"},
 	} {
 		_, err := labelled.readText("t.csv", strings.Replace(clean, c.old, c.new, 1), meanHit)
 		wantError(t, c.new, err, c.want)
@@ -234,11 +254,11 @@ func TestRowsReachASimulatorUnchangedAndInASCII(t *testing.T) {
 		"车距,road,w\n70.00, dry ,2\n":      `70.0,"road":" dry ","w":2}`,
 		"车距, road, w\n5.5%, \"dry\", 2\n": `0.055,"road":"dry","w":2}`,
 		"车距,road,w\nNA,dry,2\n1,dry,2\n":  `null,"road":"dry","w":2}`,
-		"车距,road,w\n-Inf,dry,2\n":         `-1e999,"road":"dry","w":2}`,
+		"车距,road,w\n-Inf,dry,2\n":         `-1.7976931348623157e308,"road":"dry","w":2}`,
 	} {
 		if s, err := (Table{}).readText("t.csv", text, meanHit); err != nil {
 			t.Error(err)
-		} else if got := string(s.Scenario(scenario.Run{Row: 1}).JSON()); got != `{"\u8f66\u8ddd":`+want {
+		} else if got := string(s.Scenario(scenario.Run{Row: 1}).Finite().JSON()); got != `{"\u8f66\u8ddd":`+want {
 			t.Errorf("%q: %s", text, got)
 		}
 	}
@@ -269,6 +289,7 @@ func TestATableSavedAgainIsTheSame(t *testing.T) {
 
 func FuzzTable(f *testing.F) {
 	f.Add(clean)
+	f.Add("车距,road,w\n1,a,1\ninf,b,2\n,a,1e-300\n4,,1\n5,c,1\n1e50,a,1\n7,b,1\n8,a,0\n-9,a,1\n1e-300,b,1\n2,a,1\n3,a,9\n3,a,1\n3,b,1\n")
 	f.Add("title\n车距;road;w;hit;x\n1,5;\"a\nb\";2;TRUE;+.5\n")
 	f.Add("# 车距 road w\n(m) - -\n1 inf a 2%\n")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -284,5 +305,26 @@ func FuzzTable(f *testing.F) {
 				t.Errorf("row %d: mass %v, %s", row, mass, object)
 			}
 		}
+		learnFrom(t, s, search.NewTable(*s.Table))
 	})
+}
+
+// learnFrom runs every learner on a source, with an outcome that follows its first input.
+func learnFrom(t *testing.T, s *Source, source search.Source) {
+	study := active.Study{Source: source, Target: s.Target, Outputs: len(s.Question.Outputs), Design: active.Assisted{Explore: active.AssistedExplore}, Settings: active.Defaults()}
+	study.Budget, study.Pilot = 12, 9
+	sampler := active.New(study)
+	err := sampler.Run(t.Context(), func(_ context.Context, runs []scenario.Run) error {
+		for i, run := range runs {
+			run.Outputs[0] = float64(i%3 - 1)
+			if math.Abs(run.Inputs[0]) <= largest {
+				run.Outputs[0] += run.Inputs[0]
+			}
+		}
+		return nil
+	})
+	if err != nil || !importance.Finite(sampler.Estimate().Value) {
+		t.Fatalf("%+v, %v", sampler.Rounds(), err)
+	}
+	sampler.Ranking(t.Context())
 }

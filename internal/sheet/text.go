@@ -21,13 +21,21 @@ import (
 // headerWindow is how much of a text is searched for the header.
 const headerWindow = 1 << 18
 
+// encodingAliases are names from Python and Windows that browsers do not know.
+var encodingAliases = map[string]string{"cp936": "gbk", "cp932": "shift-jis", "cp949": "euc-kr", "cp950": "big5", "latin-1": "latin1", "utf-8-sig": "utf-8"}
+
 // Decode turns bytes into text. A byte order mark goes before the named encoding.
 func Decode(file io.Reader, name string) (io.Reader, error) {
-	encoding, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	label := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+	encoding, err := htmlindex.Get(cmp.Or(encodingAliases[label], label, "utf-8"))
+	if err != nil {
+		encoding, err = htmlindex.Get(name)
+	}
 	if err != nil {
 		return nil, words.New("--encoding takes a name such as gbk, big5, shift_jis or windows-1252; got {1}", Quote(name))
 	}
-	return transform.NewReader(file, unicode.BOMOverride(encoding.NewDecoder())), nil
+	// After a UTF-8 mark the bytes would pass unchecked.
+	return transform.NewReader(file, transform.Chain(unicode.BOMOverride(encoding.NewDecoder()), unicode.UTF8.NewDecoder())), nil
 }
 
 // openText tries each separator, and leaves the source just below the header.
@@ -88,7 +96,7 @@ func (r *Reader) split(text *bufio.Reader, separator rune, padded bool, before i
 			return row{}, Unreadable(r.Name, err)
 		}
 		line, _ := reader.FieldPos(0)
-		return row{cells, before + line}, nil
+		return row{cells: cells, number: before + line}, nil
 	}
 }
 
@@ -101,7 +109,7 @@ func (r *Reader) splitAtSpaces(text *bufio.Reader, number int) rowSource {
 		} else if line == "" {
 			return row{}, io.EOF
 		} else if !strings.Contains(line, `"`) {
-			return row{strings.Fields(line), number}, nil
+			return row{cells: strings.Fields(line), number: number}, nil
 		}
 		reader := csv.NewReader(strings.NewReader(strings.TrimSpace(line)))
 		reader.Comma, reader.TrimLeadingSpace = ' ', true
@@ -109,7 +117,7 @@ func (r *Reader) splitAtSpaces(text *bufio.Reader, number int) rowSource {
 		if err != nil {
 			return row{}, r.quoteError(number)
 		}
-		return row{cells, number}, nil
+		return row{cells: cells, number: number}, nil
 	}
 }
 

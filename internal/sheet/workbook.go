@@ -3,91 +3,87 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io"
-	"strconv"
-
-	"github.com/xuri/excelize/v2"
+	"slices"
 
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-// Limits on a workbook, in bytes. All of it is unpacked into memory.
+// Limits on a workbook, in bytes.
 const (
 	mostWorkbook = 50_000_000
 	mostUnpacked = 250_000_000
+	// A table packs to a thirtieth at best. A file that is far denser holds something else.
+	mostPacking, anyPacking = 100, 10_000_000
 )
 
-func (r *Reader) unpack(file io.Reader) (*excelize.File, error) {
+func (r *Reader) unpack(file io.Reader) (*book, error) {
 	packed, err := io.ReadAll(io.LimitReader(file, mostWorkbook+1))
 	if err != nil {
 		return nil, Unreadable(r.Name, err)
 	}
-	unpacked := 0.0
-	if archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed))); err == nil {
-		for _, part := range archive.File {
-			unpacked += float64(part.UncompressedSize64)
-		}
+	if len(packed) > mostWorkbook {
+		return nil, r.unfit(errTooLarge)
 	}
-	if len(packed) > mostWorkbook || unpacked > mostUnpacked {
-		return nil, words.New("{1} is beyond the limit for a workbook, {2} MB or {3} MB unpacked; save the sheet as CSV", r.Name, words.Count(mostWorkbook/1e6), words.Count(mostUnpacked/1e6))
-	}
-	// With equal limits it makes no temporary file, so there is nothing to close.
-	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: mostUnpacked, UnzipXMLSizeLimit: mostUnpacked})
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
-		return nil, r.damaged()
+		return nil, r.unfit(err)
 	}
-	return book, nil
+	unpacked := 0.0
+	for _, part := range archive.File {
+		unpacked += float64(part.UncompressedSize64)
+	}
+	if unpacked > float64(min(mostUnpacked, anyPacking+mostPacking*int64(len(packed)))) {
+		return nil, r.unfit(errTooLarge)
+	}
+	b, err := openBook(archive)
+	if err != nil {
+		return nil, r.unfit(err)
+	}
+	return b, nil
 }
 
-func (r *Reader) damaged() error {
+func (r *Reader) unfit(err error) error {
+	if errors.Is(err, errTooLarge) {
+		return words.New("{1} is beyond the limit for a workbook: {2} MB, or {3} MB unpacked, or {4} times its packed size; save the sheet as CSV",
+			r.Name, words.Count(mostWorkbook/1e6), words.Count(mostUnpacked/1e6), words.Count(mostPacking))
+	}
 	return words.New("{1} is no workbook, or is damaged, or has a password; save it again as .xlsx or as CSV", r.Name)
 }
 
-// openWorkbook takes the named sheet, or else the one that has the wanted columns.
+// openWorkbook takes the named sheet, or else the visible one that has the wanted columns.
 func (r *Reader) openWorkbook(file io.Reader, wanted []string) (header row, err error) {
-	book, err := r.unpack(file)
+	b, err := r.unpack(file)
 	if err != nil {
 		return header, err
 	}
-	sheets := book.GetSheetList()
-	if i := Find(sheets, r.format.Sheet); r.format.Sheet != "" && i >= 0 {
-		sheets = sheets[i : i+1]
+	var names []string
+	for _, sheet := range b.Sheets {
+		names = append(names, sheet.Name)
+	}
+	sheets, named := slices.DeleteFunc(slices.Clone(b.Sheets), sheetEntry.hidden), Find(names, r.format.Sheet)
+	if r.format.Sheet != "" && named >= 0 {
+		sheets = b.Sheets[named : named+1]
 	} else if r.format.Sheet != "" && !r.format.Returned {
-		return header, words.New("--sheet: {1} has no sheet {2}; it has: {3}", r.Name, Quote(r.format.Sheet), List(sheets))
+		return header, words.New("--sheet: {1} has no sheet {2}; it has: {3}", r.Name, Quote(r.format.Sheet), List(names))
 	}
 	var best heading
-	var chosen string
+	var chosen sheetEntry
 	for _, sheet := range sheets {
-		h := findHeader(r.rowsOf(book, sheet), wanted, false)
+		h := findHeader(r.rowsOf(b, sheet.part, sheetLayout{}), wanted, false)
 		if h.found == len(wanted) && best.found == len(wanted) {
-			return header, words.New("{1} has the columns in two sheets, {2} and {3}; choose one with --sheet", r.Name, Quote(chosen), Quote(sheet))
-		} else if h.beats(best) {
+			return header, words.New("{1} has the columns in two sheets, {2} and {3}; choose one with --sheet", r.Name, Quote(chosen.Name), Quote(sheet.Name))
+		} else if h.beats(best) || chosen.part == "" {
 			best, chosen = h, sheet
 		}
 	}
-	r.source = r.rowsOf(book, chosen)
-	for range best.number {
-		r.source() // these rows have been read once, with no error
-	}
-	return best.row, nil
-}
-
-// rowsOf gives the values as stored, and not as they are displayed.
-func (r *Reader) rowsOf(book *excelize.File, sheet string) rowSource {
-	rows, err := book.Rows(sheet)
-	number := 0
-	return func() (row, error) {
-		if err == nil && rows.Next() {
-			number++
-			cells, err := rows.Columns(excelize.Options{RawCellValue: true})
-			if err != nil {
-				return row{}, words.New("{1}, row {2}: the workbook is damaged here", r.Name, strconv.Itoa(number))
-			}
-			return row{cells, number}, nil
+	for _, sheet := range b.Sheets {
+		if sheet.hidden() && best.found < len(wanted) && findHeader(r.rowsOf(b, sheet.part, sheetLayout{}), wanted, false).found == len(wanted) {
+			return header, words.New("{1} has the columns only in the hidden sheet {2}; name it with --sheet to use it", r.Name, Quote(sheet.Name))
 		}
-		if err != nil || rows.Error() != nil {
-			return row{}, r.damaged()
-		}
-		return row{}, io.EOF
 	}
+	layout, err := r.survey(b, chosen.part, best.row)
+	r.source = r.rowsOf(b, chosen.part, layout)
+	return best.row, err
 }

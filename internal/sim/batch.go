@@ -57,7 +57,7 @@ func ReadResults(path string, format sheet.Format, source *sheet.Source, wanted 
 		return sheet.Unreadable(path, err)
 	}
 	defer file.Close()
-	format.Returned, format.Trusting, wanted = true, false, slices.Concat(wanted, source.Question.Simulated())
+	format.Returned, format.Settled, wanted = true, false, slices.Concat(wanted, source.Question.Simulated())
 	reader, err := sheet.NewReader(path, file, format, wanted)
 	if err != nil {
 		return err

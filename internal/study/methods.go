@@ -56,7 +56,8 @@ var methods = map[settings.Method]method{
 }
 
 func startsWithASize(p Problem) bool {
-	return p.Table != nil && !p.Table.Inputs[0].Categorical && slices.Min(p.Table.Columns[0]) >= 0 && slices.Max(p.Table.Columns[0]) > 0
+	return p.Table != nil && !p.Table.Inputs[0].Categorical && slices.Min(p.Table.Columns[0]) >= 0 && slices.Max(p.Table.Columns[0]) > 0 &&
+		importance.Finite(slices.Max(p.Table.Columns[0]))
 }
 
 // trial is one seed of an experiment. The biased and the weighted methods share its draws.

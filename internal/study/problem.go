@@ -20,6 +20,7 @@ import (
 // simulator, a target, and the truth where it is known.
 type Problem struct {
 	Name     string
+	Hidden   int              // rows that the user's workbook hides
 	BuiltIn  settings.Problem // empty for a user's
 	Question Question
 
