@@ -163,11 +163,14 @@ func TestSignalsEndTheSimulatorsUnlessUnderNohup(t *testing.T) {
 	}
 }
 
+// GNU timeout puts its child into a process group of its own.
 func TestATimeOutEndsChildrenToo(t *testing.T) {
 	t.Parallel()
+	need(t, "timeout")
 	dir := newStudy(t)
 	write(t, dir, "slow.sh", slow)
-	if o := run(t, dir, study+"--budget 2 --jobs 2 --timeout 100ms -- sh slow.sh"); survives(t, dir) || o.status != 1 || !strings.Contains(o.stderr, "timed out") {
+	write(t, dir, "wrapped.sh", "sh slow.sh & timeout 20 sh slow.sh; true")
+	if o := run(t, dir, study+"--budget 2 --jobs 2 --timeout 200ms -- sh wrapped.sh"); survives(t, dir) || o.status != 1 || !strings.Contains(o.stderr, "timed out") {
 		t.Errorf("a child survived, or: %+v", o)
 	}
 }
@@ -213,6 +216,22 @@ func TestACorrectionMovesTheEstimate(t *testing.T) {
 	})
 	write(t, dir, "right.csv", fmt.Sprintf("brakerisk_row,margin\n%d,%v\n", wrong, right))
 	if after := finished(t, run(t, dir, line+"--correct right.csv")); math.Abs(before.Estimate-after.Estimate-10.0/1000) > 1e-9 {
+		t.Errorf("%+v, then %+v", before, after)
+	}
+}
+
+// Run 1 only steers the proposal, and the last run is in the estimate.
+func TestATunedStudyCanBeCorrected(t *testing.T) {
+	t.Parallel()
+	const line = onSpace + "--methods tuned "
+	dir := newStudy(t)
+	before := finished(t, run(t, dir, line+"-- sim"))
+	write(t, dir, "pilot.csv", "brakerisk_row,margin\n1,-1000\n2,-1000\n")
+	if after := finished(t, run(t, dir, line+"--correct pilot.csv -- sim")); after != before {
+		t.Errorf("%+v, then %+v", before, after)
+	}
+	write(t, dir, "late.csv", "brakerisk_row,margin\n77,-1\n78,-1\n79,-1\n80,-1\n")
+	if after := finished(t, run(t, dir, line+"--correct late.csv -- sim")); after.Estimate <= before.Estimate || len(lines(dir, "calls.log")) != 80 {
 		t.Errorf("%+v, then %+v", before, after)
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/brakerisk/brakerisk/active/search"
 )
 
-// Classic is the method of Imberg et al. (2024). The predictions only steer the
+// Classic has the rule and the estimator of Imberg et al. (2024), with guards that their code lacks.
+// The predictions only steer the
 // draws, which are made with replacement.
 type Classic struct {
 	Explore float64 // ε, the share of the draws that goes by weight

@@ -44,7 +44,8 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 }
 
 func (s *Sampler) newGuide() search.Guide {
-	return search.Guide{Source: s.Source, Learners: s.Learners, Learned: s.Learned, Inflate: s.Inflate, Seed: s.Seed, Jobs: s.Jobs}
+	return search.Guide{Source: s.Source, Learners: s.Learners, Learned: s.Learned, Hints: s.Hints,
+		Inflate: s.Inflate, Seed: s.Seed, Jobs: s.Jobs}
 }
 
 // noteKnowledge tells the guide what is known now. Until enough draws lie in the

@@ -30,6 +30,8 @@ type Study struct {
 	// Reused are runs that were paid for earlier. They train the models, and a
 	// table's are never simulated again.
 	Reused []scenario.Run
+	// Hints are runs that may be wrong. They only train the models.
+	Hints  []scenario.Run
 	Memory Memory // nil for none
 	Design Design
 	Settings

@@ -23,7 +23,9 @@ type Experiment struct {
 	Inputs, Outputs int // how many a run has
 	Target          Target
 	// Simulate is called from several goroutines if Jobs is above 1.
-	Simulate    scenario.Simulator
+	Simulate scenario.Simulator
+	// Steer, if set, stands in for it on runs that only steer later draws.
+	Steer       scenario.Simulator
 	Simulations int
 	Seed        uint64
 	Jobs        int // never changes a result

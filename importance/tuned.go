@@ -49,6 +49,9 @@ func (p Shifted) Weight(scores []float64) float64 {
 // it collapses.
 func Tune(ctx context.Context, e Experiment, space scenario.Space) (proposal Shifted, simulations int, err error) {
 	const farthest = 20 // scores beyond this hold a risk below 1e-88
+	if e.Steer != nil {
+		e.Simulate = e.Steer
+	}
 	size := min(max(e.Simulations/40, 15, min(5*e.Inputs, e.Simulations/10)), 500)
 	rng, p := Stream(e.Seed, "tuning", 0), Shifted{Shift: make([]float64, e.Inputs)}
 	scores, margins, order := make([][]float64, size), make([]float64, size), make([]int, size)

@@ -27,10 +27,9 @@ func CSV(rows [][]string) string {
 	return out.String()
 }
 
-// CSVFile is CSV with a byte order mark, unless it is all ASCII. Without the
+// AsFile gives CSV a byte order mark, unless it is all ASCII. Without the
 // mark Excel takes the file to be in the local code page.
-func CSVFile(rows [][]string) string {
-	text := CSV(rows)
+func AsFile(text string) string {
 	if len(text) > utf8.RuneCountInString(text) {
 		return "\uFEFF" + text
 	}

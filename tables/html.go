@@ -24,14 +24,14 @@ func Page(r Report) string {
 <h1>%[2]s</h1>
 %[4]s</main>
 </html>
-`, html.EscapeString(r.Language), html.EscapeString(r.Title), Style, HTML(r.Blocks))
+`, escapeHTML(r.Language), escapeHTML(r.Title), Style, HTML(r.Blocks))
 }
 
 // HTML renders blocks as a part of a page, with figures as inline SVG.
 func HTML(blocks []Block) string {
 	var out strings.Builder
 	element := func(tag, attributes, text string) {
-		fmt.Fprintf(&out, "<%s%s>%s</%[1]s>\n", tag, attributes, html.EscapeString(text))
+		fmt.Fprintf(&out, "<%s%s>%s</%[1]s>\n", tag, attributes, escapeHTML(text))
 	}
 	for _, block := range blocks {
 		switch b := block.(type) {
@@ -44,7 +44,7 @@ func HTML(blocks []Block) string {
 		case Verbatim:
 			element("pre", "", strings.Join(b, "\n"))
 		case Figure:
-			fmt.Fprintf(&out, `<figure data-name="%s" role="img" aria-label="%s">%s</figure>`, html.EscapeString(b.Name), html.EscapeString(b.Title), b.SVG())
+			fmt.Fprintf(&out, `<figure data-name="%s" role="img" aria-label="%s">%s</figure>`, escapeHTML(b.Name), escapeHTML(b.Title), b.SVG())
 		case Table:
 			b.writeHTML(&out)
 		}
@@ -72,7 +72,7 @@ func (t Table) writeHTML(out *strings.Builder) {
 		if c.Text {
 			kind = "text"
 		}
-		fmt.Fprintf(out, `<%s class="%s" data-title="%s">%s</%[1]s>`, tag, kind, html.EscapeString(c.Title), html.EscapeString(text))
+		fmt.Fprintf(out, `<%s class="%s" data-title="%s">%s</%[1]s>`, tag, kind, escapeHTML(c.Title), escapeHTML(text))
 	}
 	fmt.Fprintf(out, `<div class="table %s" style="--stretch:%.1f"><table><thead><tr>`, class, max(1, float64(width)/75))
 	for _, c := range t.Columns {
@@ -87,4 +87,9 @@ func (t Table) writeHTML(out *strings.Builder) {
 		out.WriteString("</tr>\n")
 	}
 	out.WriteString("</tbody></table></div>\n")
+}
+
+// escapeHTML also takes out control characters, but for the line breaks of verbatim text.
+func escapeHTML(text string) string {
+	return html.EscapeString(strings.Join(printable(strings.Split(text, "\n")), "\n"))
 }

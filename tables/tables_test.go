@@ -19,7 +19,7 @@ func TestTextStaysText(t *testing.T) {
 			t.Errorf("%s lets markup through, or loses the text", format)
 		}
 	}
-	if strings.Contains(Markdown(r), "a|b") || strings.Contains(Text(r.Blocks, false), "\x1b") {
+	if strings.Contains(Markdown(r), "a|b") || strings.Contains(Text(r.Blocks, false)+Page(r), "\x1b") {
 		t.Error("a bar or an escape sequence got through")
 	}
 }

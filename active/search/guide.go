@@ -17,8 +17,9 @@ import (
 type Guide struct {
 	Source   Source
 	Learners []learn.Learner
-	Learned  []int   // the inputs that the models may use; nil for all
-	Inflate  float64 // the factor on the models' error variance
+	Learned  []int          // the inputs that the models may use; nil for all
+	Hints    []scenario.Run // to learn from, besides the runs of the History
+	Inflate  float64        // the factor on the models' error variance
 	Seed     uint64
 	Jobs     int
 	History  []Knowledge // what was known before each round, up to the next
@@ -72,7 +73,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 			if quantity.Comparison != "" {
 				d.Margin, value = true, quantity.Margin
 			}
-			for _, run := range k.Runs {
+			for _, run := range slices.Concat(g.Hints, k.Runs) {
 				if k.Target.Bears(i, run.Outputs) {
 					d.Points, d.Y = append(d.Points, run.Inputs), append(d.Y, value(run.Outputs))
 				}

@@ -101,7 +101,7 @@ func (a *app) active() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(flags.export(result), emit(c, result, c.presenter().ActiveRun), gate(result))
+		return cmp.Or(c.export(flags.drawLines(result)), emit(c, result, c.presenter().ActiveRun), gate(result))
 	})
 }
 

@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/ident"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -33,53 +31,19 @@ func (a *app) compare() *cobra.Command {
 	return c.does(func(ctx context.Context, _ []string) error {
 		c.noteIdle(settings.Method.InRounds, settings.Budget)
 		c.noteIdle(hasNoRounds, settings.Samples)
-		save, err := c.exportDraws()
+		draws, err := c.watchDraws()
 		if err != nil {
 			return err
 		}
 		result, err := study.Compare(ctx, c.settings)
 		if err == nil {
-			err = save()
+			err = c.export(draws)
 		}
 		if err != nil {
 			return err
 		}
 		return emit(c, result, c.presenter().Comparison)
 	})
-}
-
-// exportDraws watches the comparison, and returns what writes its draws.
-func (c *command) exportDraws() (save func() error, err error) {
-	const mostRows = 1_000_000 // a spreadsheet holds little more
-	if c.output.export == "" {
-		return func() error { return nil }, nil
-	}
-	total := 0
-	for _, m := range c.settings.Methods {
-		if total += c.settings.Samples; m.InRounds() {
-			total += c.settings.Active.Budget - c.settings.Samples
-		}
-	}
-	if total > mostRows {
-		return nil, words.New("--export takes at most {1} draws, and these methods make {2}; use a smaller -n, or fewer --methods", words.Count(mostRows), words.Count(total))
-	}
-	header := []string{"method"}
-	for _, input := range c.settings.Prior.Space().Inputs {
-		header = append(header, input.Name)
-	}
-	text := []byte(tables.CSV([][]string{append(header, "margin", "dangerous", "weight")}))
-	c.settings.Watch = func(m settings.Method, d importance.Draw) {
-		dangerous := 0.0
-		if d.Outputs[0] < 0 {
-			dangerous = 1
-		}
-		text = append(text, m...)
-		for _, value := range slices.Concat(d.Inputs, d.Outputs, []float64{dangerous, d.Weight}) {
-			text = strconv.AppendFloat(append(text, ','), value, 'g', -1, 64)
-		}
-		text = append(text, '\n')
-	}
-	return func() error { return writeWhole(c.output.export, string(text)) }, nil
 }
 
 func (a *app) verify() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/brakerisk/brakerisk/internal/journal"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -19,7 +20,7 @@ type destination struct {
 	stream bool        // it is to be added to, and not replaced
 }
 
-// follow refuses a folder or a read-only file, which a rename would replace all the same.
+// follow refuses a folder or a read-only file, which a rename would replace all the same, and a journal.
 func follow(path string) (destination, error) {
 	d := destination{path: path}
 	d.old, _ = os.Stat(path)
@@ -42,6 +43,8 @@ func follow(path string) (destination, error) {
 		return d, syscall.EISDIR
 	case d.old != nil && !d.stream && d.old.Mode()&0o200 == 0:
 		return d, words.New("it is read-only")
+	case d.old != nil && !d.stream && journal.Is(path):
+		return d, words.New("it is a study's journal")
 	}
 	return d, nil
 }
@@ -138,7 +141,17 @@ func sameFile(a, b string) bool {
 	if errFirst == nil && errSecond == nil {
 		return os.SameFile(first, second) && first.Mode().IsRegular()
 	}
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b
+	return fullName(a) == fullName(b)
+}
+
+// fullName follows the links to a file, and those to its folder.
+func fullName(path string) string {
+	d, _ := follow(path)
+	folder, name := filepath.Split(d.path)
+	real, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+	if err == nil {
+		folder = real
+	}
+	folder, _ = filepath.Abs(folder)
+	return filepath.Join(folder, name)
 }

@@ -29,7 +29,7 @@ type journalFlags struct {
 func (s *simulatorFlags) offerJournal() *journalFlags {
 	j, flags := &journalFlags{simulatorFlags: s, explore: math.NaN()}, s.Flags()
 	flags.StringVar(&j.journal, "journal", "", s.T("keep the study in `FILE` (default: beside the table or space)"))
-	flags.BoolVar(&j.moved, "command-moved", false, s.T("the simulator is the same, under another command"))
+	flags.BoolVar(&j.moved, "command-moved", false, s.T("the simulator is the same, under another command or with changed files"))
 	flags.BoolVar(&j.tableChanged, "table-changed", false, s.T("the table has changed, but not in a way that matters to the simulator"))
 	flags.StringVar(&j.next, "next", "", s.T("write the scenarios to simulate next to `FILE`, and exit 3"))
 	flags.StringArrayVar(&j.results, "results", nil, s.T("take in the outcomes in `FILE`; may be repeated"))
@@ -93,12 +93,12 @@ func (j *journalFlags) sampling() journal.Sampling {
 // takeIn enters what the user brings.
 func (j *journalFlags) takeIn(record *journal.Journal) error {
 	if j.argv != nil {
-		if err := record.UseCommand(j.argv, j.moved); err != nil {
+		if err := record.UseSimulator(sim.Identify(j.argv), j.moved); err != nil {
 			return err
 		}
 	}
 	if j.reused != nil {
-		if err := record.Reuse(j.reused, j.format); err != nil {
+		if err := record.Reuse(j.reused, j.format, j.moved); err != nil {
 			return err
 		}
 	}
@@ -134,7 +134,7 @@ func (j *journalFlags) run(ctx context.Context, problem study.Problem) error {
 	if err = cmp.Or(record.Close(), err); err != nil {
 		return err
 	}
-	if err := cmp.Or(j.exportJournal(result.ActiveRun, record), emit(j.command, result, j.presenter().JournaledRun)); err != nil {
+	if err := cmp.Or(j.export(j.journalLines(result.ActiveRun, record)), emit(j.command, result, j.presenter().JournaledRun)); err != nil {
 		return err
 	}
 	j.PrintErr(tables.Text(j.presenter().Pending(result), colourful(j.stderr)))
@@ -154,7 +154,9 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	}
 	ctx, stop := untilSignalled(ctx)
 	defer stop()
-	problem.Simulate, problem.Memory, problem.Known, problem.Target = record.Around(program), record, record.Known(), record.Target()
+	problem.Simulate, problem.Steer, problem.Memory, problem.Target = record.Around(program), record.ForSteering(program), record, record.Target()
+	problem.Known, problem.Hints = journal.Plain(record.Reused), journal.Plain(record.Hints)
+	before := record.Done()
 	if slices.ContainsFunc(record.Runs(), func(run *journal.Run) bool { return problem.Skips(run.Run) }) {
 		problem.Within = nil // the journal numbers those runs too
 	}
@@ -162,6 +164,9 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	if j.output.bar.clear(); ctx.Err() != nil {
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))
 		return result, interrupted
+	}
+	if j.argv != nil && record.Done() > before { // its files may have changed meanwhile
+		err = cmp.Or(record.UseSimulator(sim.Identify(j.argv), false), err)
 	}
 	record.CheckTexts()
 	result = j.describe(run, record)
@@ -177,7 +182,8 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) present.Journaled {
 	result := present.Journaled{
 		ActiveRun: run, Journal: record.Path(), Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
-		Attempts: presented(record.Faults), Reused: len(record.Reused), Simulator: record.Command, Definition: j.source.Definition, ForAssessor: j.output.format == "html",
+		Attempts: presented(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints),
+		Simulator: record.Simulator, Definition: j.source.Definition, ForAssessor: j.output.format == "html",
 	}
 	for _, run := range slices.Concat(record.Reused, record.Runs()) {
 		if run.Outputs == nil {
@@ -199,7 +205,7 @@ func (j *journalFlags) handOut(record *journal.Journal) error {
 	if err := record.CheckReplaceable(j.next, j.format); err != nil {
 		return err
 	}
-	return writeWhole(j.next, tables.CSVFile(sim.Batch(j.source, record.Lacking(), j.settings.Seed)))
+	return writeWhole(j.next, tables.AsFile(tables.CSV(sim.Batch(j.source, record.Lacking(), j.settings.Seed))))
 }
 
 // isCSV refuses a name under which Excel would not open the CSV that we write.

@@ -90,7 +90,7 @@ func emit[Result any](c *command, result Result, report func(Result) tables.Repo
 		}
 	case "csv":
 		if text = tables.CSV(r.Data); o.path != "" {
-			text = tables.CSVFile(r.Data)
+			text = tables.AsFile(text)
 		}
 	case "markdown":
 		text = tables.Markdown(r)

@@ -15,9 +15,11 @@ func systemLocale() string {
 
 // prepareConsole turns on escape sequences.
 func prepareConsole() {
-	var mode uint32
-	if windows.GetConsoleMode(windows.Stdout, &mode) == nil {
-		windows.SetConsoleMode(windows.Stdout, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
+	for _, handle := range []windows.Handle{windows.Stdout, windows.Stderr} {
+		var mode uint32
+		if windows.GetConsoleMode(handle, &mode) == nil {
+			windows.SetConsoleMode(handle, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
+		}
 	}
 }
 

@@ -20,13 +20,17 @@ func (j *Journal) apply(e entry) bool {
 		j.Study.Identity = *e.Table
 		return true
 	case e.Command != nil:
-		j.Command = e.Command
+		j.Simulator = e.Identity
 		return true
 	case e.Reused != nil:
 		return len(j.order) == 0 && j.applyReused(e.Reused)
 	case e.Round != nil:
 		return j.waiting == 0 && e.Round.Number == len(j.plans)+1 && j.applyRound(e.Round)
 	case e.Asked != nil:
+		for _, run := range j.order[j.steered:] {
+			run.steering = run.Outputs
+		}
+		j.steered = len(j.order)
 		return !slices.ContainsFunc(e.Asked, func(r runEntry) bool { return j.ask(r, 0) == nil })
 	case e.Result != nil:
 		run := j.runs[e.Result.Row]

@@ -33,6 +33,17 @@ func Beside(path string) string {
 	return strings.TrimSuffix(path, filepath.Ext(path)) + ".journal.jsonl"
 }
 
+// Is reports whether a file starts as a journal does, be it damaged or not.
+func Is(path string) bool {
+	handle, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer handle.Close()
+	start, _ := io.ReadAll(io.LimitReader(handle, int64(len(opening))))
+	return string(start) == opening
+}
+
 // Peek reads the first line of a journal, and reports false for any other file.
 func Peek(path string) (Study, bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

@@ -18,17 +18,17 @@ import (
 // program must read it, and those before it.
 const version = 3
 
-// entry is one line of a journal. Exactly one field is set.
+// entry is one line of a journal. Exactly one field is set, or the simulator's Identity.
 type entry struct {
-	Study      *Study          `json:"study,omitempty"`
-	Table      *sheet.Identity `json:"table,omitempty"`
-	Command    []string        `json:"command,omitempty"`
-	Reused     []resultEntry   `json:"reused,omitempty"`
-	Round      *roundEntry     `json:"round,omitempty"`
-	Asked      []runEntry      `json:"asked,omitempty"`
-	Result     *resultEntry    `json:"result,omitempty"`
-	Correction *resultEntry    `json:"correction,omitempty"`
-	Fault      *sim.Fault      `json:"fault,omitempty"`
+	Study *Study          `json:"study,omitempty"`
+	Table *sheet.Identity `json:"table,omitempty"`
+	sim.Identity
+	Reused     []resultEntry `json:"reused,omitempty"`
+	Round      *roundEntry   `json:"round,omitempty"`
+	Asked      []runEntry    `json:"asked,omitempty"`
+	Result     *resultEntry  `json:"result,omitempty"`
+	Correction *resultEntry  `json:"correction,omitempty"`
+	Fault      *sim.Fault    `json:"fault,omitempty"`
 }
 
 // Study is a journal's first line.
@@ -94,6 +94,8 @@ type resultEntry struct {
 	Row      int          `json:"row"`
 	Scenario sheet.Record `json:"scenario,omitempty"`
 	Outputs  outputs      `json:"outputs"`
+	// Hint marks a reused run of another simulator, which may only train the model.
+	Hint bool `json:"hint,omitempty"`
 }
 
 // outputs are an object or, in version 1, a list in the order of Study.Outputs.

@@ -10,7 +10,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
@@ -33,22 +32,25 @@ type Settings struct {
 // Journal is the append-only record of a study. Every entry is on disk before it is used.
 type Journal struct {
 	Settings
-	Study   Study
-	Command []string
-	Faults  []sim.Fault // every attempt that failed
-	Reused  []*Run
+	Study     Study
+	Simulator sim.Identity
+	Faults    []sim.Fault // every attempt that failed
+	Reused    []*Run
+	Hints     []*Run // reused from another simulator
 
-	file    *file
-	plans   []active.Plan
-	runs    map[int]*Run // by number, with a table's reused rows
-	order   []*Run       // as they were asked for
-	waiting int          // how many of those have no result
-	asked   int          // how many runs the loop has asked for since it started
-	lacking []sim.Job    // those that it last asked for in vain
-	target  importance.Target
-	centred int                 // how many of the runs in order the target has seen
-	seen    importance.Evidence // of the runs up to there, while rounds need upgrading
-	mended  bool                // a result was corrected
+	file      *file
+	plans     []active.Plan
+	runs      map[int]*Run // by number, with a table's reused rows
+	order     []*Run       // as they were asked for
+	waiting   int          // how many of those have no result
+	asked     int          // how many runs the loop has asked for since it started
+	lacking   []sim.Job    // those that it last asked for in vain
+	target    importance.Target
+	centred   int                 // how many of the runs in order the target has seen
+	seen      importance.Evidence // of the runs up to there, while rounds need upgrading
+	steered   int                 // how many of them have their steering
+	unchecked bool                // the Simulator has not run since it was recorded
+	mended    bool                // a result was corrected
 }
 
 // Run is one that was asked for or reused. Its Outputs are nil until it has Results.
@@ -58,6 +60,7 @@ type Run struct {
 	Round    int          // from 1; 0 outside the rounds
 	Failures int
 	replaced []sheet.Record // the Results before each correction
+	steering []float64      // the Outputs when the next runs were asked for, by a method with no rounds
 }
 
 // ErrWaiting is what the simulator of a journal returns if it has no program to run.
@@ -173,19 +176,6 @@ func (j *Journal) Lacking() []sim.Job {
 	return slices.DeleteFunc(slices.Clone(j.lacking), func(job sim.Job) bool { return j.runs[job.Number].Outputs != nil })
 }
 
-// UseCommand records the simulator. Once it has given results, another one is
-// refused unless the user says that it has only moved.
-func (j *Journal) UseCommand(command []string, moved bool) error {
-	if slices.Equal(command, j.Command) {
-		return nil
-	}
-	if j.Command != nil && j.Done() > 0 && !moved {
-		return words.New("{1} was run with the simulator {2}, not {3}; add --command-moved if it is the same program, or start anew with another --journal",
-			j.Path(), strconv.Quote(strings.Join(j.Command, " ")), strconv.Quote(strings.Join(command, " ")))
-	}
-	return j.append(entry{Command: command})
-}
-
 // Recall is half of active.Memory.
 func (j *Journal) Recall(round int) (plan active.Plan, found, done bool) {
 	if round >= len(j.plans) {
@@ -234,6 +224,19 @@ func (j *Journal) Around(program *sim.Program) scenario.Simulator {
 	}
 }
 
+// ForSteering is like Around, for runs that only steer later draws. It answers with
+// their results as they stood when those were made, so a correction changes no draw.
+func (j *Journal) ForSteering(program *sim.Program) scenario.Simulator {
+	return func(ctx context.Context, runs []scenario.Run) error {
+		first := j.asked
+		err := j.Around(program)(ctx, runs)
+		for i := 0; i < len(runs) && err == nil; i++ {
+			copy(runs[i].Outputs, j.order[first+i].steering)
+		}
+		return err
+	}
+}
+
 // find gives the journal's runs for those of the loop. It enters any that no
 // plan has announced, as with methods that have no rounds.
 func (j *Journal) find(runs []scenario.Run) (known []*Run, err error) {
@@ -276,11 +279,11 @@ func (l log) Succeeded(job sim.Job, results sheet.Record) error {
 	if l.Finished != nil {
 		l.Finished(l.Done())
 	}
-	return err
+	return cmp.Or(err, l.excuseOutputs())
 }
 
 func (l log) Failed(fault sim.Fault) error { return l.append(entry{Fault: &fault}) }
 
 func (j *Journal) result(job sim.Job, results sheet.Record) *resultEntry {
-	return &resultEntry{job.Number, j.Source.Scenario(job.Run), outputs{results}}
+	return &resultEntry{Row: job.Number, Scenario: j.Source.Scenario(job.Run), Outputs: outputs{results}}
 }

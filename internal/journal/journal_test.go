@@ -16,6 +16,7 @@ import (
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -106,9 +107,9 @@ func TestEveryTornEndIsSurvived(t *testing.T) {
 		if whole := bytes.Count(text[:min(end+1, len(text))], []byte("\n")); j.Done() != max(0, whole-2) {
 			t.Fatalf("cut at %d: %d results", end, j.Done())
 		}
-		j.UseCommand([]string{"sim"}, false)
+		j.UseSimulator(sim.Identity{Command: []string{"sim"}}, false)
 		after, _ := os.ReadFile(j.Path())
-		if again, err := open(t, first.Settings, after); err != nil || again.Done() != j.Done() || again.Command == nil || !bytes.HasSuffix(after, []byte("\n")) {
+		if again, err := open(t, first.Settings, after); err != nil || again.Done() != j.Done() || again.Simulator.Command == nil || !bytes.HasSuffix(after, []byte("\n")) {
 			t.Fatalf("cut at %d, then written to: %v", end, err)
 		}
 	}
@@ -141,8 +142,8 @@ func TestAFailedWriteIsNoBadInput(t *testing.T) {
 	j, _ := written(t)
 	j.file.handle.Close()
 	j.file.handle, _ = os.Open(j.Path())
-	err := j.UseCommand([]string{"sim"}, false)
-	if _, failed := errors.AsType[sheet.Failure](err); !failed || !says(err, "what it holds is safe") || j.Command != nil {
+	err := j.UseSimulator(sim.Identity{Command: []string{"sim"}}, false)
+	if _, failed := errors.AsType[sheet.Failure](err); !failed || !says(err, "what it holds is safe") || j.Simulator.Command != nil {
 		t.Errorf("got %v", err)
 	}
 }
@@ -244,9 +245,9 @@ func TestReuseFindsRowsByWhatTheyHold(t *testing.T) {
 		if c.earlier != "" {
 			path = temporary(t, "earlier.csv", c.earlier)
 		}
-		err, got := j.Reuse([]string{path}, sheet.Format{}), ""
+		err, got := j.Reuse([]string{path}, sheet.Format{}, false), ""
 		again, _ := open(t, j.Settings, j.file.text)
-		for _, run := range again.Known() {
+		for _, run := range Plain(again.Reused) {
 			got += fmt.Sprintf("%d:%v ", run.Row, run.Outputs[0])
 		}
 		if got != c.want && !says(err, c.want) {

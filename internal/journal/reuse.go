@@ -1,9 +1,11 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
@@ -18,22 +20,31 @@ const MostReused = 100_000
 // Reuse takes in earlier runs, from journals or tables of results, and tells how
 // many. The journal keeps them, so that the study resumes without those files.
 // Once it has drawn a run it takes no more: its plans rest on what was known.
-func (j *Journal) Reuse(paths []string, format sheet.Format) error {
+// The runs of another simulator are only hints, unless the user vouches that it is the same.
+func (j *Journal) Reuse(paths []string, format sheet.Format, vouched bool) error {
 	if len(j.order) > 0 {
-		j.Tell(words.New("the study has begun, so --reuse adds nothing now; runs reused at its start: {1}", words.Count(len(j.Reused))))
+		j.Tell(words.New("the study has begun, so --reuse adds nothing now; runs reused at its start: {1}", words.Count(len(j.Reused)+len(j.Hints))))
 		return nil
 	}
-	m := &matcher{Journal: j, taken: map[string]bool{}}
+	known, hints := &matcher{Journal: j, taken: map[string]taken{}}, &matcher{Journal: j, taken: map[string]taken{}}
 	for _, path := range paths {
-		earlier, err := j.readEarlier(path, format)
+		earlier, err := j.readEarlier(path, format, vouched)
 		if err != nil {
 			return err
 		}
 		counts := map[verdict]int{}
 		for _, e := range earlier {
-			counts[m.take(e)]++
+			m := known
+			if e.Hint {
+				m = hints
+			}
+			v, err := m.take(e, path)
+			if err != nil {
+				return err
+			}
+			counts[v]++
 		}
-		if len(m.entries) > MostReused {
+		if len(known.entries)+len(hints.entries) > MostReused {
 			return tooMany()
 		}
 		summary := words.New("runs reused from {1}: {2} of {3}", path, words.Count(counts[usable]), words.Count(len(earlier)))
@@ -48,18 +59,18 @@ func (j *Journal) Reuse(paths []string, format sheet.Format) error {
 		}
 		j.Tell(summary)
 	}
-	return j.append(entry{Reused: m.entries})
+	return j.append(entry{Reused: slices.Concat(known.entries, hints.entries)})
 }
 
 func tooMany() error { return words.New("--reuse takes at most {1} runs", words.Count(MostReused)) }
 
-func (j *Journal) readEarlier(path string, format sheet.Format) (earlier []resultEntry, err error) {
+func (j *Journal) readEarlier(path string, format sheet.Format, vouched bool) (earlier []resultEntry, err error) {
 	if _, isJournal := Peek(path); isJournal || strings.HasSuffix(path, ".jsonl") {
-		return j.readJournal(path)
+		return j.readJournal(path, vouched)
 	}
 	err = sim.ReadResults(path, format, j.Source, j.Source.Question.Inputs, func(row sim.Returned) error {
 		cells := sim.Unexport(row.Cells)
-		if earlier = append(earlier, resultEntry{row.Number, cells, outputs{cells}}); len(earlier) > MostReused {
+		if earlier = append(earlier, resultEntry{Row: row.Number, Scenario: cells, Outputs: outputs{cells}}); len(earlier) > MostReused {
 			return tooMany()
 		}
 		return nil
@@ -68,7 +79,7 @@ func (j *Journal) readEarlier(path string, format sheet.Format) (earlier []resul
 }
 
 // readJournal needs no lock, since a line that is half written is left out.
-func (j *Journal) readJournal(path string) (earlier []resultEntry, err error) {
+func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, sheet.Unreadable(path, err)
@@ -80,6 +91,10 @@ func (j *Journal) readJournal(path string) (earlier []resultEntry, err error) {
 	study, places := entries[0].Study, map[int]int{}
 	if was := identity(entries); study.Version == 1 && !j.sameSource(was) {
 		return nil, words.New("--reuse: {1} is a journal of version 1, which holds no scenarios, and its table {2} differs from {3}; resume it with --export FILE, and reuse that", path, was.File, j.Source.Name)
+	}
+	another := !vouched && !j.sameSimulator(entries)
+	if another {
+		j.Tell(words.New("{1} was made with another simulator command, or other files, so its runs only train the model; add --command-moved if the simulator is the same", path))
 	}
 	for _, e := range entries {
 		results := e.Reused
@@ -95,6 +110,7 @@ func (j *Journal) readJournal(path string) (earlier []resultEntry, err error) {
 			r.Scenario = slices.DeleteFunc(r.Scenario, func(f sheet.Field) bool {
 				return sheet.Find([]string{study.Weight}, f.Name) == 0 && sheet.Find(j.Source.Question.Inputs, f.Name) < 0
 			})
+			r.Hint = r.Hint || another
 			places[r.Row], earlier = len(earlier), append(earlier, r)
 		}
 	}
@@ -114,20 +130,52 @@ const (
 type matcher struct {
 	*Journal
 	entries []resultEntry
-	taken   map[string]bool
+	taken   map[string]taken // by name
 	rows    map[uint64][]int // of a table, by their inputs; made when a row's number does not help
 }
 
-func (m *matcher) take(e resultEntry) verdict {
+// taken is where a run was first found, and its results there.
+type taken struct {
+	path    string
+	number  int
+	results sheet.Record
+}
+
+// take refuses two results of one run that disagree. On a space a scenario may
+// have had several runs, of a simulator with randomness of its own.
+func (m *matcher) take(e resultEntry, path string) (verdict, error) {
 	run, v := m.match(e)
-	if v != usable {
-		return v
+	if run == nil {
+		return v, nil
 	}
-	if _, lack := m.Source.Outputs(run.Run, e.Outputs.Record); lack != nil {
-		return incomplete
+	_, lack := m.Source.Outputs(run.Run, e.Outputs.Record)
+	if lack != nil {
+		return incomplete, nil
 	}
-	m.taken[name(run)] = true
-	m.entries = append(m.entries, *m.result(run.Job, m.added(e.Outputs.Record, m.Source.Scenario(run.Run))))
+	results := m.added(e.Outputs.Record, m.Source.Scenario(run.Run))
+	if v == repeated {
+		first := m.taken[name(run)]
+		_, conflict := (&batch{Journal: m.Journal}).changes(first.results, results)
+		switch {
+		case conflict == nil || e.Hint:
+			return repeated, nil
+		case m.Source.Table != nil || first.path != path && first.number == e.Row:
+			cell, _ := results.Get(conflict.Name)
+			return v, words.New("--reuse: {1} and {2} disagree on {3} of scenario {4}: {5} against {6}; reuse only the right one",
+				first.path, path, sheet.Quote(conflict.Name), strconv.Itoa(cmp.Or(run.Row, e.Row)), sheet.Quote(conflict.String()), sheet.Quote(cell.String()))
+		}
+	}
+	m.taken[name(run)] = taken{path, e.Row, results}
+	result := m.result(run.Job, results)
+	result.Hint = e.Hint
+	m.entries = append(m.entries, *result)
+	return usable, nil
+}
+
+func (m *matcher) verdictOn(run *Run) verdict {
+	if m.taken[name(run)].path != "" {
+		return repeated
+	}
 	return usable
 }
 
@@ -141,16 +189,11 @@ func (m *matcher) match(e resultEntry) (*Run, verdict) {
 		run := &Run{Job: sim.Job{Run: scenario.Run{Inputs: inputs}}}
 		if !complete {
 			return nil, foreign
-		} else if m.taken[name(run)] {
-			return nil, repeated
 		}
-		return run, usable
+		return run, m.verdictOn(run)
 	}
 	if run := m.newRun(runEntry{Row: e.Row}); run != nil && (e.Scenario == nil || m.holds(run, e)) {
-		if m.taken[name(run)] {
-			return nil, repeated
-		}
-		return run, usable
+		return run, m.verdictOn(run)
 	}
 	if !complete {
 		return nil, foreign
@@ -159,15 +202,20 @@ func (m *matcher) match(e resultEntry) (*Run, verdict) {
 		m.rows = m.Source.RowsByInputs()
 	}
 	key, v := sheet.InputsKey(inputs), foreign
+	var found *Run
 	for i, row := range m.rows[key] {
-		if run := m.newRun(runEntry{Row: row}); m.holds(run, e) {
-			if v = repeated; !m.taken[name(run)] {
-				m.rows[key][i], m.rows[key] = m.rows[key][0], m.rows[key][1:]
-				return run, usable
-			}
+		run := m.newRun(runEntry{Row: row})
+		if !m.holds(run, e) {
+			continue
+		}
+		found, v = run, m.verdictOn(run)
+		if v == usable { // it goes to the back, so that like rows are not gone through again and again
+			m.rows[key][i] = m.rows[key][0]
+			m.rows[key] = append(m.rows[key][1:], row)
+			break
 		}
 	}
-	return nil, v
+	return found, v
 }
 
 // holds compares every column that both have, since the simulator gets them all.
@@ -187,23 +235,28 @@ func (m *matcher) holds(run *Run, e resultEntry) bool {
 }
 
 func (j *Journal) applyReused(entries []resultEntry) bool {
-	j.Reused, j.runs = nil, map[int]*Run{}
+	j.Reused, j.Hints, j.runs = nil, nil, map[int]*Run{}
 	for _, e := range entries {
 		inputs, complete := j.Source.InputsOf(e.Scenario)
 		run := j.newRun(runEntry{e.Row, inputs})
 		if run == nil || j.Source.Space != nil && !complete || !j.complete(run, e.Outputs.Record) {
 			return false
 		}
-		if j.Reused = append(j.Reused, run); run.Row > 0 {
+		if e.Hint {
+			j.Hints = append(j.Hints, run)
+			continue
+		}
+		j.Reused = append(j.Reused, run)
+		if run.Row > 0 {
 			j.runs[run.Row] = run
 		}
 	}
 	return true
 }
 
-// Known lists the reused runs for the sampler.
-func (j *Journal) Known() (runs []scenario.Run) {
-	for _, run := range j.Reused {
+// Plain lists runs as the sampler takes them.
+func Plain(list []*Run) (runs []scenario.Run) {
+	for _, run := range list {
 		runs = append(runs, run.Run)
 	}
 	return runs

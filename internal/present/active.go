@@ -163,7 +163,8 @@ func (p Presenter) learned(run study.ActiveRun) (blocks []tables.Block) {
 			}
 		}
 		blocks = append(blocks, p.paragraph(p.T("How much each input matters, by the model: {1}.", p.List(parts)),
-			when(len(parts) < len(inputs), p.T("All others together: {1}%.", strconv.FormatFloat(100*rest, 'f', 0, 64)))))
+			when(len(parts) < len(inputs), p.T("All others together: {1}%.", strconv.FormatFloat(100*rest, 'f', 0, 64))),
+			p.T("Each share is the effect of drawing that input anew, scaled so that all sum to 100%. They ignore any correlation between inputs.")))
 	}
 	if run.Likeliest != nil {
 		for j := 0; run.Importance == nil && j < min(len(inputs), mostInputs) || len(inputs) == 1 && j == 0; j++ {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -32,12 +33,13 @@ type Journaled struct {
 	Retries     int     `json:"retries"` // runs that have a result, but failed before
 	Attempts    []Fault `json:"failed_attempts"`
 	Reused      int     `json:"reused"`
+	Hints       int     `json:"reused_for_training"` // runs of another simulator
 
 	Definition sheet.Definition `json:"-"` // of a space
 
-	Untried   int        `json:"-"` // runs that were not started, since the first all failed
-	Simulator []string   `json:"-"`
-	Runs      []Finished `json:"-"`
+	Untried   int          `json:"-"` // runs that were not started, since the first all failed
+	Simulator sim.Identity `json:"-"`
+	Runs      []Finished   `json:"-"`
 	// ForAssessor asks for all that someone needs who must check the study.
 	ForAssessor bool `json:"-"`
 }
@@ -61,6 +63,7 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 	r.Add(p.paragraph(
 		when(run.Reused > 0 && run.Problem.Table != nil, p.T("Rows that earlier runs had made known, at no cost: {1}.", count(run.Reused))),
 		when(run.Reused > 0 && run.Problem.Table == nil, p.T("Earlier runs that helped to train the model: {1}.", count(run.Reused))),
+		when(run.Hints > 0, p.T("Earlier runs of another simulator, which only trained the model and are not in the estimate: {1}.", count(run.Hints))),
 		when(len(run.Attempts) > 0, p.T("Failed attempts: {1}.", count(len(run.Attempts)))),
 		when(run.Retries > 0, p.T("Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe.", count(run.Retries)))))
 	if run.ForAssessor {
@@ -69,12 +72,28 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 		r.Add(p.worstRuns(run)...)
 		r.Add(p.failedAttempts(run)...)
 		r.Add(tables.Heading(p.T("For checking")), p.paragraph(p.T("The fingerprint of {1} (SHA-256):", run.Problem.Name)), tables.Verbatim{run.Fingerprint})
-		if run.Simulator != nil {
-			r.Add(p.paragraph(p.T("The simulator:")), tables.Verbatim{strings.Join(run.Simulator, " ")})
-		}
+		r.Add(p.simulator(run.Simulator)...)
 	}
 	r.Add(p.paragraph(p.T("Journal: {1}", run.Journal)))
 	return r
+}
+
+// simulator gives the command, and the checksum of each file that it names.
+func (p Presenter) simulator(id sim.Identity) (list []tables.Block) {
+	if id.Command == nil {
+		return nil
+	}
+	var sums tables.Verbatim
+	for _, file := range id.Files {
+		if file.SHA256 != "" {
+			sums = append(sums, file.SHA256+"  "+file.Name)
+		}
+	}
+	list = blocks(p.paragraph(p.T("The simulator:")), tables.Verbatim{strings.Join(id.Command, " ")})
+	if sums != nil {
+		list = append(list, p.paragraph(p.T("The files that it names (SHA-256):")), sums)
+	}
+	return list
 }
 
 // definition gives a space in full.

@@ -155,7 +155,7 @@ func cellOf(value json.RawMessage) (c Cell) {
 	case 'n':
 	case '[': // R writes every value as a list
 		var list []json.RawMessage
-		if json.Unmarshal(value, &list) == nil && len(list) == 1 && list[0][0] != '[' {
+		if json.Unmarshal(value, &list) == nil && len(list) == 1 && list[0][0] != '[' && list[0][0] != '{' {
 			return cellOf(list[0])
 		}
 		c.Text = compact(value)

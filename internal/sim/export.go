@@ -19,42 +19,30 @@ type Exported struct {
 // exportColumns come first. A user's column of such a name gets a prefix.
 var exportColumns = []string{sheet.RowColumn, "round", "weight"}
 
-// Export is runs under a header, with a column for each output that any of them has.
-func Export(runs []Exported) [][]string {
-	rows, places := [][]string{slices.Clone(exportColumns)}, map[string]int{}
+// Record is its cells, under the names of their columns.
+func (e Exported) Record() (r sheet.Record) {
 	whole := func(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
-	for _, run := range runs {
-		row := []string{whole(run.Number), whole(run.Round), sheet.NumberCell(run.Weight).String()}
-		put := func(name string, cell sheet.Cell) {
-			if places[name] == 0 {
-				places[name], rows[0] = len(rows[0]), append(rows[0], name)
-			}
-			row = append(row, make([]string, len(rows[0])-len(row))...)
-			row[places[name]] = cell.String()
-		}
-		for _, f := range run.Scenario {
-			if sheet.Own(f.Name) {
-				continue
-			} else if sheet.Find(exportColumns, f.Name) >= 0 {
-				f.Name = "input_" + f.Name
-			}
-			put(f.Name, f.Cell)
-		}
-		for _, f := range run.Results {
-			given, _ := run.Scenario.Get(f.Name)
-			if given.Text != "" && sheet.Same(given, f.Cell, 0) { // the simulator only echoed it
-				continue
-			} else if given.Text != "" || sheet.Find(exportColumns, f.Name) >= 0 {
-				f.Name = "output_" + f.Name
-			}
-			put(f.Name, f.Cell)
-		}
-		rows = append(rows, row)
+	for i, text := range []string{whole(e.Number), whole(e.Round), sheet.NumberCell(e.Weight).String()} {
+		r = append(r, sheet.Field{Name: exportColumns[i], Cell: sheet.Cell{Text: text}})
 	}
-	for i := range rows {
-		rows[i] = append(rows[i], make([]string, len(rows[0])-len(rows[i]))...)
+	for _, f := range e.Scenario {
+		if sheet.Own(f.Name) {
+			continue
+		} else if sheet.Find(exportColumns, f.Name) >= 0 {
+			f.Name = "input_" + f.Name
+		}
+		r = append(r, f)
 	}
-	return rows
+	for _, f := range e.Results {
+		given, _ := e.Scenario.Get(f.Name)
+		if given.Text != "" && sheet.Same(given, f.Cell, 0) { // the simulator only echoed it
+			continue
+		} else if given.Text != "" || sheet.Find(exportColumns, f.Name) >= 0 {
+			f.Name = "output_" + f.Name
+		}
+		r = append(r, f)
+	}
+	return r
 }
 
 // Unexport takes our own columns out of a line, and gives the user's their names back.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -61,7 +61,10 @@ func lastObject(printed []byte) (sheet.Record, error) {
 	return outputs, nil
 }
 
-// finiteJSON rewrites, outside of strings, what Python and C print for the numbers that JSON lacks.
+// notFinite matches what Python, C, Go and R print for infinity, and then for no number.
+var notFinite = regexp.MustCompile(`(?i)^(?:(\+?inf(?:inity)?|1\.#inf0*)\b|nan\(\w*\)|(?:nan?|1\.#(?:ind|qnan)0*)\b)`)
+
+// finiteJSON rewrites those, outside of strings, since JSON lacks them.
 func finiteJSON(text []byte) []byte {
 	out, inString := make([]byte, 0, len(text)), false
 	for i := 0; i < len(text); i++ {
@@ -70,14 +73,15 @@ func finiteJSON(text []byte) []byte {
 			inString = c == '"' && !inString
 		case inString && c == '\\' && i+1 < len(text):
 			out, i = append(out, c), i+1
-		case !inString && (c|0x20 == 'i' || c|0x20 == 'n') && valueMayStart(out):
-			word := text[i:min(i+9, len(text))]
-			word = word[:len(word)-len(bytes.TrimLeft(word, "INafinty"))]
-			if slices.Contains([]string{"Infinity", "Inf", "inf"}, string(word)) {
-				out, i = append(out, "1e999"...), i+len(word)-1
+		case !inString && strings.IndexByte("iInN1+", c) >= 0 && valueMayStart(out):
+			word := notFinite.FindSubmatch(text[i:min(i+16, len(text))])
+			switch {
+			case word == nil:
+			case word[1] != nil:
+				out, i = append(out, "1e999"...), i+len(word[0])-1
 				continue
-			} else if slices.Contains([]string{"NaN", "nan"}, string(word)) {
-				out, i = append(bytes.TrimSuffix(out, []byte("-")), "null"...), i+len(word)-1
+			default:
+				out, i = append(bytes.TrimSuffix(out, []byte("-")), "null"...), i+len(word[0])-1
 				continue
 			}
 		}

@@ -58,7 +58,7 @@ const mostOutput = 64 << 20
 func (p Program) Check() error {
 	if _, err := exec.LookPath(p.Command[0]); errors.Is(err, exec.ErrNotFound) {
 		return p.cannotStart(words.New("no such program is on the PATH; write ./ before one in this folder"))
-	} else if err != nil {
+	} else if err != nil && !errors.Is(err, exec.ErrDot) {
 		return p.cannotStart(err)
 	}
 	return nil
@@ -77,7 +77,10 @@ func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, 
 	}
 	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: 400, overflow: stop}
 	cmd := exec.CommandContext(ctx, p.Command[0], p.Command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).JSON(), '\n')), stdout, stderr
+	if errors.Is(cmd.Err, exec.ErrDot) { // Windows finds a program in the current folder, and the user named it
+		cmd.Err = nil
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).Finite().JSON(), '\n')), stdout, stderr
 	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
 	cmd.WaitDelay = time.Second // a child may hold the pipes open
 	detach(cmd)

@@ -95,7 +95,7 @@ func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []An
 func (t *trial) experiment() importance.Experiment {
 	e := importance.Experiment{
 		Inputs: len(t.problem.Source.Inputs()), Outputs: len(t.problem.Question.Outputs), Target: t.problem.Target,
-		Simulate: t.simulate, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.Terse,
+		Simulate: t.simulate, Steer: t.problem.Steer, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.Terse,
 	}
 	if t.Pictures || t.Watch != nil {
 		e.Watch = t.watch
@@ -192,7 +192,7 @@ func (p Problem) nameOf(run scenario.Run) string {
 }
 
 func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
-	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Memory: p.Memory, Settings: s.Active}
+	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Hints: p.Hints, Memory: p.Memory, Settings: s.Active}
 	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, p.vouched(s)
 	switch m {
 	case settings.ActiveClassic:

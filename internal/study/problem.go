@@ -34,9 +34,11 @@ type Problem struct {
 	// Smooth says that the outcome is known to have no isolated exceptions.
 	Smooth bool
 
-	Memory  active.Memory  // nil for none
-	Known   []scenario.Run // paid for earlier
-	Learned []int          // the inputs that a model may use; nil for all
+	Memory  active.Memory      // nil for none
+	Known   []scenario.Run     // paid for earlier
+	Hints   []scenario.Run     // of another simulator
+	Steer   scenario.Simulator // nil, or see importance.Experiment
+	Learned []int              // the inputs that a model may use; nil for all
 	// Within, if set, is false of scenarios that lie outside the subset, and need no simulation.
 	Within func(inputs []float64) bool
 

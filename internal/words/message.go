@@ -51,14 +51,14 @@ var matcher = language.NewMatcher([]language.Tag{language.English, language.Simp
 // Match picks the language for a list of wishes: locales such as zh_CN.UTF-8,
 // parted by colons, or a browser's Accept-Language.
 func Match(wishes string) (l Language, found bool) {
-	var list []string
-	for wish := range strings.SplitSeq(wishes, ":") {
-		if locale, _, _ := strings.Cut(wish, "."); !strings.Contains(wish, ";") {
-			wish = locale
+	var tags []language.Tag
+	for _, wish := range strings.FieldsFunc(wishes, func(letter rune) bool { return letter == ':' || letter == ',' }) {
+		if !strings.Contains(wish, ";") {
+			wish, _, _ = strings.Cut(strings.Replace(wish, "@", ".", 1), ".")
 		}
-		list = append(list, wish)
+		parsed, _, _ := language.ParseAcceptLanguage(wish) // one at a time, as a bad one would void them all
+		tags = append(tags, parsed...)
 	}
-	tags, _, _ := language.ParseAcceptLanguage(strings.Join(list, ","))
 	_, index, confidence := matcher.Match(tags...)
 	return Languages[min(index, 1)], confidence != language.No
 }

@@ -55,7 +55,7 @@ func TestARangeHasOneNotation(t *testing.T) {
 }
 
 func TestLanguagesAreMatched(t *testing.T) {
-	for wishes, want := range map[string]Language{"zh_CN.UTF-8": Chinese, "zh-CN,zh;q=0.9,en;q=0.8": Chinese, "fr:zh:en": Chinese, "en-GB,zh;q=0.5": English, "C": English, "de": English} {
+	for wishes, want := range map[string]Language{"zh_CN.UTF-8": Chinese, "zh-CN,zh;q=0.9,en;q=0.8": Chinese, "fr:zh:en": Chinese, "zh_CN:C": Chinese, "zh_CN@pinyin": Chinese, "en-GB,zh;q=0.5": English, "C": English, "de": English} {
 		if got, _ := Match(wishes); got != want {
 			t.Errorf("%s gives %s", wishes, got)
 		}
