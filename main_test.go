@@ -1,11 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -55,10 +55,26 @@ func (s scenario) margin() float64 { return s.Gap - s.Speed*(1.1+s.Glance) - s.S
 // simulator logs its input to calls.log. For dangerous scenarios, it misbehaves
 // as the variable FAULT says; "slow" refuses slow ones.
 func simulator() {
-	input, _ := io.ReadAll(os.Stdin)
-	log, _ := os.OpenFile("calls.log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	log.Write(input)
-	var s scenario
+	if os.Getenv("BRAKERISK_RUN") == "" {
+		appendTo("starts.log", "started\n")
+	}
+	for input := bufio.NewScanner(os.Stdin); input.Scan(); {
+		appendTo("calls.log", input.Text()+"\n")
+		simulate(input.Bytes())
+	}
+}
+
+func appendTo(name, text string) {
+	log, _ := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	log.WriteString(text)
+	log.Close()
+}
+
+func simulate(input []byte) {
+	var s struct {
+		scenario
+		Run int `json:"brakerisk_run"`
+	}
 	json.Unmarshal(input, &s)
 	fmt.Println("chatter")
 	if os.Getenv("FAULT") == "slow" && s.Speed <= 15 {
@@ -81,7 +97,13 @@ func simulator() {
 			}
 		case "hang":
 			time.Sleep(time.Minute)
+		case "muddled":
+			s.Run++
 		}
+	}
+	if s.Run > 0 {
+		fmt.Printf("got %s\n{\"brakerisk_run\": %d, \"margin\": %v, \"ttc\": Infinity}\n", input, s.Run, s.margin())
+		return
 	}
 	fmt.Printf("{\"margin\": %v, \"ttc\": Infinity}\n", s.margin())
 }
@@ -136,6 +158,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"active nothing.csv --inputs a --mean b": "cannot read nothing.csv", "repeat --methods ratio": "does not apply", table: "name a target",
 		"active --limit 2": "between 0% and 100%", "active --limit low": "such as 1e-3", "active --limit 1% --methods random": "in rounds", "active --range 0:1": "only to --mean",
 		table + "--mean impact --range 5:1": "LOW:HIGH", table + "--mean impact --range 0:inf": "LOW:HIGH", table + "--slope impact~speed --limit 1": "add --smooth",
+		table + "--mean impact --versus impact>0": "needs --rate", "active --versus margin<1": "needs a table", table + "--mean impact --keep-running": "needs a simulator",
 		"--extra-inputs 49": "0 to 48", "-n 1e7 --export x.csv": "at most", "active --inflate -1": "such as 1.5", table + "--mean impact --inflate 0.5": "built-in", table + "--mean impact --methods oracle": "does not apply",
 		table + "--mean crash": "it has: speed, distance", table + "--mean impact --total impact": "two targets", table + "--rate impact": "--rate takes",
 		table + "--mean y -- no-such-program": "cannot start", table + "--mean impact --timeout 1s": "needs a simulator", table + "--mean impact -o testdata/example/aeb.csv": "would overwrite",

@@ -104,13 +104,14 @@ func await(t *testing.T, cmd *exec.Cmd, calls int) (ended chan error) {
 
 func TestKillsAndBatchesLeaveTheEstimateAlone(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{study, onSpace} {
+	for _, c := range []struct{ line, flag string }{{study, ""}, {onSpace, "--keep-running "}} {
+		line, flag := c.line, c.flag
 		t.Run(strings.Fields(line)[1], func(t *testing.T) {
 			t.Parallel()
 			const kills, jobs = 20, 2
 			dir, rng := newStudy(t), rand.New(rand.NewPCG(1, 1))
 			for range kills {
-				cmd := command(dir, line+"--jobs 2 -- sim")
+				cmd := command(dir, line+flag+"--jobs 2 -- sim")
 				ended := await(t, cmd, len(lines(dir, "calls.log"))+rng.IntN(6))
 				time.Sleep(time.Duration(rng.IntN(8000)) * time.Microsecond)
 				cmd.Process.Kill()

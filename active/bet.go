@@ -44,7 +44,7 @@ func (e excess) less(t float64) float64 { return e.sum - t*e.count }
 // excessOf reads a y, a total or a term. Without a subset, those do not hold their count.
 func excessOf(y []float64, count float64) excess {
 	if len(y) > 1 {
-		count = y[1]
+		count = y[len(y)-1]
 	}
 	return excess{y[0], count}
 }
@@ -71,7 +71,7 @@ func (h history) gambler(sign float64) gambler {
 		// error grows with the outcomes, so it gets a bet only if they are 0 or 1.
 		round := &h.rounds[k]
 		b := g.bet(round)
-		if b.draws != nil && (round.Fallback != search.Pilot || round.Replicates == nil || h.target.IsRate()) {
+		if b.draws != nil && (round.Fallback != search.Pilot || round.Replicates == nil || !h.target.NeedsRange()) {
 			g.rounds = append(g.rounds, b)
 		}
 	}
@@ -93,7 +93,8 @@ func (g gambler) bet(r *Round) bet {
 	for i, d := range r.Draws {
 		y := r.y[i]
 		if y == nil {
-			y = []float64{g.sign * g.end, 1}[:len(base)]
+			y = slices.Repeat([]float64{1}, len(base))
+			y[0] = g.sign * g.end
 		}
 		term := d.term(y)
 		switch {

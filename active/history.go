@@ -123,7 +123,7 @@ func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 		e.Rule = importance.NoRule
 	}
 	e.Approximate = !h.target.HasProof()
-	if !e.Approximate && !h.target.IsRate() {
+	if h.target.NeedsRange() {
 		e.Outcomes = &h.outcomes
 	}
 	return e

@@ -31,13 +31,17 @@ func (s *Sampler) Ranking(ctx context.Context) []search.Influence {
 	return s.guide.Ranking(ctx, s.stream("ranking"))
 }
 
-// LikeliestHits lists up to count runs that met the condition of a rate, the
-// likeliest first.
+// Outlook is what the models believe now, of a new pool.
+func (s *Sampler) Outlook(ctx context.Context) *search.Outlook {
+	return s.guide.Look(ctx, s.stream("outlook"))
+}
+
+// LikeliestHits lists up to count runs that are hits, the likeliest first.
 func (s *Sampler) LikeliestHits(count int) []scenario.Run {
 	var hits []scenario.Run
 	var rarities []float64
 	for _, run := range s.known {
-		if s.Target.IsRate() && s.Target.Outcome(run.Outputs)[0] == 1 {
+		if s.Target.IsHit(run.Outputs) {
 			hits, rarities = append(hits, run), append(rarities, s.Source.Rarity(run))
 		}
 	}

@@ -102,8 +102,10 @@ type Outcomes struct {
 // Outcomes is the given range or, if that is zero, the one seen so far. An outcome that
 // has only been 0 or 1 can be either. Outside a total's subset it counts as 0.
 func (v Evidence) Outcomes(target *Target, given Interval) Outcomes {
-	o := Outcomes{Interval{0, 1}, !target.IsRate()}
-	if given.Low < given.High {
+	o := Outcomes{Interval{0, 1}, target.NeedsRange()}
+	if target.IsVersus() {
+		o.Low = -1
+	} else if given.Low < given.High {
 		o = Outcomes{given, false}
 	} else if v.Runs > 0 && v.graded[0] {
 		o.Interval = Interval{v.least[0], v.most[0]}
@@ -161,6 +163,8 @@ func (v Evidence) Explain(target *Target, e Estimate, unseen float64) Estimate {
 // outcomes that have never been negative to 0 and above.
 func (v Evidence) Possible(target *Target, i Interval) Interval {
 	switch {
+	case target.IsVersus():
+		return Interval{min(max(i.Low, -1), 1), min(max(i.High, -1), 1)}
 	case target.kind == slope || v.Runs == 0 || slices.Min(v.least[:target.own]) < 0:
 		return i
 	case !v.YesOrNo():

@@ -11,12 +11,13 @@ type Target struct {
 	// Quantities are all that y depends on. The tests of the subset come last.
 	Quantities []Quantity
 
-	kind         kind
-	event, among Condition
-	own          int        // how many quantities come before those of the subset
-	scale        float64    // the sum of the weights, for a total; else 1
-	origin       [2]float64 // of a slope's y and x
-	centred      bool
+	kind          kind
+	event, among  Condition
+	first, second Condition  // of two systems
+	own           int        // how many quantities come before those of the subset
+	scale         float64    // the sum of the weights, for a total; else 1
+	origin        [2]float64 // of a slope's y and x
+	centred       bool
 }
 
 type kind int
@@ -26,6 +27,7 @@ const (
 	total
 	ratio
 	slope
+	versus
 )
 
 func newTarget(k kind, quantities ...Quantity) Target {
@@ -44,6 +46,20 @@ func Rate(event Condition) Target {
 
 // Negative is the rate at which the first output is below 0.
 var Negative = Rate(If(Quantity{Comparison: Below}))
+
+// Versus is the rate of one condition less that of another, in the same scenarios.
+func Versus(first, second Condition) Target {
+	t := newTarget(versus, slices.Concat(slices.Concat(first...), slices.Concat(second...))...)
+	t.first, t.second = first, second
+	return t
+}
+
+// Paired is what the y of Versus holds, or a total of it: whether each system fails, and
+// whether the scenario lies inside the subset.
+type Paired struct{ First, Second, OnlySecond, Inside float64 }
+
+// PairedOf reads one.
+func PairedOf(y []float64) Paired { return Paired{y[1], y[1] - y[0], y[2], y[3]} }
 
 // Total is the weighted sum of an output, under weights that sum to weight.
 func Total(output int, weight float64) Target {
@@ -104,6 +120,8 @@ func (t Target) Size() int {
 	switch {
 	case t.kind == slope:
 		return 5
+	case t.kind == versus:
+		return 4
 	case t.kind == ratio || t.kind == mean && t.among != nil:
 		return 2
 	}
@@ -123,6 +141,13 @@ func (t *Target) Combine(values, y []float64) {
 	case t.kind == slope:
 		v, x := value-t.origin[0], values[1]-t.origin[1]
 		y[0], y[1], y[2], y[3], y[4] = inside*v, inside*x*v, inside*x, inside*x*x, inside
+	case t.kind == versus:
+		tests := 0
+		for _, all := range t.first {
+			tests += len(all)
+		}
+		first, second := t.first.combine(values), t.second.combine(values[tests:])
+		y[0], y[1], y[2], y[3] = inside*(first-second), inside*first, inside*second*(1-first), inside
 	case t.kind == ratio:
 		y[0], y[1] = inside*value, inside*values[1]
 	case len(y) == 2: // a mean in a subset is the ratio of the totals of y and of 1
@@ -137,8 +162,8 @@ func (t Target) Value(totals []float64) float64 {
 	switch len(totals) {
 	case 1:
 		return t.scale * totals[0]
-	case 2:
-		return totals[0] / totals[1]
+	case 2, 4:
+		return totals[0] / totals[len(totals)-1]
 	}
 	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
 	if one*xx-x*x <= 1e-13*x*x { // x is constant, but for rounding
@@ -154,6 +179,8 @@ func (t Target) Gradient(totals []float64) []float64 {
 		return []float64{t.scale}
 	case 2:
 		return []float64{1 / totals[1], -totals[0] / totals[1] / totals[1]}
+	case 4:
+		return []float64{1 / totals[3], 0, 0, -totals[0] / totals[3] / totals[3]}
 	}
 	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
 	b, s := t.Value(totals), one*xx-x*x
@@ -208,8 +235,22 @@ func (t *Target) Bears(i int, outputs []float64) bool {
 	return (i >= t.own || t.Includes(outputs)) && Finite(t.Quantities[i].Of(outputs))
 }
 
-// HasProof reports whether θ is a mean of outcomes, times Scale: a rate, a mean or a total.
-func (t Target) HasProof() bool { return t.kind == mean || t.kind == total }
+// HasProof reports whether θ is a mean of outcomes, times Scale: a rate, a mean, a total or a difference of rates.
+func (t Target) HasProof() bool { return t.kind != ratio && t.kind != slope }
+
+// NeedsRange reports whether that proof has to be told what an outcome can be.
+func (t Target) NeedsRange() bool { return t.HasProof() && !t.IsRate() && !t.IsVersus() }
+
+// IsVersus reports whether θ is a difference of two rates.
+func (t Target) IsVersus() bool { return t.kind == versus }
+
+// IsHit reports whether a run counts towards a rate or, of two systems, fails only the second.
+func (t *Target) IsHit(outputs []float64) bool {
+	if t.IsVersus() {
+		return PairedOf(t.Outcome(outputs)).OnlySecond == 1
+	}
+	return t.IsRate() && t.Margin(outputs) < 0 && t.Includes(outputs)
+}
 
 // Scale is the sum of the weights for a total, and else 1.
 func (t Target) Scale() float64 { return t.scale }
@@ -223,7 +264,7 @@ func (t Target) IsRate() bool { return t.event != nil }
 // IsPlainRate reports whether it is a rate over all scenarios.
 func (t Target) IsPlainRate() bool { return t.event != nil && t.among == nil }
 
-// Margin is negative where the condition of a rate holds: the run is a hit.
+// Margin is negative where the condition of a rate holds.
 func (t *Target) Margin(outputs []float64) float64 { return t.event.Margin(outputs) }
 
 // Finite reports whether x is neither NaN nor infinite.

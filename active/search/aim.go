@@ -58,7 +58,7 @@ func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h impor
 		pointsPerInput, leastPoints = 6, 3   // of a component: on average, and at least
 		apart                       = 1e-9   // keeps the centres' chances above 0
 	)
-	sample, points := learn.Pick(scores, resample(weights, sampleSize)), min(ess(weights), sampleSize)
+	sample, points := learn.Pick(scores, Resample(weights, sampleSize)), min(ess(weights), sampleSize)
 	columns := learn.Transposed(sample)
 	count := min(1+int(points)/pointsPerInput/len(columns), mostComponents)
 	nearest, part := slices.Repeat([]float64{1 / apart}, sampleSize), make([]int, sampleSize)

@@ -112,7 +112,7 @@ func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 	case p.Rows && m.rows != nil:
 		return m.rows
 	}
-	beliefs := m.Winner.Believe(ctx, p.columns, g.Inflate, max(g.Jobs, 1))
+	beliefs := m.Winner.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
 	if p.Rows {
 		m.rows = beliefs
 	}

@@ -69,7 +69,7 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 	// around the η of a scenario in the middle, which needs no estimate.
 	middle, typical := &Pool{Mass: []float64{1}}, slices.Clone(o.y)
 	for _, axis := range o.axes {
-		middle.columns = append(middle.columns, []float64{axis.Median})
+		middle.Columns = append(middle.Columns, []float64{axis.Median})
 	}
 	for j := range g.models {
 		o.beliefs = append(o.beliefs, g.beliefs(ctx, &g.models[j], p))

@@ -30,13 +30,13 @@ func (g *Guide) Ranking(ctx context.Context, rng *rand.Rand) (ranking []Influenc
 	}
 	// With f the prediction less the typical one, the total effect is
 	// E[f·(f − f′)]. Drawing by mass·|f| leaves the mean of sign(f)·(f − f′).
-	matter, others := resample(unusual, sampleSize), learn.Pick(resample(o.Mass, sampleSize), rng.Perm(sampleSize))
+	matter, others := Resample(unusual, sampleSize), learn.Pick(Resample(o.Mass, sampleSize), rng.Perm(sampleSize))
 	predict := func(anew int) []float64 {
 		var runs []scenario.Run
 		for k, i := range matter {
 			runs = append(runs, o.Run(i))
 			if anew >= 0 {
-				runs[k].Inputs[anew] = o.columns[anew][others[k]]
+				runs[k].Inputs[anew] = o.Columns[anew][others[k]]
 			}
 		}
 		return g.LookAt(ctx, runs, make([]float64, sampleSize)).Predicted

@@ -49,7 +49,7 @@ func (t tried) add(in *inputs, runs ...scenario.Run) tried {
 func (t tried) lacks(in *inputs, p *Pool, i int) (extreme, bool) {
 	for j := range in.axes {
 		if in.axes[j].Values != nil || p.farthest[i] > tail {
-			e, is := in.extreme(j, p.columns[j][i])
+			e, is := in.extreme(j, p.Columns[j][i])
 			if is && !t[e] {
 				return e, true
 			}

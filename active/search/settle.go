@@ -33,7 +33,7 @@ func (o *Outlook) Settling(chances []float64, limit float64) []float64 {
 // scenario leaves the mean as it is, so there it counts as the Centre.
 func (k Knowledge) Expected(eta []float64) float64 {
 	if len(eta) > 1 {
-		return eta[0] + k.Centre*(1-eta[1])
+		return eta[0] + k.Centre*(1-eta[len(eta)-1])
 	}
 	return eta[0]
 }

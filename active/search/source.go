@@ -53,10 +53,10 @@ func (in *inputs) description() *inputs { return in }
 // Pool is the candidates of a round. For any outcome, Σ mass·y is, or estimates
 // without bias, its total t.
 type Pool struct {
-	Mass []float64 // 0 for a candidate that must not be drawn
-	Rows bool      // candidate i is row i + 1 of a table
+	Mass    []float64    // 0 for a candidate that must not be drawn
+	Columns learn.Matrix // one for each input
+	Rows    bool         // candidate i is row i + 1 of a table
 
-	columns    learn.Matrix   // one for each input
 	wide       []float64      // the masses if the inputs were spread wider
 	farthest   []float64      // the largest score of each candidate's inputs
 	given      []scenario.Run // the candidates, if they are not those of a source
@@ -68,7 +68,7 @@ func (p *Pool) Run(i int) (run scenario.Run) {
 	if p.given != nil {
 		return p.given[i]
 	}
-	for _, column := range p.columns {
+	for _, column := range p.Columns {
 		run.Inputs = append(run.Inputs, column[i])
 	}
 	if p.Rows {
@@ -79,7 +79,7 @@ func (p *Pool) Run(i int) (run scenario.Run) {
 
 // newPool makes one of given scenarios.
 func (in *inputs) newPool(columns learn.Matrix, mass []float64) *Pool {
-	p := &Pool{Mass: mass, columns: columns, replicates: 1}
+	p := &Pool{Mass: mass, Columns: columns, replicates: 1}
 	for i := range mass {
 		squares, farthest := 0.0, 0.0
 		for j, column := range columns {

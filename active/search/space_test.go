@@ -22,8 +22,8 @@ func TestAPoolIsUnbiasedWhereverItIsAimed(t *testing.T) {
 	for range pools {
 		p, total := source.pool(importance.Mixture{astray}, 0, rng), 0.0
 		for i, mass := range p.Mass {
-			if p.columns[0][i] > 1 {
-				total += mass * p.columns[2][i]
+			if p.Columns[0][i] > 1 {
+				total += mass * p.Columns[2][i]
 			}
 		}
 		totals = append(totals, total)

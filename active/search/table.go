@@ -25,7 +25,7 @@ type Table struct {
 func NewTable(table scenario.Table) *Table {
 	const sampleSize = 8192 // enough for the quantiles of an input
 	t := &Table{inputs: inputs{poolSize: len(table.Mass)}}
-	sample := resample(table.Mass, sampleSize)
+	sample := Resample(table.Mass, sampleSize)
 	for j, column := range table.Columns {
 		values := slices.DeleteFunc(learn.Pick(column, sample), notFinite)
 		slices.Sort(values)
@@ -46,8 +46,8 @@ func NewTable(table scenario.Table) *Table {
 
 func notFinite(value float64) bool { return !importance.Finite(value) }
 
-// resample lists count places, at even steps of the cumulative weights.
-func resample(weights []float64, count int) (places []int) {
+// Resample lists count places, at even steps of the cumulative weights.
+func Resample(weights []float64, count int) (places []int) {
 	due, total := 0.5, floats.Sum(weights)
 	for i, weight := range weights {
 		for due += weight / total * float64(count); due >= 1; due-- {

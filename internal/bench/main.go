@@ -32,7 +32,8 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"verdicts", verdicts}, {"spaces", spaces}, {"tables", benchmarkTables},
+		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"verdicts", verdicts},
+		{"releases", releases}, {"regions", regions}, {"spaces", spaces}, {"tables", benchmarkTables},
 		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {

@@ -72,6 +72,8 @@ func speed() {
 	}
 	brakerisk("active testdata/example/cutin.toml --rate min_gap<0 --jobs 2 --budget 300 --journal "+filepath.Join(folder, "cutin"), "--", *python, "testdata/example/cutin.py").
 		show("300 simulations of the cut-in example, with its simulator's time", cost{})
+	brakerisk("active testdata/example/cutin.toml --rate min_gap<0 --keep-running --journal "+filepath.Join(folder, "kept"), "--", *python, "testdata/example/cutin.py").
+		show("2,000 of them with `--keep-running`", cost{wall: 10})
 	brakerisk("active --extra-inputs 8 --budget 300 --model gp").show("300 simulations, 10 inputs, `--model gp`", cost{cpu: 3})
 	brakerisk("active --extra-inputs 28 --model gp").show("2,000 simulations, 30 inputs, `--model gp`", cost{wall: 120, megabytes: 500})
 	brakerisk("active --extra-inputs 8 --budget 10000").show("10,000 simulations, 10 inputs", cost{cpu: 30})

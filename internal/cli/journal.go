@@ -120,6 +120,9 @@ func (j *journalFlags) run(ctx context.Context, problem study.Problem) error {
 	if err != nil {
 		return err
 	}
+	if program != nil {
+		defer program.Residents.Close()
+	}
 	// The journal hears of each run, and the loop only of whole rounds.
 	show, total := j.settings.Tell, min(j.settings.Active.Budget, problem.Source.Size())
 	j.settings.Progress = nil

@@ -35,6 +35,7 @@ func (c *command) offerProblem() *problemFlags {
 	c.offerOnce(&p.asked.Of, string(sheet.Rate), c.T("target: how often `CONDITION` holds, as in 'margin<0 or kind==cut_in'"))
 	c.offerOnce(&p.asked.Of, string(sheet.Ratio), c.T("target: one total over another, `A/B`"))
 	c.offerOnce(&p.asked.Of, string(sheet.Slope), c.T("target: the regression slope, `Y~X`"))
+	c.offerOnce(&p.asked.Versus, "versus", c.T("with --rate: the `CONDITION` under which a second system fails, in the same runs"))
 	c.offerOnce(&p.asked.Among, "among", c.T("only the scenarios that meet `CONDITION`"))
 	flags.StringVar(&p.format.Sheet, "sheet", "", c.T("the `NAME` of a workbook's sheet (default: the one with the columns)"))
 	flags.StringVar(&p.format.Encoding, "encoding", "", c.T("the `NAME` of a text file's encoding, such as gbk (default: UTF-8)"))
@@ -104,7 +105,7 @@ func (p *problemFlags) check(paths []string) error {
 	} else if len(paths) == 1 {
 		return cmp.Or(keepApart("output", p.output.path, paths...), keepApart("export", p.output.export, paths...))
 	}
-	for _, name := range []string{"inputs", "categorical", "weight", "among", string(p.asked.Kind)} {
+	for _, name := range []string{"inputs", "categorical", "weight", "versus", "among", string(p.asked.Kind)} {
 		if p.has(name) && p.settings.Problem != settings.AEB {
 			return words.New("--{1} needs a table, a space, or --problem aeb", name)
 		}
@@ -159,7 +160,7 @@ func (p *problemFlags) aeb() (*sheet.Source, error) {
 	if a.Weight = cmp.Or(a.Weight, "weight"); a.Inputs == nil {
 		a.Inputs = []string{"speed", "distance", "deceleration", "glance"}
 	}
-	if a.Kind == "" {
+	if a.Kind == "" && a.Versus == "" {
 		a.Kind, a.Of, a.Among = sheet.Mean, "reduction", cmp.Or(a.Among, "impact>0")
 	}
 	return sheet.FromColumns(string(settings.AEB), columns, a)
@@ -168,7 +169,7 @@ func (p *problemFlags) aeb() (*sheet.Source, error) {
 // pose makes a problem of the source, and enters its question among the settings of the JSON.
 func (p *problemFlags) pose() study.Problem {
 	s, q := p.source, p.source.Question
-	question := study.Question{Kind: string(q.Kind), Of: q.Of, Among: q.Among, Weight: q.Weight, Unit: s.Unit}
+	question := study.Question{Kind: string(q.Kind), Of: q.Of, Versus: q.Versus, Among: q.Among, Weight: q.Weight, Unit: s.Unit}
 	for _, output := range q.Outputs {
 		question.Outputs = append(question.Outputs, output.Name())
 	}
@@ -177,7 +178,7 @@ func (p *problemFlags) pose() study.Problem {
 		inputs = p.asked.Inputs
 	}
 	p.output.extra = []jsonField{textField("problem", s.Name), textField("inputs", inputs), textField("categorical", q.Categorical),
-		textField("weight", q.Weight), textField(string(q.Kind), q.Of), textField("among", q.Among)}
+		textField("weight", q.Weight), textField(string(q.Kind), q.Of), textField("versus", q.Versus), textField("among", q.Among)}
 	if s.Table != nil {
 		problem := study.OnTable(s.Name, *s.Table, question, s.Target)
 		problem.Hidden = s.Hidden

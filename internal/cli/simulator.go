@@ -21,13 +21,15 @@ import (
 // simulatorFlags are the user's program, and how to run it.
 type simulatorFlags struct {
 	*problemFlags
-	argv    []string // after --
-	timeout string
+	argv        []string // after --
+	timeout     string
+	keepRunning bool
 }
 
 func (p *problemFlags) offerSimulator() *simulatorFlags {
 	s := &simulatorFlags{problemFlags: p}
 	p.Flags().StringVar(&s.timeout, "timeout", "", p.T("the longest `TIME` for one simulation, as in 10m"))
+	p.Flags().BoolVar(&s.keepRunning, "keep-running", false, p.T("start the simulator once for each job, and exchange a line for each scenario"))
 	return s
 }
 
@@ -44,7 +46,7 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 	} else if dash >= 0 {
 		args, s.argv = args[:dash], args[dash:]
 	}
-	for _, name := range []string{"timeout", "command-moved"} {
+	for _, name := range []string{"timeout", "keep-running", "command-moved"} {
 		if s.has(name) && s.argv == nil {
 			return nil, words.New("--{1} needs a simulator after --", name)
 		}
@@ -64,6 +66,9 @@ func (s *simulatorFlags) program() (*sim.Program, error) {
 		return nil, nil
 	}
 	program := &sim.Program{Command: s.argv, Timeout: s.timeLimit(), Jobs: 1, Seed: s.settings.Seed, Source: s.source}
+	if s.keepRunning {
+		program.Residents = &sim.Residents{Tell: func(m words.Message) { s.note(s.language.Say(m)) }}
+	}
 	if s.has(settings.Jobs.Name) {
 		program.Jobs = s.settings.Jobs
 	}
@@ -97,6 +102,7 @@ func (s *simulatorFlags) repeat(ctx context.Context, problem study.Problem) (stu
 	}
 	ctx, stop := untilSignalled(ctx)
 	defer stop()
+	defer program.Residents.Close()
 	// One seed at a time, so that the runs get the same numbers whatever --jobs is.
 	inTurn := s.settings
 	inTurn.Jobs, problem.Simulate = 1, program.Simulator()

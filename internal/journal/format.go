@@ -40,6 +40,7 @@ type Study struct {
 	Weight      string     `json:"weight,omitempty"`
 	Target      sheet.Kind `json:"target"`
 	Of          string     `json:"of"`
+	Versus      string     `json:"versus,omitempty"`
 	Among       string     `json:"among,omitempty"`
 	Outputs     []string   `json:"outputs"`
 	Sampling

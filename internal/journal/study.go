@@ -19,7 +19,7 @@ func newStudy(source *sheet.Source, sampling Sampling) Study {
 			inputs = append(inputs, q.Inputs[j])
 		}
 	}
-	return Study{version, source.Identity, inputs, q.Categorical, q.Weight, q.Kind, q.Of, q.Among, q.Simulated(), sampling}
+	return Study{version, source.Identity, inputs, q.Categorical, q.Weight, q.Kind, q.Of, q.Versus, q.Among, q.Simulated(), sampling}
 }
 
 type flag struct{ name, value string }
@@ -29,7 +29,7 @@ func (s Study) flags() []flag {
 	size := func(n int) string { return strings.TrimPrefix(fmt.Sprint(n), "0") }
 	return []flag{
 		{"inputs", strings.Join(s.Inputs, ",")}, {"categorical", strings.Join(s.Categorical, ",")},
-		{"weight", s.Weight}, {string(s.Target), s.Of}, {"among", s.Among},
+		{"weight", s.Weight}, {string(s.Target), s.Of}, {"versus", s.Versus}, {"among", s.Among},
 		{"methods", s.Method}, {"model", s.Model}, {"pilot", size(s.Pilot)}, {"batch", size(s.Batch)},
 		{"explore", words.Exact(s.Explore)}, {"inflate", words.Exact(s.Inflate)}, {"seed", fmt.Sprint(s.Seed)},
 	}

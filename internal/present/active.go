@@ -1,7 +1,6 @@
 package present
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,68 +142,6 @@ func (p Presenter) variances(run study.ActiveRun) tables.Table {
 	t, write := table(p.T("Variance"), p.T("Std error"), p.T("95% interval")), notationOf(run.Problem, run.Value)
 	for _, v := range run.Variances {
 		t.Rows = append(t.Rows, []string{v.Name, write(v.StdError, 2), write.interval(v.Interval)})
-	}
-	return t
-}
-
-// learned ranks the inputs, and lists the likeliest hits.
-func (p Presenter) learned(run study.ActiveRun) (blocks []tables.Block) {
-	const mostInputs = 6
-	inputs := run.Problem.Source.Inputs()
-	var places []int
-	if len(run.Importance) > 1 {
-		var parts []string
-		rest := 0.0
-		for i, input := range run.Importance {
-			if i < mostInputs && (i < 2 || input.Share >= 0.005) {
-				parts, places = append(parts, input.Input+" "+strconv.FormatFloat(100*input.Share, 'f', 0, 64)+"%"), append(places, input.Place)
-			} else {
-				rest += input.Share
-			}
-		}
-		blocks = append(blocks, p.paragraph(p.T("How much each input matters, by the model: {1}.", p.List(parts)),
-			when(len(parts) < len(inputs), p.T("All others together: {1}%.", strconv.FormatFloat(100*rest, 'f', 0, 64))),
-			p.T("Each share is the effect of drawing that input anew, scaled so that all sum to 100%. They ignore any correlation between inputs.")))
-	}
-	if run.Likeliest != nil {
-		for j := 0; run.Importance == nil && j < min(len(inputs), mostInputs) || len(inputs) == 1 && j == 0; j++ {
-			places = append(places, j)
-		}
-		blocks = append(blocks, p.paragraph(p.T("The likeliest hits among the scenarios that were simulated:")), p.hits(run, places))
-	}
-	if blocks == nil {
-		return nil
-	}
-	return append([]tables.Block{tables.Heading(p.T("What was learned"))}, blocks...)
-}
-
-// hits shows as many of the inputs as fit, and then the outputs.
-func (p Presenter) hits(run study.ActiveRun, places []int) (t tables.Table) {
-	inputs := run.Problem.Source.Inputs()
-	add := func(title string, cell func(study.Simulated) string) {
-		t.Columns = append(t.Columns, tables.Column{Title: title})
-		for i, hit := range run.Likeliest {
-			t.Rows[i] = append(t.Rows[i], cell(hit))
-		}
-	}
-	t.Rows = make([][]string, len(run.Likeliest))
-	if run.Likeliest[0].Row > 0 {
-		add(p.T("Row"), func(hit study.Simulated) string { return strconv.Itoa(hit.Row) })
-	}
-	for _, j := range places {
-		add(titled(inputs[j].Name, inputs[j].Unit), func(hit study.Simulated) string { return inputValue(inputs[j], hit.Inputs[j]) })
-	}
-	last := len(t.Columns) - 1
-	for j, name := range run.Problem.Question.Outputs {
-		add(titled(name, when(run.Problem.OnTheRoad(), "m")), func(hit study.Simulated) string {
-			if math.IsInf(hit.Outputs[j], 0) {
-				return either(hit.Outputs[j] > 0, "∞", "-∞")
-			}
-			return words.Digits(hit.Outputs[j], 3)
-		})
-	}
-	for ; !t.Fits() && last > 1; last-- {
-		t = without(t, last)
 	}
 	return t
 }

@@ -111,6 +111,9 @@ func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 		predicts.Heat.Label, predicts.Heat.Values = p.T("chance of a hit"), m.Predicted
 		predicts.Series = append(predicts.Series, tables.Series{Label: p.T("model's boundary"), Look: tables.Blue, Points: contour(m.X, m.Y, m.Predicted, 0.5)})
 	}
+	if m.Round == len(run.Rounds) {
+		predicts.Series = append(predicts.Series, p.regionOutlines(run, m)...)
+	}
 	predicts.Series = append(predicts.Series, plain(p.T("simulated so far"), tables.Grey, 0.7, drawn(run, 1, m.Round-1)))
 	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, shaded(m.Doubt, 0.5))
 	if run.Rounds[m.Round-1].Fit > 1-1e-6 && run.Problem.Target.IsPlainRate() {
@@ -214,8 +217,8 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 	}
 	include(run.Exact)
 	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1, Max: float64(max(run.Simulations, 1)) * 1.3}
-	y := tables.Axis{Label: p.target(run.Problem), Percent: run.Problem.Target.IsRate(), Min: low - (high-low)/4, Max: high + (high-low)/4}
-	if y.Percent {
+	y := tables.Axis{Label: p.target(run.Problem), Percent: run.Problem.Question.Kind == "rate", Min: low - (high-low)/4, Max: high + (high-low)/4}
+	if run.Problem.Target.IsRate() {
 		y.Min, y.Max = max(y.Min, 0), min(y.Max, 1)
 	}
 	f := p.figure("estimate", p.T("The estimate, round by round"), x, y, band, line)

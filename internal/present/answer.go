@@ -21,17 +21,25 @@ func (p Presenter) answer(run study.ActiveRun) (list []tables.Block) {
 		list = append(list, p.paragraph(p.verdictOnLimit(run)...))
 	}
 	var notes footnotes
+	if run.Versus != nil {
+		list = append(list, p.paragraph(p.versusFinding(run)))
+	}
 	marks := notes.mark(p.warnings(run.Warnings)...)
 	list = append(list, p.paragraph(p.headline(run)+marks, p.truth(run.Problem), p.mistake(run.Method)))
 	if run.Cautious != nil && run.Cautious.Exists() && run.Rule != importance.Census {
 		list = append(list, p.twoIntervals(run), p.paragraph(p.whicheverWay(run), p.whatCanHide(run), p.provable(run)),
 			p.paragraph(when(finite(run.NarrowWorth) || finite(run.CautiousWorth), p.T("Worth: the random draws that would give as narrow an interval."))))
 	}
+	if run.Versus != nil {
+		list = append(list, p.versusTable(run, &notes))
+	}
 	return slices.Concat(list, notes.blocks())
 }
 
 func (p Presenter) headline(run study.ActiveRun) string {
-	if run.Cautious == nil || !run.Exists() || run.Rule == importance.Census {
+	if run.Versus != nil && run.Rule == importance.Census {
+		return p.T("A's rate less B's: {1}", p.result(run, run.Estimate))
+	} else if run.Cautious == nil || !run.Exists() || run.Rule == importance.Census {
 		return p.result(run, run.Estimate)
 	}
 	q, cost := run.Problem.Question, p.simulations(run.Simulations)
@@ -45,6 +53,8 @@ func (p Presenter) headline(run study.ActiveRun) string {
 		return p.T("No hit was found in {1}, so the estimate is 0.", cost)
 	case run.Problem.OnTheRoad():
 		return p.T("The risk is about {1}, from {2}.", value, cost)
+	case q.Versus != "":
+		return p.T("A's rate less B's is about {1}, from {2}.", value, cost)
 	case q.Kind == "rate":
 		return p.T("The rate of {3} is about {1}, from {2}.", value, cost, of)
 	case q.Kind == "total":
@@ -92,7 +102,7 @@ func (p Presenter) twoIntervals(run study.ActiveRun) tables.Table {
 }
 
 func (p Presenter) narrowCondition(run study.ActiveRun) string {
-	return either(run.Problem.Target.IsRate(), p.T("if the runs met every kind of failure"), p.T("if the runs met every kind of outcome"))
+	return either(run.Problem.Question.Kind == "rate", p.T("if the runs met every kind of failure"), p.T("if the runs met every kind of outcome"))
 }
 
 func (p Presenter) cautiousCondition(run study.ActiveRun) string {

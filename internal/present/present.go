@@ -150,6 +150,8 @@ func chancesNear(typical float64) notation {
 // notationOf goes by the exact value, if it is known, or else by an estimate.
 func notationOf(problem study.Problem, estimate float64) notation {
 	switch {
+	case problem.Target.IsVersus(): // a difference may be near 0 where the rates are not
+		return words.Percentage
 	case !problem.Target.IsRate():
 		return words.Digits
 	case finite(problem.Exact):

@@ -85,6 +85,8 @@ func (p Presenter) target(problem study.Problem) string {
 		return p.T("Risk")
 	case q.Kind == "total":
 		return titled(p.T("the total of {1}", q.Of), q.Unit)
+	case q.Versus != "":
+		return p.T("the rate of {1} less that of {2}", q.Of, q.Versus)
 	case q.Kind == "rate":
 		return p.T("the rate of {1}", q.Of)
 	case q.Kind == "ratio":

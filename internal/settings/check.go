@@ -58,7 +58,7 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 func (s Settings) checkProof(target importance.Target) error {
 	limit := s.Active.Limit
 	switch {
-	case Range.Get(s) != "" && (target.IsRate() || !target.HasProof()):
+	case Range.Get(s) != "" && !target.NeedsRange():
 		return words.New("--range applies only to --mean and --total")
 	case limit == nil:
 	case !s.Methods[0].InRounds():

@@ -27,6 +27,7 @@ type Asked struct {
 	Weight              string // empty for equal weights
 	Kind                Kind
 	Of                  string // COL, a condition, A/B or Y~X
+	Versus              string // the condition of a second system
 	Among               string
 }
 
@@ -36,9 +37,9 @@ type Question struct {
 	// Outputs are the numbers that the target reads, in the order of a run's.
 	Outputs []Output
 
-	operands     []int // of a target that is no rate
-	event, among importance.Condition
-	narrowed     bool // the weights already leave out what Among does
+	operands             []int // of a target that is no rate
+	event, versus, among importance.Condition
+	narrowed             bool // the weights already leave out what Among does
 }
 
 // parse checks a question. It writes Of and Among in one standard way.
@@ -69,6 +70,11 @@ func (a Asked) parse() (Question, error) {
 		q.event, q.Of, err = q.condition(string(Rate), a.Of)
 	default:
 		err = words.New("name a target: --mean, --total, --rate, --ratio or --slope")
+	}
+	if a.Versus != "" && a.Kind != Rate {
+		return q, words.New("--versus needs --rate, with the condition under which the first system fails")
+	} else if err == nil && a.Versus != "" {
+		q.versus, q.Versus, err = q.condition("versus", a.Versus)
 	}
 	if err == nil && a.Among != "" {
 		q.among, q.Among, err = q.condition("among", a.Among)
@@ -113,6 +119,9 @@ func (q Question) target(weight float64) (target importance.Target) {
 	switch q.Kind {
 	case Rate:
 		target = importance.Rate(q.event)
+		if q.versus != nil {
+			target = importance.Versus(q.event, q.versus)
+		}
 	case Total:
 		target = importance.Total(q.operands[0], weight)
 	case Ratio:

@@ -4,6 +4,7 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
@@ -31,13 +33,15 @@ func (j Job) Seed(study uint64) int {
 	return int(crc32.ChecksumIEEE(fmt.Appendf(nil, "%d:%d", study, j.Number)) >> 1)
 }
 
-// Program is the user's simulator. It is started without a shell, once for each scenario.
+// Program is the user's simulator. It is started without a shell, once for each
+// scenario unless it has Residents.
 type Program struct {
-	Command []string
-	Timeout time.Duration // for one run; 0 for none
-	Jobs    int           // how many run at once
-	Seed    uint64        // the study's
-	Source  *sheet.Source
+	Command   []string
+	Timeout   time.Duration // for one run; 0 for none
+	Jobs      int           // how many run at once
+	Seed      uint64        // the study's
+	Source    *sheet.Source
+	Residents *Residents
 }
 
 // Fault is an attempt that failed.
@@ -53,6 +57,12 @@ type Fault struct {
 
 // mostOutput limits what one run prints to each stream.
 const mostOutput = 64 << 20
+
+const keptOfStderr = 400 // bytes, at its end
+
+func tooMuchOutput() error {
+	return words.New("it printed more than {1} MiB", words.Count(mostOutput>>20))
+}
 
 // Check refuses a command that does not exist.
 func (p Program) Check() error {
@@ -75,43 +85,73 @@ func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, 
 	if p.Timeout > 0 {
 		defer time.AfterFunc(p.Timeout, func() { stop(words.New("timed out after {1}", p.Timeout.String())) }).Stop()
 	}
-	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: 400, overflow: stop}
+	run := p.runOnce
+	if p.Residents != nil {
+		run = p.exchange
+	}
+	outputs, stderr, fault, err := run(ctx, job)
+	switch {
+	case fault == nil && err == nil:
+		return outputs, nil, nil
+	case study.Err() != nil || err != nil:
+		return nil, nil, cmp.Or(study.Err(), err)
+	}
+	why, ok := errors.AsType[words.Message](fault)
+	if !ok {
+		why = words.New("it was ended by the system ({0})").Because(fault)
+	}
+	return nil, &Fault{job.Number, why.Error(), stderr, outputs, &why}, nil
+}
+
+func (p Program) command(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, p.Command[0], p.Command[1:]...)
 	if errors.Is(cmd.Err, exec.ErrDot) { // Windows finds a program in the current folder, and the user named it
 		cmd.Err = nil
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).Finite().JSON(), '\n')), stdout, stderr
-	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
 	cmd.WaitDelay = time.Second // a child may hold the pipes open
 	detach(cmd)
-	err := cmd.Start()
-	if err != nil && ctx.Err() == nil {
-		return nil, nil, p.cannotStart(err)
+	return cmd
+}
+
+// runOnce starts the program for one run.
+func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record, stderrEnd string, fault, err error) {
+	ctx, stop := context.WithCancelCause(attempt)
+	defer stop(nil)
+	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: keptOfStderr, overflow: stop}
+	cmd := p.command(ctx)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).Finite().JSON(), '\n')), stdout, stderr
+	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
+	fault = cmd.Start()
+	if fault != nil && ctx.Err() == nil {
+		return nil, "", nil, p.cannotStart(fault)
 	}
-	if err == nil {
-		err = cmd.Wait()
+	if fault == nil {
+		fault = cmd.Wait()
 	}
-	var outputs sheet.Record
+	fault = whyEnded(ctx, cmd, fault)
+	if stdout.written > mostOutput {
+		fault = tooMuchOutput()
+	}
+	if fault == nil {
+		outputs, fault = lastObject(stdout.end)
+	}
+	if fault == nil {
+		fault = p.check(job, outputs)
+	}
+	return outputs, stderr.text(), fault, nil
+}
+
+// whyEnded is nil for a program that ended well.
+func whyEnded(ctx context.Context, cmd *exec.Cmd, err error) error {
 	switch {
-	case stdout.written > mostOutput || err != nil && ctx.Err() != nil:
-		err = context.Cause(ctx)
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		if outputs, err = lastObject(stdout.end); err == nil {
-			err = p.check(job, outputs)
-		}
+		return nil
 	case cmd.ProcessState.Exited():
-		err = words.New("exit status {1}", strconv.Itoa(cmd.ProcessState.ExitCode()))
+		return words.New("exit status {1}", strconv.Itoa(cmd.ProcessState.ExitCode()))
 	}
-	if err == nil {
-		return outputs, nil, nil
-	} else if study.Err() != nil {
-		return nil, nil, study.Err()
-	}
-	why, ok := errors.AsType[words.Message](err)
-	if !ok {
-		why = words.New("it was ended by the system ({0})").Because(err)
-	}
-	return nil, &Fault{job.Number, why.Error(), stderr.text(), outputs, &why}, nil
+	return err
 }
 
 func (p Program) check(job Job, outputs sheet.Record) error {
@@ -130,20 +170,31 @@ func (p Program) check(job Job, outputs sheet.Record) error {
 
 // tail keeps the end of a stream, and stops a run that prints without end.
 type tail struct {
+	mu            sync.Mutex
 	keep, written int
 	end           []byte
 	overflow      func(error)
 }
 
 func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.written += len(p); t.written > mostOutput {
-		t.overflow(words.New("it printed more than {1} MiB", words.Count(mostOutput>>20)))
+		t.overflow(tooMuchOutput())
 	} else if t.end = append(t.end, p...); len(t.end) > 2*t.keep {
 		t.end = slices.Delete(t.end, 0, len(t.end)-t.keep)
 	}
 	return len(p), nil
 }
 
+// reset starts on the next run of a simulator that stays up.
+func (t *tail) reset() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.written, t.end = 0, nil
+}
+
+// text needs the stream to have ended.
 func (t *tail) text() string {
 	return strings.TrimSpace(strings.ToValidUTF8(string(t.end[max(0, len(t.end)-t.keep):]), ""))
 }

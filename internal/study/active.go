@@ -33,6 +33,8 @@ type ActiveRun struct {
 	DrawsForGoal float64            `json:"random_draws_for_goal"`
 	Importance   []search.Influence `json:"importance"`
 	Likeliest    []Simulated        `json:"likeliest"`
+	Regions      []Region           `json:"regions"`
+	Versus       *Versus            `json:"versus,omitzero"`
 
 	// Provable is a round limit that more runs could show a rate to lie below, if none was given.
 	Provable *active.Verdict `json:"-"`
@@ -44,6 +46,8 @@ type ActiveRun struct {
 	Maps    []Map            `json:"-"` // if pictures are wanted
 	sampler *active.Sampler
 }
+
+const mostLikeliest = 5
 
 // Round is the state of a run after one round.
 type Round struct {
@@ -100,7 +104,8 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	err = p.explain(err)
 	if run.review(); err == nil {
 		run.Stop = run.sampler.Stop()
-		run.Importance, err = run.sampler.Ranking(ctx), ctx.Err()
+		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
+		err = ctx.Err()
 	}
 	if err == nil && s.Pictures {
 		err = run.survey(ctx, s)
@@ -154,7 +159,10 @@ func (run *ActiveRun) review() {
 		}
 		run.Rounds = append(run.Rounds, row)
 	}
-	for _, hit := range sampler.LikeliestHits(5) {
+	if run.Problem.Target.IsVersus() {
+		run.Versus = compareSystems(sampler)
+	}
+	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
 		run.Likeliest = append(run.Likeliest, Simulated(hit))
 	}
 }
@@ -201,10 +209,11 @@ func (run *ActiveRun) AllowForFailed() {
 	if run.Rule != importance.SmoothRule {
 		run.Interval, run.Rule, run.IfSmooth = cautious, importance.CautiousRule, run.Narrow()
 	}
-	if !run.Problem.Target.IsRate() {
+	if run.Problem.Target.NeedsRange() {
 		run.Outcomes = &outcomes
 	}
-	run.Cautious, run.CautiousWorth, run.Provable = &cautious, math.NaN(), nil
+	run.Cautious, run.CautiousWorth = &cautious, math.NaN()
+	run.Provable, run.Versus = nil, nil // they would leave the unfinished round out
 	run.IfSmooth = cmp.Or(run.IfSmooth, run.Cautious)
 	run.WhicheverWay = true
 }

@@ -145,9 +145,7 @@ func (t *trial) watch(d importance.Draw) {
 }
 
 // IsHit reports whether a run counts towards a rate.
-func (p *Problem) IsHit(run scenario.Run) bool {
-	return p.Target.IsRate() && p.Target.Margin(run.Outputs) < 0 && p.Target.Includes(run.Outputs)
-}
+func (p *Problem) IsHit(run scenario.Run) bool { return p.Target.IsHit(run.Outputs) }
 
 // inRounds runs a kind of active sampling to its end.
 func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {

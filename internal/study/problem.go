@@ -53,9 +53,9 @@ type Problem struct {
 
 // Question describes the target as the user put it.
 type Question struct {
-	Kind, Of, Among, Weight string
-	Unit                    string   // of the target
-	Outputs                 []string // the names of a run's outputs
+	Kind, Of, Versus, Among, Weight string
+	Unit                            string   // of the target
+	Outputs                         []string // the names of a run's outputs
 }
 
 // OnTable is the problem that a table poses. It still needs its simulator.

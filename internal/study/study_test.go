@@ -107,6 +107,79 @@ func TestEachIntervalHasItsOwnWorth(t *testing.T) {
 	}
 }
 
+// On a table all four figures are known. B reacts sooner and brakes less hard, so it fails some scenarios that A does not.
+func TestPairedRunsGiveEachRate(t *testing.T) {
+	t.Parallel()
+	const rows, seeds = 3000, 12
+	rng, columns := rand.New(rand.NewPCG(1, 1)), make([]Column, 4)
+	for range rows {
+		s := scenario.Scenario{Gap: 10 + 80*rng.Float64(), Speed: 25 * rng.Float64()}
+		a, b := scenario.Car{Reaction: 1.5, Mu: 0.7, Gravity: 9.81}.Margin(s), scenario.Car{Reaction: 0.7, Mu: 0.45, Gravity: 9.81}.Margin(s)
+		for j, value := range []float64{s.Gap, s.Speed, a, b} {
+			columns[j].Values = append(columns[j].Values, value)
+		}
+	}
+	fails := func(output int) importance.Condition {
+		return importance.If(importance.Quantity{Output: output, Comparison: importance.Below})
+	}
+	for _, near := range []float64{math.Inf(1), 70} {
+		var first, second, onlySecond, inside float64
+		for i, a := range columns[2].Values {
+			b := columns[3].Values[i]
+			if columns[0].Values[i] < near {
+				first, second, onlySecond, inside = first+one(a < 0), second+one(b < 0), onlySecond+one(b < 0 && a >= 0), inside+1
+			}
+		}
+		target := importance.Versus(fails(0), fails(1))
+		if near < 100 {
+			target = target.Among(importance.If(importance.Quantity{Output: 2, Comparison: importance.Below, Threshold: near}))
+		}
+		p := OnColumns("pair", columns[:2], slices.Repeat([]float64{1}, rows), []Column{columns[2], columns[3], columns[0]}, Question{}, target)
+		s, held := with(t, "methods=active", "model=linear", "budget=150"), 0.0
+		for s.Seed = range uint64(seeds) {
+			run, _ := RunActive(t.Context(), p, s)
+			v := run.Versus
+			truths := []float64{(first - second) / inside, first / inside, second / inside, onlySecond / inside, second / first}
+			for k, e := range []importance.Estimate{run.Estimate, v.First, v.Second, v.OnlySecond, v.Ratio} {
+				held += one(e.IfSmooth.Covers(truths[k])) / (5 * seeds)
+				if !e.Cautious.Covers(truths[k]) || e.Simulations != 150 || math.Abs(e.Value-truths[k]) > 0.1 {
+					t.Errorf("figure %d: %+v, want %v", k, e, truths[k])
+				}
+			}
+			if slices.ContainsFunc(v.Examples, func(hit Simulated) bool { return hit.Outputs[0] < 0 || hit.Outputs[1] >= 0 }) {
+				t.Errorf("not only B fails %v", v.Examples)
+			}
+		}
+		if held < 0.95-3*math.Sqrt(0.0475/seeds) || onlySecond == 0 {
+			t.Errorf("the narrow intervals hold in %v", held)
+		}
+	}
+}
+
+func one(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// Most failures are scattered, and the model cannot know where they lie.
+func TestAPoorModelGivesNoRegions(t *testing.T) {
+	t.Parallel()
+	for _, scattered := range []float64{0, 0.1} {
+		rng, x, y := rand.New(rand.NewPCG(1, 1)), Column{Input: scenario.Input{Name: "x"}}, Column{}
+		for range 3000 {
+			place := rng.Float64()
+			x.Values, y.Values = append(x.Values, place), append(y.Values, 0.95-place-one(rng.Float64() < scattered))
+		}
+		p := OnColumns("line", []Column{x}, slices.Repeat([]float64{1}, 3000), []Column{y}, Question{}, importance.Negative)
+		run, _ := RunActive(t.Context(), p, with(t, "methods=active", "model=linear", "budget=200"))
+		if scattered > 0 && run.Regions != nil || scattered == 0 && (len(run.Regions) != 1 || run.Regions[0].Condition != "x>0.95" || run.Regions[0].Example.Outputs[0] >= 0) {
+			t.Errorf("with %v scattered: %+v", scattered, run.Regions)
+		}
+	}
+}
+
 func TestManyInputsCollapseTheWeights(t *testing.T) {
 	few, many := compare(t, "methods=weighted-plain", "extra-inputs=2").Estimates[0], compare(t, "methods=weighted-plain", "extra-inputs=48").Estimates[0]
 	if few.Warnings != nil || !many.Has(importance.Collapsed) || many.Verdict != Untrusted || many.ESS > few.ESS/30 {

@@ -30,4 +30,10 @@ def simulate(s):
 
 
 if __name__ == "__main__":
-    print(json.dumps(simulate(json.load(sys.stdin))))
+    # It gets one line or, with --keep-running, one for each run. Then the answer must name its run.
+    for line in sys.stdin:
+        scenario = json.loads(line)
+        outputs = simulate(scenario)
+        if "brakerisk_run" in scenario:
+            outputs["brakerisk_run"] = scenario["brakerisk_run"]
+        print(json.dumps(outputs), flush=True)

@@ -1,0 +1,106 @@
+package study
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Versus is what the paired runs say of two systems, besides the difference of their rates.
+type Versus struct {
+	First  importance.Estimate `json:"first"`
+	Second importance.Estimate `json:"second"`
+	Ratio  importance.Estimate `json:"ratio"` // the second rate over the first
+	// OnlySecond is the share of scenarios that only the second fails. Examples are the likeliest of them.
+	OnlySecond importance.Estimate `json:"only_second"`
+	Examples   []Simulated         `json:"only_second_examples"`
+}
+
+func compareSystems(s *active.Sampler) *Versus {
+	rate := importance.Rate(importance.If(importance.Quantity{Comparison: importance.Above}))
+	if s.Target.HasSubset() {
+		rate = rate.Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above}))
+	}
+	// The model foresaw the variance of the difference. Each rate has about half of it.
+	const half = 0.5
+	v := &Versus{
+		First:      derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.First, p.Inside} }),
+		Second:     derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.Second, p.Inside} }),
+		OnlySecond: derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.OnlySecond, p.Inside} }),
+	}
+	perSquare := 0.0
+	if v.First.Value > 0 {
+		perSquare = math.Pow(v.First.Value, -2)
+	}
+	v.Ratio = derive(s, importance.Ratio(0, 1), perSquare, func(p importance.Paired) []float64 { return []float64{p.Second, p.First} })
+	for _, hit := range s.LikeliestHits(mostLikeliest) {
+		v.Examples = append(v.Examples, Simulated(hit))
+	}
+	return v
+}
+
+// derive estimates another target from the same rounds. outputs gives that target's
+// from a pair's, and is linear, so it serves for predictions and totals as well.
+func derive(s *active.Sampler, target importance.Target, forecast float64, outputs func(importance.Paired) []float64) importance.Estimate {
+	project := func(y []float64) []float64 {
+		if y == nil {
+			return nil
+		}
+		return outputs(importance.PairedOf(y))[:target.Size()]
+	}
+	convert := func(run scenario.Run) scenario.Run {
+		run.Outputs = outputs(importance.PairedOf(s.Target.Outcome(run.Outputs)))
+		return run
+	}
+	study := active.Study{Source: s.Source, Target: target, Outputs: 2, Design: s.Design, Settings: s.Settings}
+	study.Budget, study.Goal, study.Limit = 0, active.Goal{}, nil
+	for _, run := range s.Reused {
+		study.Reused = append(study.Reused, convert(run))
+	}
+	var plans replay
+	for _, round := range s.Rounds() {
+		plan := round.Plan
+		plan.Base, plan.Replicates, plan.Draws, plan.Forecast = project(plan.Base), nil, slices.Clone(plan.Draws), forecast*plan.Forecast
+		for _, replicate := range round.Replicates {
+			plan.Replicates = append(plan.Replicates, project(replicate))
+		}
+		for i, d := range plan.Draws {
+			plan.Draws[i].Run, plan.Draws[i].Predicted = convert(d.Run), project(d.Predicted)
+		}
+		// A chance lies between 0 and 1, so no term exceeds the largest weight.
+		weight := plan.Reach.Weight
+		plan.Reach = active.Reach{Weight: weight, Rise: weight, Fall: weight, High: 1}
+		if len(plan.Base) > 1 && plan.Base[1] > 0 {
+			plan.Reach.Centre = plan.Base[0] / plan.Base[1]
+		}
+		plans = append(plans, plan)
+	}
+	study.Memory = plans
+	again := active.New(study)
+	again.Run(context.Background(), func(_ context.Context, runs []scenario.Run) error { // which cannot fail
+		draws := plans[len(again.Rounds())].Draws
+		for _, run := range runs { // they are among the draws, in their order
+			place := slices.IndexFunc(draws, func(d active.Draw) bool { return d.Row == run.Row })
+			copy(run.Outputs, draws[place].Outputs)
+			draws = draws[place+1:]
+		}
+		return nil
+	})
+	return again.EstimateAfter(len(plans), s.Variance)
+}
+
+// replay is the Memory of rounds that are all done.
+type replay []active.Plan
+
+func (r replay) Recall(round int) (plan active.Plan, found, done bool) {
+	if round == len(r) {
+		return plan, false, false
+	}
+	return r[round], true, true
+}
+
+func (replay) Remember(active.Plan) error { return nil }
