@@ -52,9 +52,11 @@ func (s *Sampler) Verdict(limit float64) Verdict {
 			v.Side = sideOf(j.Interval, limit)
 		}
 	}
-	// The rows of a table run out.
-	left := float64(s.Source.Size() - len(s.rows))
-	v.MoreRuns = math.Ceil(1 / (1/max(v.MoreRuns, fewestDraws) + 1/left))
+	v.MoreRuns = max(v.MoreRuns, fewestDraws)
+	if len(s.rows) > 0 { // those of a table run out
+		v.MoreRuns = 1 / (1/v.MoreRuns + 1/float64(s.Source.Size()-len(s.rows)))
+	}
+	v.MoreRuns = math.Ceil(v.MoreRuns)
 	if v.Side != Undecided {
 		v.MoreRuns = 0
 	}

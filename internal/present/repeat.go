@@ -14,6 +14,7 @@ import (
 
 // Repetition is the report of repeat.
 func (p Presenter) Repetition(result study.Repetition) tables.Report {
+	p = p.near(result.Problem, result.Methods[len(result.Methods)-1].Estimates.Median)
 	s, truth := p.Settings, result.Exact
 	r := p.report(p.T("{1}, with a budget of {2} for each", p.seeds(s.Repeats), p.simulations(s.Active.Budget)))
 	var notes footnotes
@@ -43,7 +44,7 @@ func (p Presenter) records(result study.Repetition, notes *footnotes) []tables.B
 	// Errors are relative for a built-in risk, and else in the target's units.
 	size, units := func(x float64) string { return percent(x / result.Exact) }, p.T("Both are relative to the exact risk.")
 	if unit := result.Problem.Question.Unit; !result.Problem.OnTheRoad() || result.Exact == 0 {
-		size, units = func(x float64) string { return words.Digits(x, 3) }, either(unit != "", p.T("Both are in {1}.", unit), p.T("Both are in the target's own units; a rate counts as a fraction."))
+		size, units = func(x float64) string { return notationOf(result.Problem, 0)(x, 3) }, either(unit != "", p.T("Both are in {1}.", unit), p.T("Both are differences, written as the exact value is."))
 	}
 	t := table(p.T("Method"), p.T("Sims"), p.T("Mean error"), p.T("RMSE"), p.T("Coverage"), p.T("Efficiency"))
 	ess := table(p.T("Method"), p.T("Median ESS"), p.T("Central 95% of seeds"))

@@ -15,6 +15,7 @@ import (
 
 // Sweep is the report of sweep.
 func (p Presenter) Sweep(sweep study.Sweep, tradeOff bool) tables.Report {
+	p = p.near(rarest(sweep), 0)
 	r := p.report(p.T("A sweep: {1}", p.swept(sweep)))
 	r.Add(p.sweepSetting(sweep))
 	var notes footnotes
@@ -108,12 +109,15 @@ func (p Presenter) sweepTables(sweep study.Sweep, groups ...[]sweepColumn) (bloc
 }
 
 // sweepNotation is one for all the points.
-func sweepNotation(sweep study.Sweep) notation {
+func sweepNotation(sweep study.Sweep) notation { return notationOf(rarest(sweep), 0) }
+
+// rarest is the problem with the least of the points' exact values.
+func rarest(sweep study.Sweep) study.Problem {
 	problem := sweep.Problem
 	for _, point := range sweep.Points {
 		problem.Exact = min(problem.Exact, point.Exact)
 	}
-	return notationOf(problem, 0)
+	return problem
 }
 
 func (p Presenter) exactColumn(sweep study.Sweep) sweepColumn {

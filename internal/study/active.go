@@ -178,6 +178,9 @@ func (run *ActiveRun) valueIntervals(randomVariance float64) {
 	narrow.judge(run.Problem, randomVariance)
 	cautious.judge(run.Problem, randomVariance)
 	run.NarrowWorth, run.CautiousWorth = narrow.RandomDraws, cautious.RandomDraws
+	if *run.Cautious == (importance.Interval{High: 1}) { // it says nothing
+		run.CautiousWorth = math.NaN()
+	}
 }
 
 // suggestLimit picks 1, 2 or 5 times a power of ten. It lies well above the estimate, and not
