@@ -14,6 +14,7 @@ type Target struct {
 	kind          kind
 	event, among  Condition
 	first, second Condition  // of two systems
+	ofFirst       int        // how many tests the first has
 	own           int        // how many quantities come before those of the subset
 	scale         float64    // the sum of the weights, for a total; else 1
 	origin        [2]float64 // of a slope's y and x
@@ -50,8 +51,13 @@ var Negative = Rate(If(Quantity{Comparison: Below}))
 // Versus is the rate of one condition less that of another, in the same scenarios.
 func Versus(first, second Condition) Target {
 	t := newTarget(versus, slices.Concat(slices.Concat(first...), slices.Concat(second...))...)
-	t.first, t.second = first, second
+	t.first, t.second, t.ofFirst = first, second, len(slices.Concat(first...))
 	return t
+}
+
+// Twin gives, for a test of the second of two systems, the test of the first that stands in the same place.
+func (t Target) Twin(quantity int) (twin int, exists bool) {
+	return quantity - t.ofFirst, t.own == 2*t.ofFirst && t.ofFirst <= quantity && quantity < t.own
 }
 
 // Paired is what the y of Versus holds, or a total of it: whether each system fails, and
@@ -142,11 +148,7 @@ func (t *Target) Combine(values, y []float64) {
 		v, x := value-t.origin[0], values[1]-t.origin[1]
 		y[0], y[1], y[2], y[3], y[4] = inside*v, inside*x*v, inside*x, inside*x*x, inside
 	case t.kind == versus:
-		tests := 0
-		for _, all := range t.first {
-			tests += len(all)
-		}
-		first, second := t.first.combine(values), t.second.combine(values[tests:])
+		first, second := t.first.combine(values), t.second.combine(values[t.ofFirst:])
 		y[0], y[1], y[2], y[3] = inside*(first-second), inside*first, inside*second*(1-first), inside
 	case t.kind == ratio:
 		y[0], y[1] = inside*value, inside*values[1]

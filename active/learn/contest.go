@@ -48,6 +48,18 @@ func (c *Contest) Update(d Data, rng *rand.Rand) {
 	c.compete(d, rng)
 }
 
+// Follow takes over the tuning of a model of a like quantity, unless the winner's own is
+// better by a standard error. The two then err alike, so their difference errs less.
+func (c *Contest) Follow(like *Model, d Data, rng *rand.Rand) {
+	if like == nil || c.Winner == nil {
+		return
+	}
+	alike := fit(like.Learner, like.Scale, d, rng)
+	if c.Winner.lead(alike) < 1 {
+		c.Winner, alike.Reducible = alike, like.Reducible
+	}
+}
+
 // compete tunes and fits each learner, and judges them by their squared error on
 // held-out runs: for a yes or no, the Brier score. The first wins unless another is
 // clearly better.

@@ -103,6 +103,19 @@ func TestARivalMustBeClearlyBetter(t *testing.T) {
 	}
 }
 
+func TestAModelFollowsALikeOneUnlessItIsWorse(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	d := draw(rng, 100, 2, uniform, func(x []float64, noise float64) float64 { return math.Sin(6*x[0]) + 0.05*noise })
+	straight, curved := Contest{Learners: []Learner{Linear}}, Contest{Learners: []Learner{Spline}}
+	straight.Update(d, rng)
+	curved.Update(d, rng)
+	curved.Follow(straight.Winner, d, rng)
+	straight.Follow(curved.Winner, d, rng)
+	if straight.Winner.Learner.Name() != "spline" || curved.Winner.Learner.Name() != "spline" {
+		t.Errorf("got %s and %s", straight.Winner.Learner.Name(), curved.Winner.Learner.Name())
+	}
+}
+
 type twin struct{ trees }
 
 func (twin) Name() string                 { return "twin" }

@@ -79,6 +79,10 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 				}
 			}
 			g.models[i].Update(d, rng)
+			twin, exists := k.Target.Twin(i)
+			if exists {
+				g.models[i].Follow(g.models[twin].Winner, d, rng)
+			}
 			g.models[i].judge(d, k.Evidence.Unusual())
 		}
 		g.aim = g.Source.aim(g.aim, func(p *Pool) *Outlook { return g.look(ctx, k, p) }, rng)

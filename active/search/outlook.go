@@ -99,7 +99,7 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 			o.Totals[len(o.Totals)-1][j] += float64(p.replicates) * mass * (eta[j] - typical[j])
 		}
 		if o.Open[i] {
-			o.Doubt[i] = o.deviation(i, func(b learn.Belief) float64 { return b.Doubt })
+			o.Doubt[i] = o.doubtOf(i, eta[0])
 			o.LongTailed[i] = o.deviation(i, func(b learn.Belief) float64 { return b.LongTailed })
 		}
 	}
@@ -125,6 +125,18 @@ func (o *Outlook) Eta(candidate int) []float64 {
 	}
 	o.Target.Combine(o.values, o.y)
 	return o.y
+}
+
+// doubtOf takes the quantities to err independently. But the models of two systems mostly err
+// together, and then their difference is as unsure as a yes or no of the chance |η|.
+func (o *Outlook) doubtOf(candidate int, eta float64) float64 {
+	const together = 0.8
+	independent := o.deviation(candidate, func(b learn.Belief) float64 { return b.Doubt })
+	if !o.Target.IsVersus() {
+		return independent
+	}
+	chance := min(math.Abs(eta), 1)
+	return math.Hypot(o.Gradient[0]*math.Sqrt(together*chance*(1-chance)), math.Sqrt(1-together)*independent)
 }
 
 // deviation is that of gᵀy over every combination of mean ± doubt of the

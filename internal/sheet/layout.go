@@ -79,7 +79,8 @@ func (r *Reader) findLayout(wanted []string) error {
 		}
 		r.ahead = append(r.ahead, next.cloned())
 	}
-	if r.Units = make([]string, len(r.Header)); len(r.ahead) == 0 {
+	r.Units = make([]string, len(r.Header))
+	if len(r.ahead) == 0 {
 		return nil
 	}
 	if r.startsWithUnits() {

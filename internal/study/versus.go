@@ -25,12 +25,11 @@ func compareSystems(s *active.Sampler) *Versus {
 	if s.Target.HasSubset() {
 		rate = rate.Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above}))
 	}
-	// The model foresaw the variance of the difference. Each rate has about half of it.
-	const half = 0.5
+	// The model foresaw only the variance of the difference. That of each rate is about as large.
 	v := &Versus{
-		First:      derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.First, p.Inside} }),
-		Second:     derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.Second, p.Inside} }),
-		OnlySecond: derive(s, rate, half, func(p importance.Paired) []float64 { return []float64{p.OnlySecond, p.Inside} }),
+		First:      derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.First, p.Inside} }),
+		Second:     derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.Second, p.Inside} }),
+		OnlySecond: derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.OnlySecond, p.Inside} }),
 	}
 	perSquare := 0.0
 	if v.First.Value > 0 {
@@ -43,7 +42,8 @@ func compareSystems(s *active.Sampler) *Versus {
 	return v
 }
 
-// derive estimates another target from the same rounds. outputs gives that target's
+// derive estimates another target from the same rounds, with a factor on their forecast.
+// outputs gives that target's
 // from a pair's, and is linear, so it serves for predictions and totals as well.
 func derive(s *active.Sampler, target importance.Target, forecast float64, outputs func(importance.Paired) []float64) importance.Estimate {
 	project := func(y []float64) []float64 {
