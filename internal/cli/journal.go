@@ -186,7 +186,15 @@ func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) pr
 	result := present.Journaled{
 		ActiveRun: run, Journal: record.Path(), Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
 		Attempts: presented(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints),
-		Simulator: record.Simulator, Definition: j.source.Definition, ForAssessor: j.output.format == "html",
+		Simulator: record.Simulator.Command, Distributions: j.source.Definition.Distributions, ForAssessor: j.output.format == "html",
+	}
+	for _, c := range j.source.Definition.Correlations {
+		result.Correlations = append(result.Correlations, present.Correlation(c))
+	}
+	for _, file := range record.Simulator.Files {
+		if file.SHA256 != "" {
+			result.Checksums = append(result.Checksums, file.SHA256+"  "+file.Name)
+		}
 	}
 	for _, run := range slices.Concat(record.Reused, record.Runs()) {
 		if run.Outputs == nil {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/sheet"
-	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -36,13 +34,22 @@ type Journaled struct {
 	Reused      int     `json:"reused"`
 	Hints       int     `json:"reused_for_training"` // runs of another simulator
 
-	Definition sheet.Definition `json:"-"` // of a space
+	// These give a space in full.
+	Distributions []string      `json:"-"`
+	Correlations  []Correlation `json:"-"`
 
-	Untried   int          `json:"-"` // runs that were not started, since the first all failed
-	Simulator sim.Identity `json:"-"`
-	Runs      []Finished   `json:"-"`
+	Untried   int        `json:"-"` // runs that were not started, since the first all failed
+	Simulator []string   `json:"-"`
+	Checksums []string   `json:"-"` // of the files that it names, as sha256sum writes them
+	Runs      []Finished `json:"-"`
 	// ForAssessor asks for all that someone needs who must check the study.
 	ForAssessor bool `json:"-"`
+}
+
+// Correlation is that of two inputs' normal scores.
+type Correlation struct {
+	First, Second string
+	Rho           float64
 }
 
 // Fault is an attempt that failed.
@@ -73,26 +80,19 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 		r.Add(p.worstRuns(run)...)
 		r.Add(p.failedAttempts(run)...)
 		r.Add(tables.Heading(p.T("For checking")), p.paragraph(p.T("The fingerprint of {1} (SHA-256):", run.Problem.Name)), tables.Verbatim{run.Fingerprint})
-		r.Add(p.simulator(run.Simulator)...)
+		r.Add(p.simulator(run)...)
 	}
 	r.Add(p.paragraph(p.T("Journal: {1}", run.Journal)))
 	return r
 }
 
 // simulator gives the command, and the checksum of each file that it names.
-func (p Presenter) simulator(id sim.Identity) (list []tables.Block) {
-	if id.Command == nil {
-		return nil
+func (p Presenter) simulator(run Journaled) (list []tables.Block) {
+	if run.Simulator != nil {
+		list = blocks(p.paragraph(p.T("The simulator:")), tables.Verbatim{strings.Join(run.Simulator, " ")})
 	}
-	var sums tables.Verbatim
-	for _, file := range id.Files {
-		if file.SHA256 != "" {
-			sums = append(sums, file.SHA256+"  "+file.Name)
-		}
-	}
-	list = blocks(p.paragraph(p.T("The simulator:")), tables.Verbatim{strings.Join(id.Command, " ")})
-	if sums != nil {
-		list = append(list, p.paragraph(p.T("The files that it names (SHA-256):")), sums)
+	if run.Checksums != nil {
+		list = append(list, p.paragraph(p.T("The files that it names (SHA-256):")), tables.Verbatim(run.Checksums))
 	}
 	return list
 }
@@ -104,14 +104,14 @@ func (p Presenter) definition(run Journaled) []tables.Block {
 	}
 	inputs := endsInText(table(p.T("Input"), p.T("Distribution")))
 	for j, input := range run.Problem.Space.Inputs {
-		inputs.Rows = append(inputs.Rows, []string{titled(input.Name, input.Unit), run.Definition.Distributions[j]})
+		inputs.Rows = append(inputs.Rows, []string{titled(input.Name, input.Unit), run.Distributions[j]})
 	}
 	list := blocks(tables.Heading(p.T("The space in full")), inputs)
-	if run.Definition.Correlations == nil {
+	if run.Correlations == nil {
 		return append(list, p.paragraph(p.T("The inputs are independent.")))
 	}
 	pairs := table(p.T("Inputs"), p.T("Correlation"))
-	for _, c := range run.Definition.Correlations {
+	for _, c := range run.Correlations {
 		pairs.Rows = append(pairs.Rows, []string{p.List([]string{c.First, c.Second}), exact(c.Rho)})
 	}
 	return append(list, pairs, p.paragraph(p.T("A correlation is that of the two inputs' normal scores. Every other pair has 0.")))
