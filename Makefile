@@ -31,7 +31,7 @@ bench: build
 
 fuzz:
 	for target in sheet/Table sheet/Worksheet sheet/Question sheet/Space sim/Outputs journal/Journal ident/ID settings/Variation; do \
-		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 60s || exit 1; \
+		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 60s -fuzzminimizetime 10x || exit 1; \
 	done
 
 page:
