@@ -55,7 +55,7 @@ func TestARareRiskInALowerTail(t *testing.T) {
 	t.Parallel()
 	truth, s := distuv.UnitNormal.CDF(-7), quick(negative, 80)
 	s.Smooth = true
-	r := judge(t, truth, 12, func(seed uint64) *Sampler {
+	r := judge(t, truth, 20, func(seed uint64) *Sampler {
 		s.Seed = seed
 		return on(t, normals(6), s, func(x []float64) float64 { return 35 + 3*x[1] + 4*x[4] })
 	})
