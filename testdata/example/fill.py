@@ -10,4 +10,5 @@ with open(sys.argv[1], encoding="utf-8-sig", newline="") as batch:
 scenario = {name: float(row[name]) for name in ("gap", "speed", "glance")}
 simulator = [sys.executable, pathlib.Path(__file__).with_name("sim.py")]
 printed = subprocess.run(simulator, input=json.dumps(scenario), capture_output=True, text=True, check=True)
-print(row["brakerisk_row"], json.loads(printed.stdout.splitlines()[-1])["margin"], sep=",")
+margin = json.loads(printed.stdout.splitlines()[-1])["margin"]
+sys.stdout.write(f"{row['brakerisk_row']},{margin}\n")  # in one piece, as several jobs append to one file
