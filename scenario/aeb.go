@@ -20,8 +20,9 @@ type AEB struct {
 // ImpactSpeeds simulates the conflict twice and returns the closing speeds at
 // contact, m/s. A speed of 0 means no crash.
 func (a AEB) ImpactSpeeds(car Car, r RearEnd) (without, with float64) {
-	driver := r.Glance + car.Reaction
-	system := r.timeToCollisionFallsTo(a.Trigger) + a.Delay
+	lag := car.FurtherDistance(r.Speed) / r.Speed // of the brakes, whoever applies them
+	driver := r.Glance + car.Reaction + lag
+	system := r.timeToCollisionFallsTo(a.Trigger) + a.Delay + lag
 	return r.impactSpeed(driver, car.Deceleration()), r.impactSpeed(min(driver, system), car.Deceleration())
 }
 

@@ -1,9 +1,6 @@
 package scenario
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // Scenario is one encounter with an obstacle ahead.
 type Scenario struct {
@@ -32,23 +29,11 @@ func (c Car) BrakingDistance(speed float64) float64 {
 	return speed * speed / (2 * c.Deceleration())
 }
 
-// StoppingDistance is s(v) = v·t + v²/(2μg).
+// StoppingDistance is s(v) = v·t + v²/(2μg). It is the one place for the physics: the
+// exact risk, the impact speed and the moving car all follow from it. A term that is
+// added here must not shrink as v grows, and counts as way covered before the brakes act.
 func (c Car) StoppingDistance(speed float64) float64 {
 	return c.ReactionDistance(speed) + c.BrakingDistance(speed)
-}
-
-// Travelled is the way covered after so many seconds.
-func (c Car) Travelled(speed, seconds float64) float64 {
-	braking := min(max(seconds-c.Reaction, 0), speed/c.Deceleration())
-	return speed*(min(seconds, c.Reaction)+braking) - c.Deceleration()*braking*braking/2
-}
-
-// Duration is the time until the car stops, or hits.
-func (c Car) Duration(s Scenario) float64 {
-	if c.HitsBeforeBraking(s) {
-		return s.Gap / s.Speed
-	}
-	return c.Reaction + (s.Speed-c.ImpactSpeed(s))/c.Deceleration()
 }
 
 // Margin is the gap left once the car has stopped. The scenario is dangerous
@@ -61,24 +46,4 @@ func (c Car) Simulate(ctx context.Context, runs []Run) error {
 		runs[i].Outputs[0] = c.Margin(Encounter(runs[i].Inputs))
 	}
 	return ctx.Err()
-}
-
-// SafeSpeed is the highest speed from which the car stops within gap.
-func (c Car) SafeSpeed(gap float64) float64 {
-	if gap == 0 {
-		return 0
-	}
-	// The root of s(v) = gap, in the form that subtracts nothing.
-	return 2 * gap / (c.Reaction + math.Sqrt(c.Reaction*c.Reaction+2*gap/c.Deceleration()))
-}
-
-// HitsBeforeBraking reports whether the gap is gone within the reaction time.
-func (c Car) HitsBeforeBraking(s Scenario) bool { return s.Gap < c.ReactionDistance(s.Speed) }
-
-// ImpactSpeed is the closing speed at contact, or 0 if the car stops in time.
-func (c Car) ImpactSpeed(s Scenario) float64 {
-	if c.HitsBeforeBraking(s) {
-		return s.Speed
-	}
-	return math.Sqrt(2 * c.Deceleration() * max(0, -c.Margin(s)))
 }

@@ -25,14 +25,11 @@ func Risk(car Car, traffic Traffic) float64 {
 // standard deviations from its mean.
 func normalTerm(car Car, traffic Traffic, mean float64) float64 {
 	const reach = 39 // the normal density underflows beyond this
-	safe := car.SafeSpeed(traffic.GapMin)
-	start := max((safe-mean)/traffic.SpeedSD, -reach)
-	excessAtStart := max(0, mean-reach*traffic.SpeedSD-safe)
+	slowest := max(car.SafeSpeed(traffic.GapMin), mean-reach*traffic.SpeedSD)
+	start := (slowest - mean) / traffic.SpeedSD
 
 	integrand := func(x float64) float64 {
-		excess := excessAtStart + x*traffic.SpeedSD
-		// s(safe + excess) − s(safe), expanded so that nothing cancels.
-		overshoot := excess * (car.Reaction + (2*safe+excess)/(2*car.Deceleration()))
+		overshoot := max(car.StoppingDistance(slowest+x*traffic.SpeedSD)-traffic.GapMin, 0)
 		return distuv.UnitNormal.Prob(start+x) * -math.Expm1(-overshoot/traffic.GapScale)
 	}
 

@@ -8,7 +8,7 @@ package scenario
 // InfiniteVariance reports whether w has infinite variance, which makes the
 // interval of the self-normalised estimate meaningless.
 func InfiniteVariance(prior, proposal Traffic) bool {
-	return TooFewFar(prior, proposal) || speedDiverges(prior, proposal, 0, 0)
+	return TooFewFar(prior, proposal) || speedDiverges(prior, proposal, 0)
 }
 
 // TooFewFar reports whether the far gaps alone make the variance of w infinite.
@@ -17,17 +17,17 @@ func TooFewFar(prior, proposal Traffic) bool { return gapGrowth(prior, proposal)
 // InfiniteHitVariance reports the same for w·y and the plain estimate. Only
 // gaps below s(v) count, so the gap's growth enters as growth·s(v).
 func InfiniteHitVariance(car Car, prior, proposal Traffic) bool {
+	const fast = 1e50 // only the v² in s(v) counts here
 	growth := max(gapGrowth(prior, proposal), 0)
-	return speedDiverges(prior, proposal, growth/(2*car.Deceleration()), growth*car.Reaction)
+	return speedDiverges(prior, proposal, growth*car.StoppingDistance(fast)/(fast*fast))
 }
 
 // gapGrowth is c in prior²/proposal ∝ exp(c·gap).
 func gapGrowth(prior, proposal Traffic) float64 { return 1/proposal.GapScale - 2/prior.GapScale }
 
-// speedDiverges reports whether ∫ exp(quadratic·v² + linear·v)·prior²/proposal dv is infinite.
-func speedDiverges(prior, proposal Traffic, quadratic, linear float64) bool {
+// speedDiverges reports whether ∫ exp(quadratic·v²)·prior²/proposal dv is infinite.
+func speedDiverges(prior, proposal Traffic, quadratic float64) bool {
 	variance := proposal.SpeedSD * proposal.SpeedSD
 	quadratic += 1/(2*variance) - 1/(prior.SpeedSD*prior.SpeedSD)
-	linear -= proposal.SpeedMean / variance
-	return quadratic > 0 || quadratic == 0 && linear >= 0
+	return quadratic > 0 || quadratic == 0 && proposal.SpeedMean == 0
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -42,7 +43,7 @@ func (p Presenter) Hunt(h study.Hunt) tables.Report {
 	}
 	r.Add(p.paragraph(cost, caution, weighted))
 
-	kinds := table(p.T("Crash"), p.T("Speed (m/s)"), p.T("Found"), p.T("Share of the risk"), p.T("95% interval"))
+	kinds := table(p.T("Crash"), p.T("Impact (m/s)"), p.T("Found"), p.T("Share of the risk"), p.T("95% interval"))
 	for _, k := range h.Kinds {
 		band := exact(k.ImpactFrom) + "–" + exact(k.ImpactTo)
 		if !finite(k.ImpactTo) {
@@ -111,9 +112,12 @@ func (p Presenter) Replay(replay study.Replay) tables.Report {
 		{p.T("Closing speed"), "v", speed + " m/s"},
 		{p.T("Reaction distance"), "v·t = " + speed + " × " + exact(car.Reaction), metres(car.ReactionDistance(f.Speed))},
 		{p.T("Braking distance"), "v²/(2μg) = " + speed + "² / (2 × " + exact(car.Mu) + " × " + exact(car.Gravity) + ")", metres(car.BrakingDistance(f.Speed))},
-		{p.T("Stopping distance"), "s = v·t + v²/(2μg)", metres(car.StoppingDistance(f.Speed))},
-		{p.T("Margin"), "d − s", metres(-f.Short)},
 	}
+	if car.FurtherDistance(f.Speed) != 0 {
+		t.Rows = append(t.Rows, []string{p.T("Further terms"), "r", metres(car.FurtherDistance(f.Speed))})
+	}
+	t.Rows = append(t.Rows, []string{p.T("Stopping distance"), "s = " + stoppingFormula(car, f.Speed), metres(car.StoppingDistance(f.Speed))},
+		[]string{p.T("Margin"), "d − s", metres(-f.Short)})
 	if f.Dangerous {
 		working := "√(2μg·(s − d))"
 		if f.BeforeBraking {
@@ -123,6 +127,11 @@ func (p Presenter) Replay(replay study.Replay) tables.Report {
 	}
 	r.Add(t, p.paragraph(p.outcome(f)))
 	return r
+}
+
+// stoppingFormula has an r for whatever else the car's physics holds.
+func stoppingFormula(car scenario.Car, speed float64) string {
+	return "v·t + v²/(2μg)" + when(car.FurtherDistance(speed) != 0, " + r")
 }
 
 func (p Presenter) outcome(f study.Failure) string {

@@ -105,7 +105,7 @@ func (p Presenter) weightsHomework(h study.Homework) []exercise {
 		}},
 		{p.T("Find one dangerous scenario. Would an alert driver, who reacts in 0.75 s, have stopped? Work it out with v·t + v²/(2μg), then check with brakerisk replay ID --driver alert."), "brakerisk find --count 1", func(k *study.Key) string {
 			f, car := k.Alert.Failures[0], k.Alert.Car
-			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed), words.Digits(car.ReactionDistance(f.Speed), 4), words.Digits(car.BrakingDistance(f.Speed), 4), words.Digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)), p.outcome(f))
+			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed), words.Digits(car.UnbrakedDistance(f.Speed), 4), words.Digits(car.BrakingDistance(f.Speed), 4), words.Digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)), p.outcome(f))
 		}},
 	}
 }

@@ -84,7 +84,7 @@ func (p Presenter) Drive(d study.Drive) DriveWords {
 		Outcome:  p.outcome(d.Failure),
 		Scenario: p.T("Gap {1} m, speed {2} m/s.", short(d.Gap), short(d.Speed)),
 		Weight:   p.T("Weight = density in traffic / in the proposal = {1} / {2} = {3}", words.Digits(d.InTraffic, 3), words.Digits(d.Proposed, 3), either(math.IsInf(d.Weight, 0), ">1e308", words.Digits(d.Weight, 3))),
-		Reacts:   p.T("reacts: {1} m", words.Digits(d.Car.ReactionDistance(d.Speed), 3)),
+		Reacts:   p.T("reacts: {1} m", words.Digits(d.Car.UnbrakedDistance(d.Speed), 3)),
 		Brakes:   p.T("brakes: {1} m", words.Digits(d.Car.BrakingDistance(d.Speed), 3)),
 	}
 }

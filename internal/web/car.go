@@ -19,7 +19,7 @@ func (r request) sideView(d study.Drive) string {
 	for frame := range frames + 1 {
 		path = append(path, fmt.Sprintf("%.1f", perMetre*min(car.Travelled(d.Speed, seconds*float64(frame)/frames), d.Gap)))
 	}
-	reacts, brakes, wall := perMetre*car.ReactionDistance(d.Speed), perMetre*car.BrakingDistance(d.Speed), start+perMetre*d.Gap
+	reacts, brakes, wall := perMetre*car.UnbrakedDistance(d.Speed), perMetre*car.BrakingDistance(d.Speed), start+perMetre*d.Gap
 	picture := fmt.Sprintf(`<svg viewBox="0 0 520 92" aria-hidden="true"><path d="M0 50h520" stroke="#777" stroke-width="2"/>
 <rect x="%[1]v" y="53" width="%.1[2]f" height="9" fill="#e69f00"/><rect x="%.1[3]f" y="53" width="%.1[4]f" height="9" fill="#0072b2"/>
 <rect x="%.1[5]f" y="8" width="12" height="42" fill="#555"/>
