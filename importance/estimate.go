@@ -144,5 +144,5 @@ func (e Estimate) Blind() bool { return e.Has(NoHits, OnlyHits, AllAlike, EmptyS
 
 // Untrusted reports whether the interval means little, however it looks.
 func (e Estimate) Untrusted() bool {
-	return e.Has(TooFewFar, TooNarrow, HeavyHits, MissesPrior, Collapsed)
+	return e.Has(TooFewFar, TooNarrow, HeavyHits, MissesPrior, Collapsed, FewEffective) || e.Rule == StudentT && e.Has(FewHits)
 }

@@ -58,11 +58,7 @@ func Standard(inputs int) Mixture { return Mixture{NewComponent(1, inputs, 1)} }
 func (m Mixture) Density(scores []float64) scenario.Density {
 	sum := m[0].Density(scores)
 	for k := 1; k < len(m); k++ {
-		term := m[k].Density(scores)
-		if term.Exponent > sum.Exponent {
-			sum, term = term, sum
-		}
-		sum.Factor += term.Factor * math.Exp(term.Exponent-sum.Exponent)
+		sum = sum.Plus(m[k].Density(scores))
 	}
 	return sum
 }

@@ -18,6 +18,13 @@ type weightSum struct {
 // ESS is (Σw)²/Σw²: how many equal weights would be as precise.
 func (s weightSum) ESS() float64 { return s.sum * s.sum / s.squares }
 
+// collapsed reports whether so few weights hold the sum that its spread is not known. Uneven
+// weights need a larger ESS than equal ones, as still heavier ones may not have been drawn.
+func (s weightSum) collapsed() bool {
+	const healthy, uneven = 50, 0.5
+	return s.ESS() < Enough || s.ESS() < min(healthy, uneven*float64(s.count))
+}
+
 func (s *weightSum) add(weights ...scenario.Density) {
 	for _, weight := range weights {
 		if s.count == 0 || weight.Exponent > s.unit {

@@ -72,7 +72,7 @@ const (
 	HeavyHits    // w·y has infinite variance; the heaviest holds the share Figure
 	MissesPrior  // the mean weight is Figure
 	Collapsed    // Count inputs that do not matter cut the ESS by the factor Figure
-	FewEffective // the ESS is Figure
+	FewEffective // the Of weights that it rests on have the ESS Figure
 
 	// Of active sampling.
 	NoSignal          // the model explains only the share Figure

@@ -84,13 +84,18 @@ func plain(hits weightSum, draws int) Estimate {
 // near 1. A proposal that is far from the prior but sits on a rare danger is
 // spared: its w·y has a healthy ESS.
 func (w Weighted) checked(e Estimate) Estimate {
+	const leastMean = 0.05
 	all := w.all()
 	e = e.ofHits(w.hits.count, all.count)
-	switch mean := math.Exp(all.unit) * all.sum / float64(all.count); {
-	case mean < 0.05 && !(e.HitWeights != nil && e.ESS > 30):
+	mean, rests := math.Exp(all.unit)*all.sum/float64(all.count), w.hits
+	if e.HitWeights == nil && all.collapsed() {
+		rests = all
+	}
+	switch {
+	case mean < leastMean && (e.HitWeights == nil || rests.collapsed() || rests.count < Enough):
 		e.Warn(Warning{Kind: MissesPrior, Figure: mean})
-	case e.ESS < Enough && e.Warnings == nil:
-		e.Warn(Warning{Kind: FewEffective, Figure: e.ESS})
+	case rests.collapsed() && e.Warnings == nil:
+		e.Warn(Warning{Kind: FewEffective, Figure: rests.ESS(), Of: rests.count})
 	}
 	return e
 }

@@ -11,6 +11,14 @@ func (d Density) Over(other Density) Density {
 	return Density{d.Factor / other.Factor, d.Exponent - other.Exponent}
 }
 
+// Plus is the sum of d and other.
+func (d Density) Plus(other Density) Density {
+	if other.Exponent > d.Exponent {
+		d, other = other, d
+	}
+	return Density{d.Factor + other.Factor*math.Exp(other.Exponent-d.Exponent), d.Exponent}
+}
+
 // Value is the plain number.
 func (d Density) Value() float64 { return d.Factor * math.Exp(d.Exponent) }
 

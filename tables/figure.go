@@ -61,7 +61,7 @@ const (
 // never the only cue.
 type Look int
 
-// The looks, in Okabe and Ito's colours for colour-blind readers. Five more
+// The looks, in Okabe and Ito's colours for colour-blind readers. More
 // after Black pair the same colours with other dashes and markers.
 const (
 	Blue Look = iota

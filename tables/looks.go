@@ -50,7 +50,13 @@ var looks = [...]struct {
 	{black, "14 5", marker{circle, true}},
 	{orange, "3 3", marker{triangle, true}},
 	{green, "14 5", marker{cross, false}},
+	{purple, "none", marker{square, false}},
+	{orange, "none", marker{cross, false}},
+	{sky, "none", marker{circle, true}},
 }
+
+// Looks is how many there are.
+const Looks = Look(len(looks))
 
 func (l Look) colour() string {
 	c := looks[l].colour

@@ -29,7 +29,7 @@ func (a *app) repeat() *cobra.Command {
 	c.Args, c.settings.Methods = cobra.ArbitraryArgs, nil
 	budget := settings.Budget
 	budget.Help = words.New("simulations for every method")
-	c.offer(budget, settings.Repeats, settings.Methods(words.New("methods to run (default: random and active; on the braking problem, more)"), settings.AllMethods), settings.BuiltIn)
+	c.offer(budget, settings.Repeats, settings.Methods(words.New("methods to run (default: random and active; on the braking problem, more)"), study.AllMethods()), settings.BuiltIn)
 	flags := c.offerProblem()
 	own := flags.offerSimulator()
 	c.offer(slices.Concat(settings.LearningSettings, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
@@ -48,7 +48,7 @@ func (a *app) repeat() *cobra.Command {
 			c.settings.Methods = problem.UsualMethods()
 		}
 		c.noteIdleLearning()
-		c.noteIdle(settings.Method.UsesProposal, settings.ProposalSettings...)
+		c.noteIdle(study.UsesProposal, settings.ProposalSettings...)
 		result, err := own.repeat(ctx, problem)
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ func (a *app) compare() *cobra.Command {
   brakerisk -o report.html
   brakerisk lesson`)
 	c.offer(settings.World...)
-	c.offer(settings.Extra, settings.Samples, settings.Rounds, settings.RoundSize, settings.Budget, settings.Methods(words.New("methods to run"), settings.AllMethods), settings.Seed)
+	c.offer(settings.Extra, settings.Samples, settings.Rounds, settings.RoundSize, settings.Budget, settings.Methods(words.New("methods to run"), study.AllMethods()), settings.Seed)
 	c.offerAside(settings.Jobs, settings.Details)
 	c.offerOutput(formats, true)
 	c.offerExport()
@@ -79,7 +79,7 @@ func (a *app) sweep() *cobra.Command {
 	c.offerOnce(&vary, "vary", a.T("`NAME=FROM:TO:STEP`, or NAME=A,B,C"))
 	c.offer(slices.Concat([]settings.Setting{settings.BuiltIn}, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Samples, settings.Budget},
 		settings.LearningSettings, []settings.Setting{settings.Seed})...)
-	c.offer(settings.Repeats, settings.Methods(words.New("methods to run"), settings.AllMethods))
+	c.offer(settings.Repeats, settings.Methods(words.New("methods to run"), study.AllMethods()))
 	c.offerAside(settings.Jobs)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
@@ -131,7 +131,7 @@ func (a *app) find() *cobra.Command {
 	c.offer(settings.Seed)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		c.noteIdle(settings.Method.UsesProposal, settings.ProposalSettings...)
+		c.noteIdle(study.UsesProposal, settings.ProposalSettings...)
 		result, err := study.RunHunt(ctx, c.settings)
 		if err != nil {
 			return err

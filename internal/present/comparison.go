@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -45,7 +46,7 @@ func (p Presenter) answers(answers []study.Answer, truth float64, notes *footnot
 	t, write := endsInText(table(p.T("Method"), p.T("Sims"), p.T("Estimate"), p.T("95% interval"), p.T("ESS"), p.T("Worth"), p.T("Verdict"))), chancesNear(truth)
 	for _, a := range answers {
 		t.Rows = append(t.Rows, []string{string(a.Method), count(a.Simulations), write.value(a.Estimate), write.interval(a.Interval),
-			about(a.ESS), worth(a.RandomDraws), p.Standing(a.Verdict) + notes.mark(p.warnings(a.Warnings)...)})
+			about(a.ESS), worth(a.RandomDraws), p.standing(a) + notes.mark(p.warnings(a.Warnings)...)})
 	}
 	if !t.Fits() {
 		for i, a := range answers {
@@ -58,6 +59,7 @@ func (p Presenter) answers(answers []study.Answer, truth float64, notes *footnot
 func (p Presenter) columnKey(answers []study.Answer) []string {
 	return []string{
 		p.T("A sound interval holds the exact risk in 95% of runs."),
+		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return a.Unlucky }), p.T("An unlucky miss is one of the other 5%: try another seed.")),
 		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return finite(a.ESS) }), p.T("ESS: how many equal draws the weights amount to.")),
 		when(slices.ContainsFunc(answers, func(a study.Answer) bool { return a.HitWeights != nil && finite(a.ESS) }), p.T("For weighted-plain only the hits count.")),
 		p.T("Worth: the random draws that would give as narrow an interval."),
@@ -99,19 +101,12 @@ func (p Presenter) diagnostics(c study.Comparison) []tables.Block {
 	}
 	errors := endsInText(table(p.T("Method"), p.T("Relative error"), p.T("Std error"), p.T("Interval made by")))
 	weights := table(p.T("Weights"), p.T("ESS"), p.T("Pareto k̂"), p.T("Heaviest's share"))
-	var all, hits *importance.Diagnostics
 	for _, a := range c.Estimates {
 		errors.Rows = append(errors.Rows, []string{string(a.Method), words.Signed(percent(a.RelativeError)), chancesNear(c.Exact)(a.StdError, 2), p.rule(a.Rule)})
-		if a.Weights != nil {
-			all = a.Weights
-		}
-		if a.HitWeights != nil {
-			hits = a.HitWeights
-		}
-	}
-	for i, d := range []*importance.Diagnostics{all, hits} {
+		d := cmp.Or(a.HitWeights, a.Weights)
 		if d != nil {
-			weights.Rows = append(weights.Rows, []string{either(i == 0, p.T("of all draws (weighted-self)"), p.T("of the hits (weighted-plain)")), about(d.ESS), words.Digits(d.ParetoK, 2), percent(d.LargestShare)})
+			label := either(d == a.Weights, p.T("of all draws ({1})", string(a.Method)), p.T("of the hits ({1})", string(a.Method)))
+			weights.Rows = append(weights.Rows, []string{label, about(d.ESS), words.Digits(d.ParetoK, 2), percent(d.LargestShare)})
 		}
 	}
 	proposal := s.Proposal()
@@ -119,7 +114,7 @@ func (p Presenter) diagnostics(c study.Comparison) []tables.Block {
 		p.paragraph(p.T("Real traffic: gap {1} m + Exp(mean {2} m), speed |N(0, {3})| m/s. Proposal: Exp(mean {4} m), |N({5}, {6})| m/s. The exact risk is a numerical integral.",
 			exact(s.Prior.GapMin), exact(s.Prior.GapScale), exact(s.Prior.SpeedSD), short(proposal.GapScale), short(proposal.SpeedMean), short(proposal.SpeedSD))),
 		tables.Heading(p.T("Hits in {1} rounds of {2} draws", count(s.Rounds), count(s.RoundSize))), counts, errors}
-	if all != nil {
+	if weights.Rows != nil {
 		blocks = append(blocks, weights, p.paragraph(p.T("Pareto k̂ judges the tail of the weights from the draws: above {1} it is too heavy. A run that missed the heavy weights shows a low k̂ all the same, so the verdicts go by the settings.", words.Digits(max(importance.ParetoKLimit(s.Samples), 0), 2))))
 	}
 	return blocks

@@ -210,7 +210,7 @@ func (p Presenter) manyInputs(l study.Lesson) Screen {
 	t := endsInText(table(p.T("Extra inputs"), p.T("Estimate"), p.T("95% interval"), p.T("ESS"), p.T("Verdict")))
 	for _, point := range points {
 		a := point.Estimates[0]
-		t.Rows = append(t.Rows, []string{exact(point.Value), write.value(a.Estimate), write.interval(a.Interval), about(a.ESS), p.Standing(a.Verdict)})
+		t.Rows = append(t.Rows, []string{exact(point.Value), write.value(a.Estimate), write.interval(a.Interval), about(a.ESS), p.standing(a)})
 	}
 	first, last := points[0].Estimates[0], points[len(points)-1].Estimates[0]
 	answer := p.T("It goes from {1} to {2}. A weight is a product with one factor for each input, so small mismatches multiply.", about(first.ESS), about(last.ESS))

@@ -43,33 +43,7 @@ func (p Presenter) MethodTitle(m settings.Method) string {
 }
 
 // Gloss says in a few words what a method does.
-func (p Presenter) Gloss(m settings.Method) string {
-	switch m {
-	case settings.Random:
-		return p.T("draws scenarios as often as they really occur")
-	case settings.Biased:
-		return p.T("aims its draws at the danger, and just counts the hits")
-	case settings.WeightedSelf:
-		return p.T("weighs those draws to undo the aim: hits' weight / all weight")
-	case settings.WeightedPlain:
-		return p.T("the same weights: hits' weight / number of draws")
-	case settings.Stratified:
-		return p.T("cuts the scenarios into boxes, and draws in each")
-	case settings.Control:
-		return p.T("corrects random draws by something whose mean is known")
-	case settings.Tuned:
-		return p.T("finds its own aim from trial draws, and weighs them")
-	case settings.Ratio:
-		return p.T("scales random draws by the known mean of the first input")
-	case settings.Oracle:
-		return p.T("looks at every answer first, to show the best chances")
-	case settings.ActiveNaive:
-		return p.T("trusts its model, and draws only where that predicts much")
-	case settings.ActiveClassic:
-		return p.T("draws where a model predicts much, or is unsure")
-	}
-	return p.T("learns as it goes, and draws where its model is unsure")
-}
+func (p Presenter) Gloss(m settings.Method) string { return p.Say(study.Gloss(m)) }
 
 func (p Presenter) glosses(methods []settings.Method) tables.Table {
 	t := endsInText(table(p.T("Method"), p.T("What it does")))
@@ -77,6 +51,11 @@ func (p Presenter) glosses(methods []settings.Method) tables.Table {
 		t.Rows = append(t.Rows, []string{string(m), p.Gloss(m)})
 	}
 	return t
+}
+
+// standing is an answer's verdict in words.
+func (p Presenter) standing(a study.Answer) string {
+	return either(a.Unlucky, p.T("unlucky miss"), p.Standing(a.Verdict))
 }
 
 // Standing is a verdict in words.
@@ -117,7 +96,7 @@ func (p Presenter) rule(r importance.Rule) string {
 // mistake says why a method is not to be copied, if it is not.
 func (p Presenter) mistake(m settings.Method) string {
 	switch {
-	case m == settings.Biased:
+	case m == settings.Biased && p.Settings.WrongOnPurpose(m):
 		return p.T("biased is wrong on purpose: it takes a hit rate for the risk.")
 	case m == settings.ActiveNaive:
 		return p.T("active-naive is wrong on purpose: it ignores how unsure its model is.")
@@ -137,9 +116,10 @@ func (p Presenter) tuned(found *study.Proposal) string {
 		when(found.Speed > 0, p.T("It aims at a gap of {1} m and a speed of {2} m/s.", words.Digits(found.Gap, 3), words.Digits(found.Speed, 3))))
 }
 
-// lookOf gives a method the same look in every picture.
+// lookOf gives a method the same look in every picture. Those most often seen together have the plainest.
 func lookOf(m settings.Method) tables.Look {
 	order := []settings.Method{settings.Active, settings.WeightedSelf, settings.WeightedPlain, settings.Tuned, settings.Stratified, settings.Control, settings.Random,
 		"", settings.ActiveClassic, settings.ActiveNaive, settings.Biased, settings.Ratio, settings.Oracle}
-	return tables.Look(slices.Index(order, m))
+	others := slices.DeleteFunc(study.AllMethods(), func(other settings.Method) bool { return slices.Contains(order, other) })
+	return tables.Look(slices.Index(append(order, others...), m)) % tables.Looks
 }

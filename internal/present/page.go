@@ -45,7 +45,7 @@ func (p Presenter) Scoreboard(c study.Comparison, methods []settings.Method) Sco
 		row, nan := Score{Method: string(m), Gloss: p.Gloss(m), Verdict: p.T("working…")}, math.NaN()
 		row.Low, row.Value, row.High = nan, nan, nan
 		if a, done := study.Find(c.Estimates, m); done {
-			row.Standing, row.Verdict, row.Low, row.Value, row.High = a.Verdict, p.Standing(a.Verdict)+notes.mark(p.warnings(a.Warnings)...), place(a.Low), place(a.Value), place(a.High)
+			row.Standing, row.Verdict, row.Low, row.Value, row.High = a.Verdict, p.standing(a)+notes.mark(p.warnings(a.Warnings)...), place(a.Low), place(a.Value), place(a.High)
 			row.Numbers = write.value(a.Estimate) + when(a.Exists(), " ("+write.interval(a.Interval)+")") + " · " + either(finite(a.ESS), p.T("ESS {1}", about(a.ESS)), p.simulations(a.Simulations))
 		}
 		board.Rows = append(board.Rows, row)

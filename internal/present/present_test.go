@@ -105,12 +105,12 @@ func TestTheComparisonsClaimsAreTrue(t *testing.T) {
 			},
 			`far gaps too seldom`:      func([]float64) bool { return s.Proposal().GapScale <= s.Prior.GapScale/2 },
 			`speeds spread too little`: func([]float64) bool { return s.Proposal().SpeedSD < s.Prior.SpeedSD },
-			`nothing is biased`:        func([]float64) bool { return s.Proposal() == s.Prior && !strings.Contains(text, "do not trust") },
+			`nothing is biased`:        func([]float64) bool { return s.Proposal() == s.Prior && !strings.Contains(text, "wrong on purpose") && !strings.Contains(text, "infinite") },
 			`No hit in (\d+) draws`: func([]float64) bool {
 				return slices.ContainsFunc(c.Estimates, func(a study.Answer) bool { return a.Value == 0 })
 			},
 			`random \d+ [^a-df-z]* holds`:  func([]float64) bool { return c.Of(settings.Random).Covers(c.Exact) },
-			`random \d+ [^a-df-z]* misses`: func([]float64) bool { return !c.Of(settings.Random).Covers(c.Exact) },
+			`random \d+ [^a-df-z]* unlucky miss`: func([]float64) bool { return !c.Of(settings.Random).Covers(c.Exact) },
 			`Try --bias (\d\.\d+)`: func(x []float64) bool {
 				advised := s
 				advised.Bias = x[0]
@@ -147,6 +147,26 @@ func TestThinnedPicturesKeepRareHits(t *testing.T) {
 		if hits := f.Series[len(f.Series)-1]; hits.Label != "dangerous" || len(hits.Points) < c.Of(settings.Random).Sample.Hits || hits.Points == nil {
 			t.Errorf("%s shows %+v", f.Name, hits)
 		}
+	}
+}
+
+func TestEveryMethodHasItsOwnWordsAndLook(t *testing.T) {
+	glosses, s := map[string]bool{}, settings.Defaults()
+	for _, m := range study.AllMethods() {
+		glosses[inEnglish(s).Gloss(m)] = true
+		if lookOf(m) < 0 || lookOf(m) >= tables.Looks {
+			t.Errorf("%s has the look %d", m, lookOf(m))
+		}
+	}
+	if len(glosses) != len(study.AllMethods()) {
+		t.Errorf("some methods share their description: %v", glosses)
+	}
+	// A method need not show its draws.
+	s.Methods, s.Samples, s.Pictures = []settings.Method{study.Defensive}, 100, true
+	c, _ := study.Compare(t.Context(), s)
+	c.Estimates[0].Sample = new(study.Sample)
+	if !strings.Contains(tables.Page(inEnglish(s).Comparison(c)), "defensive") {
+		t.Error("the page lacks the method")
 	}
 }
 

@@ -56,7 +56,7 @@ func (p Presenter) unbiased() string {
 // problem describes what is being estimated.
 func (p Presenter) problem(problem study.Problem) tables.Paragraph {
 	if problem.OnTheRoad() {
-		return p.paragraph(string(p.world(slices.ContainsFunc(p.Settings.Methods, settings.Method.UsesProposal))),
+		return p.paragraph(string(p.world(slices.ContainsFunc(p.Settings.Methods, study.UsesProposal))),
 			when(problem.BuiltIn == settings.BlindSpot, p.T("In one small box of gaps and speeds the sensor fails, and the car does not brake in time.")))
 	}
 	var inputs []string

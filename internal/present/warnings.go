@@ -63,7 +63,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 	case importance.Collapsed:
 		return p.T("The weights have collapsed. Shifting {1} inputs that do not matter wastes all but 1 draw in {2}, whatever ESS this run shows. Use less bias, or the method active, which finds the inputs that count.", part, about(w.Figure))
 	case importance.FewEffective:
-		return p.T("The estimate rests on an ESS of {1}, too little for its interval. Use more draws, or the method active.", about(w.Figure))
+		return p.T("The estimate rests on {1} draws whose weights are so uneven that they amount to {2} equal ones: too few for an interval. Aim closer to the likeliest hits, or use the method active.", all, about(w.Figure))
 
 	case importance.NoSignal:
 		return p.T("The inputs predict next to nothing ({1} of the outcome's variation), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", percent(w.Figure))

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -14,11 +15,12 @@ func (p Presenter) comparisonFigures(c study.Comparison) []tables.Block {
 	blocks := []tables.Block{p.densities()}
 	var weighted *study.Sample
 	for _, a := range c.Estimates {
-		if weighted == nil || a.Weights == nil { // the two share their draws
+		// The two weighted methods share their draws, and a new method may show none.
+		if a.Sample != weighted && a.Sample.Draws > 0 {
 			blocks = append(blocks, p.methodPlane(a))
 		}
 		if a.Weights != nil {
-			weighted = a.Sample
+			weighted = cmp.Or(weighted, a.Sample)
 		}
 	}
 	if weighted != nil && weighted.Decades != nil {
@@ -60,11 +62,11 @@ func (p Presenter) runningEstimate(c study.Comparison) tables.Figure {
 	f := p.figure("running-estimate", p.T("The estimate as the draws come in"), tables.Axis{Label: p.T("Simulations"), Max: n},
 		tables.Axis{Label: p.T("Risk"), Percent: true, Max: min(2*c.Exact, 1.05)}, p.exactLine(c.Exact, 0, n))
 	for _, a := range c.Estimates {
-		if a.Method != settings.Random && a.Weights == nil {
+		if a.Method != settings.Random && a.Weights == nil || a.Sample.Draws == 0 {
 			continue
 		}
 		running := func(d study.Point) float64 {
-			if a.Method == settings.WeightedSelf {
+			if a.Weights != nil && a.HitWeights == nil {
 				return d.SumWY / d.SumW
 			}
 			return d.SumWY / float64(d.Number)

@@ -10,7 +10,7 @@ import (
 // Method names a way to estimate.
 type Method string
 
-// The methods.
+// The methods that the program refers to by name. The package study lists them all.
 const (
 	Random        Method = "random"
 	Biased        Method = "biased"
@@ -28,7 +28,6 @@ const (
 
 // Lists of methods, for the commands that offer them.
 var (
-	AllMethods = []Method{Random, Biased, WeightedSelf, WeightedPlain, Stratified, Control, Tuned, Ratio, Oracle, ActiveNaive, ActiveClassic, Active}
 	// RoundMethods work round by round.
 	RoundMethods = []Method{Active, ActiveClassic, ActiveNaive, Oracle}
 	HuntMethods  = []Method{Biased, Tuned, Random}
@@ -43,12 +42,9 @@ func (m Method) HasTwoIntervals() bool { return m.InRounds() || m == Tuned }
 // HasGuards reports whether the method reads --explore and --inflate.
 func (m Method) HasGuards() bool { return m == Active || m == ActiveClassic }
 
-// UsesProposal reports whether the method draws from the biased proposal.
-func (m Method) UsesProposal() bool { return m == Biased || m == WeightedSelf || m == WeightedPlain }
-
 // WrongOnPurpose reports whether the method, so set, is there to show a mistake.
 func (s Settings) WrongOnPurpose(m Method) bool {
-	return m == Biased || m == ActiveNaive || m.HasGuards() && s.Reckless()
+	return m == Biased && s.Proposal() != s.Prior || m == ActiveNaive || m.HasGuards() && s.Reckless()
 }
 
 // Names are the texts of some choices.

@@ -14,10 +14,12 @@ type Answer struct {
 	importance.Estimate
 	RelativeError float64 `json:"relative_error"`
 	// RandomDraws is its worth: how many random draws would give as narrow an interval.
-	RandomDraws float64   `json:"random_draws"`
-	Verdict     Standing  `json:"verdict"`
-	Proposal    *Proposal `json:"proposal,omitzero"`
-	Sample      *Sample   `json:"-"` // if pictures are wanted
+	RandomDraws float64  `json:"random_draws"`
+	Verdict     Standing `json:"verdict"`
+	// Unlucky says that a sound interval misses by no more than chance explains.
+	Unlucky  bool      `json:"unlucky,omitzero"`
+	Proposal *Proposal `json:"proposal,omitzero"`
+	Sample   *Sample   `json:"-"` // if pictures are wanted
 }
 
 // Standing is the verdict on an answer.
@@ -57,7 +59,7 @@ func (p Problem) describe(tuned importance.Shifted, pilot int) *Proposal {
 func (a *Answer) judge(p Problem, randomVariance float64) {
 	exact := p.Exact
 	a.RelativeError, a.RandomDraws = (a.Value-exact)/math.Abs(exact), math.NaN()
-	if noise := a.Untrusted() && a.ESS < importance.Enough; randomVariance > 0 && !a.WrongOnPurpose && !noise {
+	if randomVariance > 0 && !a.WrongOnPurpose && !a.Untrusted() {
 		a.RandomDraws = randomVariance / a.Precision / a.Precision
 		if a.Rule == importance.CautiousRule && p.Target.IsPlainRate() {
 			// Random draws leave room too, of about 1/n: solve precision² = variance/n + 1/n².
@@ -78,7 +80,10 @@ func (a *Answer) judge(p Problem, randomVariance float64) {
 	case a.Holds(exact):
 		a.Verdict = Covers
 	default:
+		// Twice the interval's reach is 4 standard errors, which chance gives once in 16,000 runs.
+		twice := importance.Interval{Low: 2*a.Low - a.Value, High: 2*a.High - a.Value}
 		a.Verdict = Misses
+		a.Unlucky = twice.Covers(exact) && (p.Smooth || a.Rule != importance.SmoothRule)
 	}
 }
 

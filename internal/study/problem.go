@@ -109,7 +109,7 @@ func (p Problem) vouched(s settings.Settings) bool {
 
 // Methods lists those that apply.
 func (p Problem) Methods() []settings.Method {
-	return slices.DeleteFunc(slices.Clone(settings.AllMethods), func(m settings.Method) bool { return !methods[m].applies(p) })
+	return slices.DeleteFunc(AllMethods(), func(m settings.Method) bool { return !methodNamed(m).applies(p) })
 }
 
 // UsualMethods are those to compare if none is named.

@@ -23,7 +23,7 @@ import (
 func with(t testing.TB, flags ...string) settings.Settings {
 	s := settings.Defaults()
 	offered := slices.Concat(settings.World, []settings.Setting{settings.Samples, settings.Budget, settings.Seed, settings.Jobs, settings.Count, settings.BuiltIn, settings.Model, settings.Extra,
-		settings.Methods(words.Message{}, settings.AllMethods)})
+		settings.Methods(words.Message{}, AllMethods())})
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
 		setting, _ := settings.Named(offered, name)

@@ -25,6 +25,10 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			// A student's method needs no translation.
+			for _, match := range regexp.MustCompile(`gloss: +"(.*)",`).FindAllStringSubmatch(string(source), -1) {
+				used[match[1]] = true
+			}
 			for _, match := range call.FindAllStringSubmatch(string(source), -1) {
 				template, err := strconv.Unquote(match[1])
 				used[template] = true
