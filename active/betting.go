@@ -24,7 +24,7 @@ type gambler struct {
 }
 
 // The wealth that ends a two-sided 95% interval, and that which gives a verdict at 95%.
-const intervalWealth, verdictWealth = 40, 20
+const intervalWealth, VerdictWealth = 40, 20
 
 // No one stake suits all problems, so the money is split among four purses. The boldest
 // is best where the model is never surprised, and the timid ones survive noise.

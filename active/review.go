@@ -14,13 +14,14 @@ import (
 type Counted struct {
 	importance.Draw
 	Round int
+	Scout bool
 }
 
 // Draws lists those of all rounds.
 func (s *Sampler) Draws() (draws []Counted) {
 	for k, round := range s.rounds {
 		for _, d := range round.Draws {
-			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: d.Mass / d.Chance * float64(len(round.Draws))}, k + 1})
+			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: d.Mass / d.Chance * float64(len(round.Draws))}, k + 1, d.Scout})
 		}
 	}
 	return draws

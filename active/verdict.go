@@ -39,9 +39,9 @@ func (s *Sampler) Verdict(limit float64) Verdict {
 	// The outcomes seen stand in for a range only once there are enough of them.
 	sound := s.Target.HasProof() && (j.mature || !h.outcomes.Assumed)
 	switch {
-	case sound && h.gambler(1).wealth(limit/s.Target.Scale()) >= verdictWealth:
+	case sound && h.gambler(1).wealth(limit/s.Target.Scale()) >= VerdictWealth:
 		v.Side = Below
-	case sound && h.gambler(-1).wealth(limit/s.Target.Scale()) >= verdictWealth:
+	case sound && h.gambler(-1).wealth(limit/s.Target.Scale()) >= VerdictWealth:
 		v.Side = Above
 	case s.Smooth && j.mature:
 		// The narrow interval shrinks at least as 1/√n, and half of a round can be scouts.
@@ -61,6 +61,15 @@ func (s *Sampler) Verdict(limit float64) Verdict {
 		v.MoreRuns = 0
 	}
 	return v
+}
+
+// Wealth is that of the gambler who bets on the side, after the first count rounds.
+func (s *Sampler) Wealth(count int, side Side, limit float64) float64 {
+	sign := 1.0
+	if side == Above {
+		sign = -1
+	}
+	return s.history(count).gambler(sign).wealth(limit / s.Target.Scale())
 }
 
 func sideOf(i importance.Interval, limit float64) Side {
@@ -95,5 +104,5 @@ func (h history) runsToSettle(limit float64) float64 {
 	if !(growth > 0) {
 		return math.Inf(1)
 	}
-	return math.Log(verdictWealth/g.wealth(t)) / growth / efficiency
+	return math.Log(VerdictWealth/g.wealth(t)) / growth / efficiency
 }

@@ -2,15 +2,23 @@ package tables
 
 // Figure is a chart as a value.
 type Figure struct {
-	Name   string // for its file
-	Title  string
-	Note   string // in the legend, after the series
-	X, Y   Axis
-	Heat   *Heat // under the series
-	Series []Series
+	Name    string // for its file
+	Title   string
+	Note    string // in the legend, after the series
+	X, Y    Axis
+	Heat    *Heat // under the series
+	Series  []Series
+	Beneath *Strip // in a frame of its own, over the same X
 	// Beyond explains the arrows that stand for markers off the scale. It enters
 	// the legend if there are any.
 	Beyond string
+}
+
+// Strip is a line of values from 0 up, with the area under it tinted.
+type Strip struct {
+	Label  string
+	Look   Look
+	Points []Point
 }
 
 // Heat shades the whole frame by a grid of values from 0 to 1, row by row from

@@ -16,29 +16,33 @@ import (
 const (
 	figureWidth, fontSize, legendLine = 520.0, 18.0, 23.0
 	frameTop, frameBottom, frameRight = 34.0, 300.0, 500.0
+	stripHeight, stripGap             = 62.0, 8.0
 )
 
 // canvas is a figure being drawn, with its axes fitted.
 type canvas struct {
 	Figure
-	left   float64 // of the frame
-	out    strings.Builder
-	beyond bool // a marker lay off the scale
+	left, bottom float64 // of the frame
+	out          strings.Builder
+	beyond       bool // a marker lay off the scale
 }
 
 // SVG draws the figure, with its legend underneath. The frame has the ends of
 // both axes as data-x and data-y, for a page that lets it be pointed at.
 func (f Figure) SVG() string {
 	f.X, f.Y = f.X.fitted(f.Series, func(p Point) float64 { return p.X }), f.Y.fitted(f.Series, func(p Point) float64 { return p.Y })
-	c := &canvas{Figure: f, left: 62}
+	c := &canvas{Figure: f, left: 62, bottom: frameBottom}
+	if f.Beneath != nil {
+		c.bottom -= stripHeight + stripGap
+	}
 	for _, t := range f.Y.ticks() {
 		c.left = max(c.left, 40+textWidth(t.label))
 	}
 	c.text(f.Title, figureWidth/2, 22, figureWidth-16, `text-anchor="middle" font-weight="bold"`)
 	c.axes()
 	// A nested picture cuts off what leaves the frame.
-	frame := fmt.Sprintf(`x="%.1f" y="%v" width="%.1f" height="%v"`, c.left, frameTop, frameRight-c.left, frameBottom-frameTop)
-	c.printf(`<svg %s viewBox="%.1f %v %.1f %v">`, frame, c.left, frameTop, frameRight-c.left, frameBottom-frameTop)
+	frame := fmt.Sprintf(`x="%.1f" y="%v" width="%.1f" height="%v"`, c.left, frameTop, frameRight-c.left, c.bottom-frameTop)
+	c.printf(`<svg %s viewBox="%.1f %v %.1f %v">`, frame, c.left, frameTop, frameRight-c.left, c.bottom-frameTop)
 	if f.Heat != nil {
 		c.printf(`<image %s preserveAspectRatio="none" href="data:image/png;base64,%s"/>`, frame, f.Heat.png())
 	}
@@ -48,6 +52,9 @@ func (f Figure) SVG() string {
 	c.printf(`</svg><rect class="frame" %s fill="none" stroke="#777" data-x="%g %g" data-y="%g %g"/>`, frame, f.X.Min, f.X.Max, f.Y.Min, f.Y.Max)
 	for _, s := range f.Series {
 		c.markers(s)
+	}
+	if f.Beneath != nil {
+		c.strip(*f.Beneath)
 	}
 	height := c.legend()
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" width="%[1]v" height="%[2]v" font-family="Liberation Sans,Arial,sans-serif" font-size="%v">`+
@@ -62,7 +69,7 @@ func (c *canvas) x(value float64) float64 {
 }
 
 func (c *canvas) y(value float64) float64 {
-	return frameBottom - (frameBottom-frameTop)*min(max(c.Y.share(value), -100), 100)
+	return c.bottom - (c.bottom-frameTop)*min(max(c.Y.share(value), -100), 100)
 }
 
 // textWidth is a guess: about half an em for each terminal column, and more for the wide signs.
@@ -88,7 +95,7 @@ func (c *canvas) axes() {
 		c.text(t.label, c.left-9, c.y(t.value)+6, figureWidth, `text-anchor="end"`)
 	}
 	c.text(c.X.Label, (c.left+frameRight)/2, frameBottom+46, frameRight-c.left, `text-anchor="middle"`)
-	c.text(c.Y.Label, -(frameTop+frameBottom)/2, 19, frameBottom-frameTop+30, `text-anchor="middle" transform="rotate(-90)"`)
+	c.text(c.Y.Label, -(frameTop+c.bottom)/2, 19, c.bottom-frameTop+30, `text-anchor="middle" transform="rotate(-90)"`)
 }
 
 func (c *canvas) stroke(path string, look Look) {
@@ -120,7 +127,7 @@ func (c *canvas) lines(s Series) {
 	}
 	switch {
 	case s.Shape == Rule && c.X.shows(s.Points[0].X):
-		c.stroke(fmt.Sprintf("M%.1f %vV%v", c.x(s.Points[0].X), frameTop, frameBottom), s.Look)
+		c.stroke(fmt.Sprintf("M%.1f %vV%v", c.x(s.Points[0].X), frameTop, c.bottom), s.Look)
 	case path.Len() == 0:
 	case s.Shape == Area:
 		c.tint(path.String(), s.Look, 0.18)
@@ -137,7 +144,7 @@ func (c *canvas) markers(s Series) {
 			continue
 		}
 		x, y, radius := c.x(point.X), c.y(point.Y), 3.4*cmp.Or(point.Size, 1)
-		edgeX, edgeY := min(max(x, c.left), frameRight), min(max(y, frameTop), frameBottom)
+		edgeX, edgeY := min(max(x, c.left), frameRight), min(max(y, frameTop), c.bottom)
 		if math.Abs(x-edgeX)+math.Abs(y-edgeY) < 0.5 {
 			fmt.Fprintf(&path, "M%.1f %.1f%s", x, y, looks[s.Look].outline(radius))
 			continue
@@ -152,6 +159,21 @@ func (c *canvas) markers(s Series) {
 		c.beyond = true
 		c.printf(`<path d="%s" fill="none" stroke="%s" stroke-width="2"/>`, arrows.String(), s.Look.colour())
 	}
+}
+
+// strip scales the highest value to its own height.
+func (c *canvas) strip(s Strip) {
+	highest := 1e-300
+	for _, point := range s.Points {
+		highest = max(highest, point.Y)
+	}
+	path := fmt.Sprintf("M%.1f %v", c.left, frameBottom)
+	for _, point := range s.Points {
+		path += fmt.Sprintf("L%.1f %.1f", c.x(point.X), frameBottom-(stripHeight-4)*point.Y/highest)
+	}
+	c.tint(path+fmt.Sprintf("L%v %v", frameRight, frameBottom), s.Look, 0.6)
+	c.printf(`<rect x="%.1f" y="%v" width="%.1f" height="%v" fill="none" stroke="#777"/>`, c.left, frameBottom-stripHeight, frameRight-c.left, stripHeight)
+	c.text(s.Label, c.left-9, frameBottom-stripHeight/2+6, c.left-9, `text-anchor="end"`)
 }
 
 func arrow(x, y, sin, cos, size float64) string {

@@ -32,7 +32,7 @@ func (a *app) repeat() *cobra.Command {
 	c.offer(budget, settings.Repeats, settings.Methods(words.New("methods to run (default: random and active; on the braking problem, more)"), study.AllMethods()), settings.BuiltIn)
 	flags := c.offerProblem()
 	own := flags.offerSimulator()
-	c.offer(slices.Concat(settings.LearningSettings, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
+	c.offer(slices.Concat(settings.LearningSettings, settings.World, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
 	c.offerAside(settings.Jobs)
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, args []string) error {
@@ -72,7 +72,7 @@ func (a *app) active() *cobra.Command {
 	c.offer(settings.Limit)
 	c.offer(settings.LearningSettings...)
 	own := flags.offerSimulator().offerJournal()
-	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
+	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
 	c.offerAside(settings.Jobs, settings.Details)
 	c.offerOutput(formats, true)
 	c.offerExport()

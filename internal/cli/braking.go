@@ -77,7 +77,7 @@ func (a *app) sweep() *cobra.Command {
 	c.settings.Repeats, c.settings.Methods = 1, []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain, settings.Active}
 	var vary string
 	c.offerOnce(&vary, "vary", a.T("`NAME=FROM:TO:STEP`, or NAME=A,B,C"))
-	c.offer(slices.Concat([]settings.Setting{settings.BuiltIn}, settings.World, []settings.Setting{settings.Extra, settings.Scenarios, settings.Samples, settings.Budget},
+	c.offer(slices.Concat([]settings.Setting{settings.BuiltIn}, settings.World, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Samples, settings.Budget},
 		settings.LearningSettings, []settings.Setting{settings.Seed})...)
 	c.offer(settings.Repeats, settings.Methods(words.New("methods to run"), study.AllMethods()))
 	c.offerAside(settings.Jobs)

@@ -29,7 +29,7 @@ func (a *app) lesson() *cobra.Command {
 		`  brakerisk lesson
   brakerisk lesson active
   brakerisk lesson --step 5 --road wet
-  brakerisk lesson --lang zh -o handout.html`)
+  brakerisk lesson --no-answers --lang zh -o handout.html`)
 	c.ValidArgs = []string{string(study.ActiveClass)}
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 1 || len(args) == 1 && args[0] != string(study.ActiveClass) {
@@ -37,8 +37,10 @@ func (a *app) lesson() *cobra.Command {
 		}
 		return nil
 	}
+	noAnswers := c.Flags().Bool("no-answers", false, a.T("print only the questions, as a handout for students"))
 	c.offer(settings.Step)
 	c.offer(settings.World...)
+	c.offer(settings.CurveSettings...)
 	c.offer(settings.Samples, settings.Explore, settings.Inflate, settings.Seed)
 	c.offerAside(settings.Jobs)
 	c.offerOutput([]string{"text", "markdown", "json", "html"}, true)
@@ -50,7 +52,10 @@ func (a *app) lesson() *cobra.Command {
 		if c.settings.Step > class.Steps() {
 			return words.New("--step must be at most {1} in this class", strconv.Itoa(class.Steps()))
 		}
-		if o := c.output; isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" && o.path == "" && o.figures == "" {
+		if *noAnswers && c.output.format == "json" {
+			return words.New("--no-answers makes a handout, and the JSON holds only answers; use another --format")
+		}
+		if o := c.output; !*noAnswers && isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" && o.path == "" && o.figures == "" {
 			return c.teach(ctx, class)
 		}
 		var result lessonResult
@@ -62,7 +67,7 @@ func (a *app) lesson() *cobra.Command {
 			result.Steps = append(result.Steps, l)
 			c.settings.Tell(s.Step, class.Steps())
 		}
-		return emit(c, result, func(r lessonResult) tables.Report { return c.presenter().Lesson(r.Steps) })
+		return emit(c, result, func(r lessonResult) tables.Report { return c.presenter().Lesson(r.Steps, !*noAnswers) })
 	})
 }
 

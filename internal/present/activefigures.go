@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/tables"
@@ -30,20 +31,24 @@ func (p Presenter) canvas(run study.ActiveRun, name, title string) tables.Figure
 	}
 	axis := func(j int) tables.Axis {
 		if j < 0 {
-			return tables.Axis{Label: run.Problem.Question.Outputs[0]}
+			return tables.Axis{Label: p.name(run.Problem, run.Problem.Question.Outputs[0])}
 		}
 		input := run.Problem.Source.Inputs()[j]
-		return tables.Axis{Label: titled(input.Name, input.Unit), Names: input.Levels}
+		return tables.Axis{Label: titled(p.name(run.Problem, input.Name), input.Unit), Names: input.Levels}
 	}
 	x, y := run.Axes()
 	return p.figure(name, title, axis(x), axis(y))
 }
 
 // drawn gives the draws of the rounds from first to last, on the canvas.
-func drawn(run study.ActiveRun, first, last int) (points []study.Point) {
+func drawn(run study.ActiveRun, first, last int) []study.Point {
+	return placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last })
+}
+
+func placed(run study.ActiveRun, wanted func(active.Counted) bool) (points []study.Point) {
 	x, y := run.Axes()
 	for _, d := range run.Draws {
-		if first <= d.Round && d.Round <= last {
+		if wanted(d) {
 			place := []float64{d.Inputs[x], d.Outputs[0]}
 			if y >= 0 {
 				place[1] = d.Inputs[y]
@@ -63,15 +68,25 @@ func plain(label string, look tables.Look, size float64, draws []study.Point) ta
 }
 
 // roundSeries shows the draws of some rounds: as hits and others, where the target is a rate.
+// Scouts stand apart, since their hits hardly move the estimate.
 func (p Presenter) roundSeries(run study.ActiveRun, first, last int, label string) []tables.Series {
-	if !run.Problem.Target.IsRate() {
-		return []tables.Series{plain(label, tables.Blue, 1.1, drawn(run, first, last))}
+	those := func(scout bool) []study.Point {
+		return placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout == scout })
 	}
-	series := p.drawSeries(drawn(run, first, last), 0)
-	if !run.Problem.OnTheRoad() {
+	series := []tables.Series{plain(label, tables.Blue, 1.1, those(false))}
+	if run.Problem.Target.IsRate() {
+		series = p.drawSeries(those(false), 0)
+	}
+	if run.Problem.Target.IsRate() && !run.Problem.OnTheRoad() {
 		series[0].Label, series[1].Label = p.T("no hit"), p.T("hit")
 	}
-	return series
+	return append(series, plain(p.T("scout"), tables.Black, 1.5, those(true)))
+}
+
+// scouts explains those of a round, if it has any.
+func (p Presenter) scouts(run study.ActiveRun, first, last int) string {
+	scouts := placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout })
+	return when(scouts != nil, p.T("Scouts (+) are sent to odd places to teach the model. They stand for no other scenario, so their hits hardly move the estimate."))
 }
 
 // whereItLooks shows one round's draws over those before it.
@@ -91,7 +106,7 @@ func (p Presenter) allDraws(run study.ActiveRun) tables.Figure {
 // maps shows what the model predicts before a round, how unsure it is, and where it will draw.
 func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 	if m.Y.Input < 0 {
-		return []tables.Block{p.curveModel(run, m), p.curveDoubt(run, m), p.curveChances(run, m)}
+		return []tables.Block{p.curveModel(run, m), p.curveDoubt(run, m)}
 	}
 	start := func(name, title, label string, look tables.Look, shades []float64) tables.Figure {
 		f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-"+name, title)
@@ -136,56 +151,6 @@ func above(values []float64) []float64 {
 		excess[i] -= least
 	}
 	return shaded(excess, 1)
-}
-
-func alongX(m study.Map, label string, look tables.Look, value func(cell int) float64) tables.Series {
-	line := tables.Series{Label: label, Look: look}
-	for cell := range m.X.Cells {
-		line.Points = append(line.Points, tables.Point{X: m.X.At(float64(cell) + 0.5), Y: value(cell)})
-	}
-	return line
-}
-
-func (p Presenter) curveModel(run study.ActiveRun, m study.Map) tables.Figure {
-	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-predicts", p.T("What the model predicts, before round {1}", count(m.Round)))
-	band := alongX(m, p.T("η ± 2σ"), tables.Blue, func(cell int) float64 { return m.Predicted[cell] + 2*m.Doubt[cell] })
-	lower := alongX(m, "", tables.Blue, func(cell int) float64 { return m.Predicted[cell] - 2*m.Doubt[cell] }).Points
-	slices.Reverse(lower)
-	band.Shape, band.Points = tables.Area, slices.DeleteFunc(append(band.Points, lower...), func(point tables.Point) bool { return !finite(point.Y) })
-	f.Series = []tables.Series{band, alongX(m, p.T("prediction η"), tables.Blue, func(cell int) float64 { return m.Predicted[cell] })}
-	if run.Problem.Question.Kind == "mean" && !run.Problem.Target.HasSubset() { // else the two have different units
-		f.Series = append(f.Series, plain(p.T("simulated so far"), tables.Grey, 0.9, drawn(run, 1, m.Round-1)))
-	} else {
-		f.Y.Label = p.T("Effect on the estimate")
-	}
-	return f
-}
-
-// curveDoubt draws the two terms of the paper's rule apart.
-func (p Presenter) curveDoubt(run study.ActiveRun, m study.Map) tables.Figure {
-	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-unsure", p.T("Prediction and doubt, before round {1}", count(m.Round)))
-	f.Y.Label = p.T("Size")
-	f.Series = []tables.Series{
-		alongX(m, p.T("prediction |η|"), tables.Blue, func(cell int) float64 { return math.Abs(m.Predicted[cell]) }),
-		alongX(m, p.T("doubt σ"), tables.Purple, func(cell int) float64 { return m.Doubt[cell] }),
-		alongX(m, "√(η² + σ²)", tables.Green, func(cell int) float64 { return math.Hypot(m.Predicted[cell], m.Doubt[cell]) }),
-		{Points: []tables.Point{{X: m.X.From}}}, // so that the axis starts at 0
-	}
-	return f
-}
-
-func (p Presenter) curveChances(run study.ActiveRun, m study.Map) tables.Figure {
-	f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-draws", p.T("Where {1} draws, in round {2}", string(run.Method), count(m.Round)))
-	f.Y.Label = p.T("Chance / an equal chance")
-	draws := plain(p.T("this round"), tables.Blue, 1.2, drawn(run, m.Round, m.Round))
-	for i := range draws.Points {
-		draws.Points[i].Y = 0
-	}
-	f.Series = []tables.Series{
-		alongX(m, p.T("chance π"), tables.Green, func(cell int) float64 { return m.Chance[cell] * float64(m.X.Cells) }),
-		alongX(m, p.T("equal chances"), tables.Grey, func(int) float64 { return 1 }), draws,
-	}
-	return f
 }
 
 // convergence shows the estimate and its interval over the first rounds. The

@@ -73,7 +73,7 @@ func (p Presenter) ranking(run study.ActiveRun) tables.Paragraph {
 	shown, rest := len(ranked(run)), 0.0
 	for i, input := range run.Importance {
 		if i < shown {
-			parts = append(parts, input.Input+" "+whole(input.Share)+"%")
+			parts = append(parts, p.name(run.Problem, input.Input)+" "+whole(input.Share)+"%")
 		} else {
 			rest += input.Share
 		}
@@ -102,7 +102,7 @@ func (p Presenter) hits(run study.ActiveRun, hits []study.Simulated, first []int
 	}
 	for k, j := range places {
 		if slices.Index(places, j) == k {
-			add(titled(inputs[j].Name, inputs[j].Unit), func(hit study.Simulated) string { return inputValue(inputs[j], hit.Inputs[j]) })
+			add(titled(p.name(run.Problem, inputs[j].Name), inputs[j].Unit), func(hit study.Simulated) string { return inputValue(inputs[j], hit.Inputs[j]) })
 		}
 	}
 	last := len(t.Columns) - 1

@@ -3,10 +3,10 @@ package present
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
-	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -47,42 +47,17 @@ func (p Presenter) ClassTitle(class study.Class) string {
 	return either(class == study.ActiveClass, p.T("How active sampling works"), p.T("How to estimate a rare risk"))
 }
 
-// Lesson is the report of the given steps, answers shown.
-func (p Presenter) Lesson(steps []study.Lesson) tables.Report {
+// Lesson is the report of the given steps. Without the answers it is a handout, with a line for each guess.
+func (p Presenter) Lesson(steps []study.Lesson, answers bool) tables.Report {
 	r := p.report(p.ClassTitle(steps[0].Class))
 	for _, l := range steps {
 		screen := p.Screen(l)
+		if !answers {
+			screen.Answer = blocks(tables.Verbatim{strings.Repeat("_", barsWidth)})
+		}
 		r.Add(slices.Concat(p.Question(screen), screen.Answer)...)
 	}
 	return r
 }
 
 func blocks(list ...tables.Block) []tables.Block { return list }
-
-// overSeeds gives each method's record, relative to the exact value.
-func (p Presenter) overSeeds(l study.Lesson) tables.Table {
-	t := table(p.T("Method, over {1}", p.seeds(len(l.Seeds[0].Runs))), p.T("Typical error"), p.T("Worst error"), p.T("Intervals that hold"))
-	for _, m := range l.Seeds {
-		t.Rows = append(t.Rows, []string{p.method(m.Method), percent(m.RMSE / l.Exact), percent(worstError(m)), words.Percentage(m.Coverage, 2)})
-	}
-	return t
-}
-
-func worstError(m study.Summary) (worst float64) {
-	for _, run := range m.Runs {
-		worst = max(worst, run.RelativeError, -run.RelativeError)
-	}
-	return worst
-}
-
-// versus compares two methods' errors. A ratio near 1 is within the luck of a few seeds.
-func (p Presenter) versus(a, b study.Summary) string {
-	ratio := a.RMSE / b.RMSE
-	switch {
-	case ratio > 1.25 && finite(ratio):
-		return p.T("Here {1} errs {2} times as much as {3}.", string(a.Method), about(ratio), string(b.Method))
-	case ratio < 0.8:
-		return p.T("Here {1} has only {2} of the error of {3}.", string(a.Method), percent(ratio), string(b.Method))
-	}
-	return p.T("Here these seeds show no clear difference between {1} and {2}.", string(a.Method), string(b.Method))
-}

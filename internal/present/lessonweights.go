@@ -3,7 +3,6 @@ package present
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 
 var weightsClass = []func(Presenter, study.Lesson) Screen{
 	Presenter.theCar, Presenter.randomDraws, Presenter.biasedDraws, Presenter.theTrap, Presenter.weights,
-	Presenter.thePrice, Presenter.divideByN, Presenter.learning, Presenter.manyInputs, Presenter.takeAways,
+	Presenter.thePrice, Presenter.theCure, Presenter.howMuchBias, Presenter.learning, Presenter.manyInputs, Presenter.takeAways,
 }
 
 func controls(list ...settings.Setting) []settings.Setting { return list }
@@ -27,9 +26,9 @@ func (p Presenter) theCar(l study.Lesson) Screen {
 	prior := p.densities()
 	prior.Name, prior.Title, prior.Note, prior.Series = "danger", p.T("Where the car cannot stop"), "", prior.Series[:len(prior.Series)-1]
 	return Screen{
-		p.T("Can the car stop?"), p.Join(p.danger(), p.car(s.Car), p.traffic(s.Prior)),
+		p.T("Can the car stop?"), p.Join(p.danger(), p.T("It needs {1}: the distance covered while the driver reacts, plus the braking distance.", stoppingFormula(s.Car, s.Prior.SpeedSD)), p.car(s.Car), p.traffic(s.Prior)),
 		p.T("what share of all scenarios is dangerous?"),
-		blocks(p.paragraph(p.T("{1} of them: that is the risk. What counts is not the size of the region, but how often traffic goes there. Here a formula gives the answer. A real simulator has none, so we must draw scenarios and try them.", risk(l.Exact))),
+		blocks(p.paragraph(p.T("{1} of them: that is the risk. What counts is how often traffic goes there. A real simulator has no formula, so we must draw scenarios and try them.", risk(l.Exact))),
 			p.sketch(nil), prior),
 		controls(settings.Reaction, settings.Mu),
 	}
@@ -87,7 +86,7 @@ func (p Presenter) biasedDraws(l study.Lesson) Screen {
 		p.T("Biased sampling"),
 		p.Join(p.T("Draw from a proposal instead: made-up traffic that we aim at the danger."), cmp.Or(p.unbiased(), p.proposal(p.Settings.Proposal()))),
 		p.T("how many of {1} are dangerous now?", count(study.LessonDraws)),
-		blocks(p.paragraph(found), p.sketch(a.Sample.Spread), p.densities(), p.methodPlane(a)),
+		blocks(p.paragraph(found), p.sketch(a.Sample.Spread), p.methodPlane(a)),
 		controls(settings.Bias),
 	}
 }
@@ -115,9 +114,9 @@ func (p Presenter) theTrap(l study.Lesson) Screen {
 }
 
 func (p Presenter) weights(l study.Lesson) Screen {
-	s, self := p.Settings, l.Comparison.Of(settings.WeightedSelf)
+	s, plain := p.Settings, l.Comparison.Of(settings.WeightedPlain)
 	prior, proposal := s.Prior, s.Proposal()
-	examples := [][]float64{{prior.GapMin + 5, 5}, {prior.GapMin + 3, 30}, self.Sample.Heaviest[0].Inputs[:2]}
+	examples := [][]float64{{prior.GapMin + 5, 5}, {prior.GapMin + 3, 30}, plain.Sample.Heaviest[0].Inputs[:2]}
 	t := table(p.T("Gap, speed"), p.T("Density in traffic"), p.T("In the proposal"), p.T("Weight"))
 	var logs []float64
 	for _, x := range examples {
@@ -126,40 +125,63 @@ func (p Presenter) weights(l study.Lesson) Screen {
 		t.Rows = append(t.Rows, []string{about(x[0]) + " m, " + about(x[1]) + " m/s", words.Digits(prior.Density(x).Value(), 3), words.Digits(proposal.Density(x).Value(), 3), words.Digits(w.Value(), 2)})
 	}
 	answer := p.Join(either(logs[0] >= logs[1], p.T("The slow one."), p.T("The fast one.")),
-		p.T("The more we overdraw a scenario, the less it counts. The last row is this run's heaviest draw: it stands for all like it that we skipped."))
+		p.T("The more we overdraw a scenario, the less it counts. The last row is the heaviest draw."))
 	return Screen{
 		p.T("Weights undo the bias"),
-		p.T("Give each draw a weight w = density in real traffic / density in the proposal: how much more often the road deals it than we do. With y = 1 for a hit and else 0, estimate the risk as Σwy/Σw (weighted-self)."),
+		p.T("Give each draw a weight w = density in real traffic / density in the proposal: how much more often the road deals it than we do. With y = 1 for a hit and else 0, the mean of w·y over the n draws, Σwy/n, is right on average (weighted-plain)."),
 		p.T("which weighs more, {1} m at 5 m/s or {2} m at 30 m/s?", short(examples[0][0]), short(examples[1][0])),
-		blocks(p.paragraph(either(p.unbiased() != "", p.Join(p.T("Neither."), p.unbiased()), answer)), t, p.lessonTable(l, settings.Biased, settings.WeightedSelf), p.methodPlane(self)),
+		blocks(p.paragraph(either(p.unbiased() != "", p.Join(p.T("Neither."), p.unbiased()), answer)), t, p.lessonTable(l, settings.Biased, settings.WeightedPlain), p.methodPlane(plain)),
 		controls(settings.Bias),
 	}
 }
 
 func (p Presenter) thePrice(l study.Lesson) Screen {
-	const published = 9
-	self, seeds := l.Comparison.Of(settings.WeightedSelf), l.Seeds[0]
+	const published, huge = 9, 20
+	self, plain, seeds := l.Comparison.Of(settings.WeightedSelf), l.Comparison.Of(settings.WeightedPlain), l.Seeds[0]
 	low := len(slices.DeleteFunc(slices.Clone(seeds.Runs), func(run study.Answer) bool { return !(run.ESS <= published) }))
-	verdict := p.T("At these settings the weights have finite variance, so the ESS grows in step with the draws.")
-	if scenario.InfiniteVariance(p.Settings.Prior, p.Settings.Proposal()) {
-		verdict = p.T("The cause is a few huge weights, not the many tiny ones. Their variance is infinite, so the ESS grows far slower than the draws, and falls whenever a heavier one turns up. The interval cannot be trusted.")
+	heaviest := self.Sample.Heaviest[0].Weight
+	var cause string
+	switch {
+	case !scenario.InfiniteVariance(p.Settings.Prior, p.Settings.Proposal()):
+		cause = p.T("At these settings the weights have finite variance, so the ESS grows in step with the draws.")
+	case heaviest < huge:
+		cause = p.T("This run has met no huge weight yet, but they are out there: the weights' variance is infinite, so the interval cannot be trusted.")
+	default:
+		cause = p.T("The cause is a few huge weights. Their variance is infinite, so the ESS falls whenever a heavier one turns up, and the interval cannot be trusted.")
 	}
-	answer := blocks(p.paragraph(p.T("About {1} equal draws. The heaviest single draw holds {2} of all the weight.", about(self.ESS), percent(self.Weights.LargestShare))),
+	answer := blocks(p.paragraph(p.T("About {1} equal draws. The heaviest weighs {2}, which is {3} of Σw.", about(self.ESS), words.Digits(heaviest, 2), percent(self.Weights.LargestShare)), cause),
+		p.paragraph(when(finite(plain.ESS), p.T("weighted-plain has an ESS of {1} on the same draws, because only its {2} hits count: a safe draw adds 0 to Σwy, however heavy.", about(plain.ESS), count(plain.Sample.Hits)))),
 		p.paragraph(p.T("A published run found “40,000 draws worth 9”. Over {1} at our settings, the middle ESS is {2}, and 95% lie between {3} and {4}. It was 9 or less in {5} of them, and the interval held the exact risk in {6}.",
 			p.seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), count(low), words.Percentage(seeds.Coverage, 2))),
-		p.paragraph(verdict), p.runningEstimate(*l.Comparison))
-	if self.Sample.Decades != nil {
-		answer = append(answer, p.weightBars(self.Sample))
-	}
+		p.runningEstimate(*l.Comparison))
 	return Screen{
 		p.T("The price: effective sample size"),
-		p.T("Uneven weights waste draws. The effective sample size, ESS = (Σw)²/Σw², says how many equal draws they amount to."),
+		p.T("Many books divide by the sum of the weights instead: Σwy/Σw (weighted-self). Then every weight counts, and uneven ones waste draws. The effective sample size, ESS = (Σw)²/Σw², says how many equal draws they amount to."),
 		p.T("what do our {1} weighted draws amount to?", count(self.Simulations)),
 		answer, controls(settings.Bias, settings.Samples),
 	}
 }
 
-func (p Presenter) divideByN(l study.Lesson) Screen {
+func (p Presenter) theCure(l study.Lesson) Screen {
+	self, cured := l.Comparison.Of(settings.WeightedSelf), l.Comparison.Of(study.Defensive)
+	t := without(p.answers(l.Comparison.Estimates, l.Exact, nil), 5)
+	why := p.T("At these settings the weights of this run needed no cure.")
+	if cured.ESS > 2*self.ESS {
+		why = p.T("Slightly fewer hits are a small price for that.")
+	}
+	answer := blocks(p.paragraph(p.T("It goes from {1} to {2}. The heaviest weight goes from {3} to {4}.", about(self.ESS), about(cured.ESS), words.Digits(self.Sample.Heaviest[0].Weight, 2), words.Digits(cured.Sample.Heaviest[0].Weight, 2)), why), t)
+	if self.Sample.Decades != nil {
+		answer = append(answer, p.weightBars(self.Sample))
+	}
+	return Screen{
+		p.T("A cure: defensive sampling"),
+		p.T("Huge weights arise where the road goes and the proposal does not. So take 1 draw in 10 from real traffic. The density that we draw from is then at least a tenth of the road's, and no weight can exceed 10."),
+		p.T("what does that do to the ESS?"),
+		answer, controls(settings.Bias, settings.Samples),
+	}
+}
+
+func (p Presenter) howMuchBias(l study.Lesson) Screen {
 	sweep := *l.Sweep
 	best := slices.MinFunc(sweep.Points, func(a, b study.SweepPoint) int { return cmp.Compare(a.Methods[1].RMSE, b.Methods[1].RMSE) })
 	answer := p.T("No: the error of weighted-plain is smallest at a bias of {1}.", exact(best.Value))
@@ -172,35 +194,32 @@ func (p Presenter) divideByN(l study.Lesson) Screen {
 	why := p.T("Up to a bias of {1}, huge weights fall almost only on safe scenarios, where y = 0: they wreck Σw, but spare Σwy.", exact(sweep.Points[len(sweep.Points)-1].Value))
 	for _, point := range slices.Backward(sweep.Points) {
 		at := p.Settings
-		if at.Bias = point.Value; scenario.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
+		at.Bias = point.Value
+		if scenario.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
 			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and the variance of Σwy is infinite as well.", exact(point.Value))
 		}
 	}
 	return Screen{
-		p.T("Divide by n instead"),
-		p.T("The weights average 1, so Σwy/n (weighted-plain) is right on average, and needs no Σw. Bias 0 is real traffic; more bias aims harder at the danger."),
+		p.T("How much bias?"),
+		p.T("Bias 0 is real traffic; more bias aims harder at the danger, and finds more hits. Try several, with {1} draws each.", count(p.Settings.Samples)),
 		p.T("is more bias always better?"),
-		slices.Concat(blocks(p.paragraph(answer, why)), p.tradeOff(sweep, nil), blocks(p.tradeOffKey(sweep, false)), p.sweepFigures(sweep, true)),
+		slices.Concat(blocks(p.paragraph(answer, why)), p.tradeOff(sweep, nil), blocks(p.tradeOffKey(sweep, false), p.sweepFigures(sweep, true)[1])),
 		controls(settings.Mu),
 	}
 }
 
 func (p Presenter) learning(l study.Lesson) Screen {
-	run, t := *l.Run, p.overSeeds(l)
-	t.Columns[3].Title = p.T("Mean error")
-	for i, m := range l.Seeds {
-		t.Rows[i][3] = words.Signed(percent(m.Bias / l.Exact))
-	}
-	why := p.T("Danger that its line misses is never drawn by active-naive, so never counted. active would still draw it now and then.")
-	if l.Seeds[0].RMSE < 1.25*l.Seeds[1].RMSE {
-		why = p.T("A poor model makes active noisy. But it stays right on average, while active-naive never counts the danger that its line misses.")
+	run := *l.Run
+	answer := p.T("This run has too little evidence to tell.")
+	if finite(run.RandomDraws) {
+		answer = p.T("About {1}.", worth(run.RandomDraws))
 	}
 	return Screen{
 		p.T("Active sampling"),
-		p.T("Let a model learn from the simulations so far, and draw where it is unsure: along the boundary. Weights keep the estimate right on average. active-naive trusts its model fully, and draws only where that predicts danger."),
-		p.T("with a straight line for the curved boundary, which does better on {1}?", p.simulations(study.LessonDraws)),
-		blocks(p.paragraph(p.versus(l.Seeds[0], l.Seeds[1]), why),
-			t, p.paragraph(p.T("With a model of its own choice, active gives {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.allDraws(run)),
+		p.T("So far we had to guess the proposal. Now let a model learn from the simulations as they come, and draw where it is unsure: along the boundary. Weights still keep the estimate right on average."),
+		p.T("how many random draws are {1} worth here?", p.simulations(run.Simulations)),
+		blocks(p.paragraph(answer, p.T("This toy is easy to learn; real simulators gain less.")),
+			p.paragraph(p.T("The result: {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.paragraph(p.scouts(run, 1, len(run.Rounds))), p.allDraws(run)),
 		controls(settings.GapMin),
 	}
 }
@@ -214,12 +233,12 @@ func (p Presenter) manyInputs(l study.Lesson) Screen {
 	}
 	first, last := points[0].Estimates[0], points[len(points)-1].Estimates[0]
 	answer := p.T("It goes from {1} to {2}. A weight is a product with one factor for each input, so small mismatches multiply.", about(first.ESS), about(last.ESS))
-	if math.IsNaN(first.ESS + last.ESS) {
+	if !(first.ESS > 2*last.ESS) {
 		answer = p.T("At these settings there are too few hits to tell.")
 	}
 	found := ""
 	if len(run.Importance) > 1 {
-		found = p.T("It finds that {1} and {2} matter most.", run.Importance[0].Input, run.Importance[1].Input)
+		found = p.T("It finds that {1} and {2} matter most.", p.name(run.Problem, run.Importance[0].Input), p.name(run.Problem, run.Importance[1].Input))
 	}
 	return Screen{
 		p.T("Many inputs"),

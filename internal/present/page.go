@@ -111,7 +111,7 @@ func (p Presenter) Inside(run study.ActiveRun, m study.Map) []tables.Block {
 	var notes footnotes
 	list := blocks(tables.Heading(p.T("Round {1} of {2}", count(m.Round), count(len(run.Rounds)))),
 		p.paragraph(p.result(run, now.Estimate)+notes.mark(p.warnings(now.Warnings)...), p.truth(run.Problem),
-			when(now.Rule == importance.CautiousRule, p.T("This is the cautious interval, with room for exceptions that no draw has met.")), p.mistake(run.Method)))
+			when(now.Rule == importance.CautiousRule, p.T("This is the cautious interval, with room for exceptions that no draw has met.")), p.mistake(run.Method), p.scouts(run, m.Round, m.Round)))
 	list = append(append(list, p.maps(run, m)...), p.paragraph(p.T("Model: {1}.", p.model(now))))
 	return slices.Concat(list, notes.blocks(), blocks(p.convergence(run, m.Round)), p.rounds(run, m.Round), blocks(p.problem(run.Problem)))
 }

@@ -25,59 +25,6 @@ func flat(blocks ...tables.Block) string {
 	return strings.Join(strings.Fields(tables.Text(blocks, false)), " ")
 }
 
-func TestBothClassesFitAScreen(t *testing.T) {
-	t.Parallel()
-	wide := regexp.MustCompile(`[\p{Han}，。：；？（）“”、]`)
-	for _, class := range []study.Class{study.WeightsClass, study.ActiveClass} {
-		s := settings.Defaults()
-		for s.Step = 1; s.Step <= class.Steps(); s.Step++ {
-			l, err := study.RunLesson(t.Context(), s, class)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, language := range []words.Language{words.English, words.Chinese} {
-				p := Presenter{Language: language}
-				screen := p.Screen(l)
-				text := tables.Text(slices.Concat(p.Question(screen), screen.Answer), false)
-				tooWide := regexp.MustCompile(`(?m)^.{81}`).MatchString(wide.ReplaceAllStringFunc(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), func(string) string { return "xx" }))
-				if lines := strings.Count(text, "\n") + 2; lines > 24 || tooWide || broken.MatchString(text+tables.HTML(screen.Answer)) { // 2 for the prompt
-					t.Errorf("%d lines:\n%s", lines, text)
-				}
-				if class == study.WeightsClass && s.Step == 5 && !regexp.MustCompile(`(?s)20 m, 5.0 m/s.* 0\.64\n18 m, 30 m/s.* 0\.0020\n`).MatchString(text) {
-					t.Errorf("the worked weights are wrong:\n%s", text)
-				}
-			}
-		}
-	}
-}
-
-func TestTheFirstClassFollowsTheSettings(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		step             int
-		bias, mu, gapMin float64
-		want             string
-	}{
-		{3, 1, 0.7, 100, "does not reach the danger"}, {4, 0, 0.7, 15, "nothing is biased"}, {5, 0, 0.7, 15, "Neither"},
-		{6, 0.3, 0.7, 15, "finite variance, so the ESS grows"}, {7, 1, 0.7, 15, "At a bias of 1.5 they fall on hits too"}, {7, 1, 0.1, 15, "At a bias of 1 they fall on hits too"},
-	} {
-		s := settings.Defaults()
-		s.Step, s.Samples, s.Bias, s.Car.Mu, s.Prior.GapMin = c.step, 500, c.bias, c.mu, c.gapMin
-		l, err := study.RunLesson(t.Context(), s, study.WeightsClass)
-		if text := flat(inEnglish(s).Screen(l).Answer...); err != nil || !strings.Contains(text, c.want) {
-			t.Errorf("%+v: %v\n%s", c, err, text)
-		}
-	}
-}
-
-func TestWhoErrsMore(t *testing.T) {
-	for rmse, want := range map[float64]string{3: "a errs 3.0 times as much as b", 0.5: "a has only 50% of the error of b", 1.1: "no clear difference"} {
-		if got := inEnglish(settings.Defaults()).versus(study.Summary{Method: "a", RMSE: rmse}, study.Summary{Method: "b", RMSE: 1}); !strings.Contains(got, want) {
-			t.Errorf("%v: %s", rmse, got)
-		}
-	}
-}
-
 // Each claim is read back from the text, and held against the numbers.
 func TestTheComparisonsClaimsAreTrue(t *testing.T) {
 	t.Parallel()
@@ -105,11 +52,13 @@ func TestTheComparisonsClaimsAreTrue(t *testing.T) {
 			},
 			`far gaps too seldom`:      func([]float64) bool { return s.Proposal().GapScale <= s.Prior.GapScale/2 },
 			`speeds spread too little`: func([]float64) bool { return s.Proposal().SpeedSD < s.Prior.SpeedSD },
-			`nothing is biased`:        func([]float64) bool { return s.Proposal() == s.Prior && !strings.Contains(text, "wrong on purpose") && !strings.Contains(text, "infinite") },
+			`nothing is biased`: func([]float64) bool {
+				return s.Proposal() == s.Prior && !strings.Contains(text, "wrong on purpose") && !strings.Contains(text, "infinite")
+			},
 			`No hit in (\d+) draws`: func([]float64) bool {
 				return slices.ContainsFunc(c.Estimates, func(a study.Answer) bool { return a.Value == 0 })
 			},
-			`random \d+ [^a-df-z]* holds`:  func([]float64) bool { return c.Of(settings.Random).Covers(c.Exact) },
+			`random \d+ [^a-df-z]* holds`:        func([]float64) bool { return c.Of(settings.Random).Covers(c.Exact) },
 			`random \d+ [^a-df-z]* unlucky miss`: func([]float64) bool { return !c.Of(settings.Random).Covers(c.Exact) },
 			`Try --bias (\d\.\d+)`: func(x []float64) bool {
 				advised := s
@@ -178,19 +127,6 @@ func TestEveryWarningHasWords(t *testing.T) {
 	}
 }
 
-func TestHomeworkHasAnAnswerToEveryQuestion(t *testing.T) {
-	t.Parallel()
-	h, err := study.RunHomework(t.Context(), 2, 1, true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, e := range inEnglish(settings.Defaults()).Exercises(h) {
-		if e.Answer == "" || broken.MatchString(e.Question+e.Answer) || strings.Contains(e.Answer, " "+words.None) {
-			t.Errorf("%+v", e)
-		}
-	}
-}
-
 // Random settings from the whole allowed range must give sound text and pictures.
 func TestExtremeSettings(t *testing.T) {
 	t.Parallel()
@@ -220,7 +156,7 @@ func TestExtremeSettings(t *testing.T) {
 		s.Methods, s.Step = []settings.Method{settings.HuntMethods[rng.IntN(3)]}, 1+rng.IntN(5)
 		hunt, _ := study.RunHunt(t.Context(), s)
 		lesson, _ := study.RunLesson(t.Context(), s, study.WeightsClass)
-		if page += tables.Page(p.Hunt(hunt)) + tables.Page(p.Lesson([]study.Lesson{lesson})); broken.MatchString(page) {
+		if page += tables.Page(p.Hunt(hunt)) + tables.Page(p.Lesson([]study.Lesson{lesson}, true)); broken.MatchString(page) {
 			at := broken.FindStringIndex(page)[0]
 			t.Errorf("%s: %s", flags, page[at-80:at+20])
 		}

@@ -61,7 +61,7 @@ func (p Presenter) problem(problem study.Problem) tables.Paragraph {
 	}
 	var inputs []string
 	for _, input := range problem.Source.Inputs() {
-		inputs = append(inputs, either(input.Categorical, p.T("{1} (categorical)", input.Name), titled(input.Name, input.Unit)))
+		inputs = append(inputs, either(input.Categorical, p.T("{1} (categorical)", input.Name), titled(p.name(problem, input.Name), input.Unit)))
 	}
 	where := p.T("Space {1}: {2} inputs, each with its distribution.", problem.Name, count(len(inputs)))
 	if problem.Table != nil {
@@ -72,14 +72,35 @@ func (p Presenter) problem(problem study.Problem) tables.Paragraph {
 		target = p.T("{1}, among the scenarios with {2}", target, q.Among)
 	}
 	return p.paragraph(where, when(problem.Hidden > 0, p.T("Rows that the workbook hides, as a filter does, count too: {1}. Use --among to leave rows out.", count(problem.Hidden))),
-		when(q.Weight != "", p.T("Weights: {1}.", q.Weight)),
-		when(problem.BuiltIn == settings.AEB, p.Join(p.T("This study of automatic emergency braking has made-up parameters."), p.car(p.Settings.Car))),
-		when(problem.BuiltIn == settings.Curve, p.T("Its outcome is a made-up wavy curve, plus noise.")),
+		when(q.Weight != "", p.T("Weights: {1}.", p.name(problem, q.Weight))),
+		when(problem.BuiltIn == settings.AEB, p.Join(p.T("This study of automatic emergency braking has made-up parameters. The car ahead brakes while the driver looks away; glance is for how long."), p.car(p.Settings.Car))),
+		when(problem.BuiltIn == settings.Curve, p.curve(p.Settings.Curve)),
 		p.T("Target: {1}.", target), p.seed())
+}
+
+// name translates that of a built-in input or output. In English, and for a user's, it is the one that flags take.
+func (p Presenter) name(problem study.Problem, name string) string {
+	if problem.BuiltIn == "" {
+		return name
+	}
+	names := []words.Message{words.New("gap"), words.New("speed"), words.New("distance"), words.New("deceleration"), words.New("glance"),
+		words.New("margin"), words.New("impact"), words.New("impact_aeb"), words.New("reduction"), words.New("weight")}
+	i := slices.IndexFunc(names, func(m words.Message) bool { return m.Template == name })
+	if i < 0 {
+		return name
+	}
+	return p.Say(names[i])
+}
+
+func (p Presenter) curve(c scenario.Curve) string {
+	return string(p.paragraph(either(c.Straight, p.T("The made-up outcome y follows a straight line."), p.T("The made-up outcome y has a hill, and a noisy stretch.")),
+		when(c.Noise != 1, p.T("Its noise is {1} times the usual.", exact(c.Noise))), when(c.Offset != 0, p.T("Every y is moved by {1}.", exact(c.Offset))),
+		when(c.Signal < 1, p.T("{1} of the outcomes are shuffled.", percent(1-c.Signal)))))
 }
 
 func (p Presenter) target(problem study.Problem) string {
 	q := problem.Question
+	q.Of = p.name(problem, q.Of)
 	switch {
 	case problem.OnTheRoad():
 		return p.T("Risk")

@@ -182,7 +182,7 @@ func (p Presenter) tradeOff(sweep study.Sweep, notes *footnotes) []tables.Block 
 	for i, first := range sweep.Points[0].Methods {
 		best := slices.MinFunc(sweep.Points, func(a, b study.SweepPoint) int { return cmp.Compare(a.Methods[i].RMSE, b.Methods[i].RMSE) })
 		group := []sweepColumn{{p.method(first.Method) + p.sweepMarks(sweep, i, notes), func(point study.SweepPoint) string {
-			return when(point.Value == best.Value && study.UsesProposal(first.Method) && point.Exact > 0, "*") + percent(relativeRMSE(point, i))
+			return when(point.Value == best.Value && study.UsesProposal(first.Method) && point.Exact > 0, "*") + offBy(percent(relativeRMSE(point, i)))
 		}}}
 		if hasESS(sweep, i) {
 			group = append(group, sweepColumn{p.T("ESS"), func(point study.SweepPoint) string { return about(point.Methods[i].ESS.Median) }})

@@ -17,7 +17,7 @@ const (
 	MostSamples  = 10_000_000_000
 	MostBudget   = active.MostBudget // for active methods, which keep every draw
 	MostRounds   = 5_000
-	MostSteps    = 12 // of a class
+	MostSteps    = 13 // of a class
 	mostBias     = 10
 	leastExplore = 0.001
 	tiny, huge   = 1e-9, 1e9
@@ -40,6 +40,10 @@ var (
 	BiasSpeedMean = number(Setting{Name: "bias-speed-mean", Label: words.New("Proposal: speed"), Unit: "m/s"}, 0, 8, huge, func(s *Settings) *float64 { return &s.BiasSpeedMean })
 	BiasSpeedSD   = number(Setting{Name: "bias-speed-sd", Label: words.New("Proposal: spread of the speed"), Unit: "m/s"}, tiny, 6, huge, func(s *Settings) *float64 { return &s.BiasSpeedSD })
 	Bias          = number(Setting{Name: "bias", Label: words.New("Bias"), Help: words.New("0 draws from real traffic, 1 from the --bias-* proposal")}, 0, 0.5, mostBias, func(s *Settings) *float64 { return &s.Bias })
+
+	Noise  = number(Setting{Name: "noise", Label: words.New("Noise in y"), Help: words.New("factor on the noise of --problem curve")}, 0, 2, 100, func(s *Settings) *float64 { return &s.Curve.Noise })
+	Offset = number(Setting{Name: "offset", Label: words.New("Added to every y"), Help: words.New("added to every y of the curve; below 0, y takes both signs")}, -100, -2, 100, func(s *Settings) *float64 { return &s.Curve.Offset })
+	Signal = number(Setting{Name: "signal", Label: words.New("How much x tells"), Help: words.New("share of the curve's outcomes that stay with their x; 0 shuffles all")}, 0, 0.5, 1, func(s *Settings) *float64 { return &s.Curve.Signal })
 
 	Pilot   = count(Setting{Name: "pilot", Label: words.New("Draws in the first round"), Help: words.New("draws in the first round (default by budget and inputs)")}, 2, MostBudget, func(s *Settings) *int { return &s.Active.Pilot })
 	Batch   = count(Setting{Name: "batch", Label: words.New("Draws in a round"), Help: words.New("draws in a later round (default: grows with the run)")}, 1, MostBudget, func(s *Settings) *int { return &s.Active.Batch })
@@ -66,6 +70,7 @@ var (
 	CarSettings      = []Setting{Reaction, Mu, Gravity, Road, Driver}
 	PriorSettings    = []Setting{GapMin, GapScale, SpeedSD}
 	ProposalSettings = []Setting{BiasGapScale, BiasSpeedMean, BiasSpeedSD, Bias, HitRate}
+	CurveSettings    = []Setting{Shape, Noise, Offset, Signal}
 	LearningSettings = []Setting{Model, Pilot, Batch, Explore, Inflate, Variance, Precision, Smooth, Range}
 	// World is the braking problem and its proposal.
 	World = slices.Concat(CarSettings, PriorSettings, ProposalSettings)
@@ -76,13 +81,15 @@ var (
 func (p Problem) Unused() []Setting {
 	switch p {
 	case Braking:
-		return []Setting{Scenarios}
+		return append([]Setting{Scenarios}, CurveSettings...)
 	case BlindSpot:
-		return append([]Setting{Scenarios}, ProposalSettings...)
+		return slices.Concat([]Setting{Scenarios}, ProposalSettings, CurveSettings)
 	case AEB:
-		return slices.Concat(PriorSettings, ProposalSettings, []Setting{Extra})
+		return slices.Concat(PriorSettings, ProposalSettings, CurveSettings, []Setting{Extra})
+	case Curve:
+		return slices.Concat(World, []Setting{Extra, Scenarios})
 	}
-	return slices.Concat(World, []Setting{Extra, Scenarios})
+	return slices.Concat(World, CurveSettings, []Setting{Extra, Scenarios})
 }
 
 var problems = []Problem{Braking, AEB, Curve, BlindSpot}
@@ -90,6 +97,16 @@ var problems = []Problem{Braking, AEB, Curve, BlindSpot}
 // BuiltIn chooses a problem.
 var BuiltIn = Choice("problem", words.New("a built-in problem"), Names(problems),
 	func(s *Settings, i int) { s.Problem = problems[i] }, func(s Settings) string { return string(s.Problem) })
+
+// Shape chooses that of the curve.
+var Shape = Choice("shape", words.New("the shape of --problem curve"), []string{"hill", "line"},
+	func(s *Settings, i int) { s.Curve.Straight = i == 1 },
+	func(s Settings) string {
+		if s.Curve.Straight {
+			return "line"
+		}
+		return "hill"
+	})
 
 // HitRate asks for the bias that gives a share of hits.
 var HitRate = Setting{Name: "hit-rate", Label: words.New("Hit rate"), Help: words.New("sets --bias so that this share of draws hits, as in 20%"), Replaces: "bias"}.numeric(

@@ -233,6 +233,14 @@ func drawsForGoal(sampler *active.Sampler) float64 {
 	return math.NaN()
 }
 
+// Wealth is that of the gambler who bets that the value lies on one side of a limit, after each round.
+func (run ActiveRun) Wealth(side active.Side, limit float64) (wealth []float64) {
+	for k := range run.Rounds {
+		wealth = append(wealth, run.sampler.Wealth(k+1, side, limit))
+	}
+	return wealth
+}
+
 // Axes are the places of the two inputs that matter most, in the problem's order.
 // The second is −1 if there is only one input.
 func (run ActiveRun) Axes() (x, y int) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -20,7 +19,7 @@ func BuiltIn(s settings.Settings) (p Problem) {
 			Question{Kind: "mean", Of: "reduction", Among: "impact>0", Weight: "weight", Unit: "km/h"},
 			importance.Mean(0).Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above})))
 	case settings.Curve:
-		x, y := CurveRows()
+		x, y := s.Curve.Rows()
 		p = OnColumns(string(s.Problem), []Column{{Input: scenario.Input{Name: "x"}, Values: x}}, slices.Repeat([]float64{1}, len(x)),
 			[]Column{{Input: scenario.Input{Name: "y"}, Values: y}}, Question{Kind: "mean", Of: "y"}, importance.Mean(0))
 	case settings.BlindSpot:
@@ -103,6 +102,3 @@ func AEBColumns(s settings.Settings) []Column {
 	}
 	return columns
 }
-
-// CurveRows are the input and the outcome of every scenario of the curve.
-var CurveRows = sync.OnceValues(scenario.Curve)

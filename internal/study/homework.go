@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -22,10 +23,10 @@ type Homework struct {
 
 // Key holds the answers.
 type Key struct {
-	Usual  Comparison
-	Small  Comparison
-	Rare   Comparison
-	Ice    Comparison
+	Usual, Small, Rare, Ice Comparison
+	// The three experiments of the published note, and the two methods without weights.
+	Milder, Longer, Slower, Unweighted Comparison
+
 	Weight float64
 	Alert  Replay
 
@@ -34,16 +35,18 @@ type Key struct {
 	Classic [3]float64
 	Active  [3]float64
 
-	Curve     ActiveRun
-	Seeds     []Summary
-	BlindSpot ActiveRun
+	Curve, Shuffled, BlindSpot, Proof ActiveRun
 }
 
-// The sizes in the exercises.
+// The settings that the exercises change.
 const (
-	HomeworkDraws = 1000
-	HomeworkGap   = 60
-	HomeworkSeeds = 30
+	HomeworkDraws  = 1000
+	HomeworkGap    = 60
+	HomeworkLimit  = 0.05
+	HomeworkProof  = 1000 // the budget for that limit
+	MilderGapScale = 10
+	LongerDraws    = 10 * publishedDraws
+	SlowerReaction = 1.6
 )
 
 // RunHomework sets the exercises of a seed, and works them if the key is wanted.
@@ -67,24 +70,32 @@ func RunHomework(ctx context.Context, seed uint64, jobs int, key bool) (Homework
 		k.Naive[i], k.Classic[i], k.Active[i] = k.Naive[i]/sums[0], k.Classic[i]/sums[1], k.Active[i]/sums[2]
 	}
 	h.Key = k
-	if err := k.firstClass(ctx, s); err != nil {
-		return h, err
-	}
-	return h, k.secondClass(ctx, s)
+	return h, cmp.Or(k.compare(ctx, s), k.replay(ctx, s), k.runActive(ctx, s))
 }
 
-func (k *Key) firstClass(ctx context.Context, s settings.Settings) (err error) {
-	small, rare, ice, hunt := s, s, s, s
-	small.Samples, small.Methods, small.Pictures = HomeworkDraws, []settings.Method{settings.WeightedSelf, settings.WeightedPlain}, true
-	rare.Samples, rare.Prior.GapMin, rare.Methods = HomeworkDraws, HomeworkGap, []settings.Method{settings.Random}
-	ice.Car.Mu, ice.Methods = 0.1, []settings.Method{settings.Random, settings.WeightedPlain}
-	for i, result := range []*Comparison{&k.Usual, &k.Small, &k.Rare, &k.Ice} {
-		if *result, err = Compare(ctx, []settings.Settings{s, small, rare, ice}[i]); err != nil {
-			return err
+func (k *Key) compare(ctx context.Context, s settings.Settings) (err error) {
+	s.Methods = []settings.Method{settings.Random, settings.Biased, settings.WeightedSelf, settings.WeightedPlain}
+	small, rare, ice, milder, longer, slower, unweighted := s, s, s, s, s, s, s
+	small.Samples, small.Pictures = HomeworkDraws, true
+	rare.Samples, rare.Prior.GapMin = HomeworkDraws, HomeworkGap
+	ice.Car.Mu = 0.1
+	milder.BiasGapScale = MilderGapScale
+	longer.Samples, longer.Methods = LongerDraws, []settings.Method{settings.WeightedSelf}
+	slower.Car.Reaction = SlowerReaction
+	unweighted.Methods = []settings.Method{settings.Stratified, settings.Control}
+	results := []*Comparison{&k.Usual, &k.Small, &k.Rare, &k.Ice, &k.Milder, &k.Longer, &k.Slower, &k.Unweighted}
+	for i, variant := range []settings.Settings{s, small, rare, ice, milder, longer, slower, unweighted} {
+		*results[i], err = Compare(ctx, variant)
+		if err != nil {
+			break
 		}
 	}
-	hunt.Count, hunt.Methods = 1, settings.HuntMethods[:1]
-	found, err := RunHunt(ctx, hunt)
+	return err
+}
+
+func (k *Key) replay(ctx context.Context, s settings.Settings) error {
+	s.Count, s.Methods = 1, settings.HuntMethods[:1]
+	found, err := RunHunt(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -94,15 +105,19 @@ func (k *Key) firstClass(ctx context.Context, s settings.Settings) (err error) {
 	return err
 }
 
-func (k *Key) secondClass(ctx context.Context, s settings.Settings) (err error) {
-	s.Active.Budget, s.Samples, s.Methods, s.Problem = LessonDraws, LessonDraws, []settings.Method{settings.Active}, settings.BlindSpot
-	if k.BlindSpot, err = RunActive(ctx, BuiltIn(s), s); err != nil {
-		return err
+func (k *Key) runActive(ctx context.Context, s settings.Settings) (err error) {
+	s = onTheRoadFor(s, LessonDraws)
+	curve, shuffled, blindSpot, proof := s, s, s, s
+	curve.Problem = settings.Curve
+	shuffled.Problem, shuffled.Curve.Signal = settings.Curve, 0
+	blindSpot.Problem, blindSpot.Active.Budget = settings.BlindSpot, LessonDraws/2
+	proof.Active.Budget, proof.Active.Limit = HomeworkProof, new(HomeworkLimit)
+	results := []*ActiveRun{&k.Curve, &k.Shuffled, &k.BlindSpot, &k.Proof}
+	for i, variant := range []settings.Settings{curve, shuffled, blindSpot, proof} {
+		*results[i], err = RunActive(ctx, BuiltIn(variant), variant)
+		if err != nil {
+			break
+		}
 	}
-	s.Problem, s.Active.Learners = settings.Curve, []learn.Learner{learn.Spline}
-	if k.Curve, err = RunActive(ctx, BuiltIn(s), s); err != nil {
-		return err
-	}
-	k.Seeds, err = repeated(ctx, s, HomeworkSeeds, settings.Random, settings.ActiveNaive, settings.ActiveClassic, settings.Active)
 	return err
 }

@@ -1,9 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
@@ -19,9 +19,9 @@ const (
 // Steps is the number of its screens.
 func (c Class) Steps() int {
 	if c == ActiveClass {
-		return 12
+		return settings.MostSteps
 	}
-	return 10
+	return 11
 }
 
 // Lesson holds the results that one step of a class shows.
@@ -32,6 +32,10 @@ type Lesson struct {
 	Seeds      []Summary   `json:"seeds,omitzero"`
 	Sweep      *Sweep      `json:"trade_off,omitzero"`
 	Run        *ActiveRun  `json:"run,omitzero"`
+
+	Rules       Rules       `json:"rules,omitzero"`
+	Populations Populations `json:"populations,omitzero"`
+	EarlyRules  Rules       `json:"early_rules,omitzero"`
 
 	Class Class `json:"-"`
 	// Settings are those that the step ran with.
@@ -57,36 +61,34 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 	s := &l.Settings
 	l.Exact, s.Problem = s.Risk(), settings.Braking
 	s.Methods = []settings.Method{settings.Random, settings.Biased, settings.WeightedSelf, settings.WeightedPlain}
-	// Fewer seeds keep a step quick when there are many draws.
-	seeds := min(max(4_000_000/s.Samples, 10), 200)
 	switch l.Step {
 	case 1, 2, 3:
 		s.Samples = LessonDraws
 	case 6:
-		l.Seeds, err = repeated(ctx, *s, seeds, settings.WeightedSelf)
+		const drawsInAll = 2_000_000 // which keeps the step quick
+		terse := *s
+		terse.Terse = true
+		l.Seeds, err = repeated(ctx, terse, min(max(drawsInAll/s.Samples, 10), 200), settings.WeightedSelf)
 	case 7:
-		s.Repeats, s.Methods, s.HitRate = max(seeds/4, 5), s.Methods[2:], 0
+		s.Methods = []settings.Method{settings.WeightedSelf, Defensive}
+	case 8:
+		s.Repeats, s.Samples, s.Methods, s.HitRate, s.Terse = 60, 2000, s.Methods[2:], 0, true
 		bias, at := settings.Variation{Setting: settings.Bias}, *s
-		for _, at.Bias = range []float64{0, 0.25, 0.5, 1, 1.5} {
+		for _, at.Bias = range []float64{0, 0.25, 0.5, 1, 2.5} {
 			if at.ProposalInRange() {
 				bias.Values = append(bias.Values, at.Bias)
 			}
 		}
 		return l.sweep(ctx, bias)
-	case 8:
-		straight := *s
-		straight.Active.Learners = []learn.Learner{learn.Linear} // a model that is a little wrong
-		if l.Seeds, err = repeated(ctx, straight, 10, settings.ActiveNaive, settings.Active); err != nil {
-			return err
-		}
-		return l.runOnce(ctx, settings.Active)
 	case 9:
+		*s = onTheRoadFor(*s, LessonDraws/2)
+		return l.runOnce(ctx)
+	case 10:
 		s.Repeats, s.Samples, s.Methods = 1, min(s.Samples, 100_000), []settings.Method{settings.WeightedPlain}
-		if err := l.sweep(ctx, settings.Variation{Setting: settings.Extra, Values: []float64{0, 10, 20, 48}}); err != nil {
-			return err
-		}
-		s.Prior.Extra, s.Active.Learners = 20, []learn.Learner{learn.Spline}
-		return l.runOnce(ctx, settings.Active)
+		err = l.sweep(ctx, settings.Variation{Setting: settings.Extra, Values: []float64{0, 10, 20, 48}})
+		*s = onTheRoadFor(*s, LessonDraws)
+		s.Prior.Extra, s.Active.Pilot, s.Active.Batch = 10, 60, 70
+		return cmp.Or(err, l.runOnce(ctx))
 	}
 	if err != nil {
 		return err
@@ -103,16 +105,9 @@ func (l *Lesson) sweep(ctx context.Context, v settings.Variation) error {
 	return err
 }
 
-// runOnce runs a method, and maps the given rounds; 0 stands for the last.
-func (l *Lesson) runOnce(ctx context.Context, m settings.Method, rounds ...int) error {
-	s := l.Settings
-	s.Methods = []settings.Method{m}
-	run, err := RunActive(ctx, BuiltIn(s), s)
-	for i := 0; i < len(rounds) && err == nil; i++ {
-		var survey Map
-		survey, err = run.Map(ctx, s, (rounds[i]+len(run.Rounds)-1)%len(run.Rounds)+1)
-		run.Maps = append(run.Maps, survey)
-	}
+// runOnce runs the method of the settings, and maps the given rounds.
+func (l *Lesson) runOnce(ctx context.Context, rounds ...int) error {
+	run, err := mapped(ctx, l.Settings, rounds...)
 	l.Run, l.Exact = &run, run.Exact
 	return err
 }

@@ -1,63 +1,65 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
-// lessonSeeds is how often the second class repeats an experiment.
-const lessonSeeds = 30
-
-// ofActiveSampling works on the curve, with the learner that suits it and is quick.
+// ofActiveSampling works out a step of the second class.
 func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
+	l.Settings = onTheCurve(l.Settings)
 	s := &l.Settings
-	s.Problem, s.Samples, s.Repeats, s.Active.Learners = settings.Curve, LessonDraws, lessonSeeds, []learn.Learner{learn.Spline}
-	shown, rounds := settings.ActiveClassic, []int{0}
-	var repeat []settings.Method
 	switch l.Step {
-	case 1:
-		repeat, rounds = []settings.Method{settings.Random}, nil
-	case 3:
-		shown, repeat = settings.Oracle, []settings.Method{settings.Random, settings.Oracle}
-	case 4:
-		rounds = []int{2, 0}
+	case 1, 3:
+		s.Methods = []settings.Method{settings.Oracle}
+		x, y := s.Curve.Rows()
+		l.Rules = newRules(x, y, nil)
 	case 5:
-		rounds = []int{2, 4, 0}
-	case 6:
-		shown, repeat = settings.ActiveNaive, []settings.Method{settings.Random, settings.ActiveNaive, settings.ActiveClassic}
+		l.EarlyRules, err = judgeRules(ctx, *s, EarlyDraws, JudgedModels)
+		fallthrough
+	case 6, 8:
+		var late error
+		l.Rules, late = judgeRules(ctx, *s, LateDraws, JudgedModels)
+		err = cmp.Or(err, late)
 	case 7:
-		shown, repeat = settings.Active, []settings.Method{settings.Random, settings.ActiveClassic, settings.Active}
-	case 8:
-		shown, rounds, s.Active.Batch = settings.Active, nil, 8
-	case 9:
-		s.Methods, s.Repeats, rounds = []settings.Method{settings.ActiveClassic}, lessonSeeds*2/3, nil
-		err = l.sweep(ctx, settings.Variation{Setting: settings.Batch, Values: []float64{10, 45, 180}})
-	case 10:
-		shown, rounds, s.Active.Budget, s.Active.Goal = settings.Active, nil, 2000, active.Goal{StdError: 0.04, Relative: true}
-	case 11:
-		shown, s.Problem, s.Scenarios, s.Active.Budget, s.Active.Learners = settings.Active, settings.AEB, 4096, 2*LessonDraws, []learn.Learner{learn.Forest}
-		rounds = nil
-	case 12:
-		shown, repeat, rounds, s.Problem, s.Repeats, s.Active.Budget = settings.Active, []settings.Method{settings.Active}, nil, settings.BlindSpot, lessonSeeds/2, LessonDraws/2
-	}
-	if repeat != nil && err == nil {
-		l.Seeds, err = repeated(ctx, *s, s.Repeats, repeat...)
-	}
-	if l.Step == 6 && err == nil {
-		bold := *s
-		bold.Active.Inflate, bold.Explore = Understated, 0
-		var understated []Summary
-		understated, err = repeated(ctx, bold, s.Repeats, settings.ActiveClassic)
-		l.Seeds = append(l.Seeds, understated...)
-	}
-	if err != nil {
+		l.Exact = BuiltIn(*s).Exact
+		l.Populations, err = comparePopulations(ctx, *s)
 		return err
+	case 9:
+		*s = inManyRounds(*s)
+		return l.runOnce(ctx)
+	case 10:
+		s.Methods, s.Active.Batch, s.Active.Budget = []settings.Method{settings.Active}, 0, 1500
+		s.Active.Goal = active.Goal{StdError: 0.06}
+		return l.runOnce(ctx)
+	case 11:
+		*s = onTheRoadFor(*s, 3*LessonDraws)
+		s.Problem, s.Scenarios, s.Active.Learners, s.Active.Batch = settings.AEB, 2401, []learn.Learner{learn.Forest}, 100
+		return l.runOnce(ctx)
+	case 12:
+		const seeds, budget = 6, 60
+		*s = onTheRoadFor(*s, budget)
+		s.Problem, s.Active.Pilot, s.Active.Batch = settings.BlindSpot, 20, 20
+		l.Seeds, err = repeated(ctx, *s, seeds, settings.Active)
+		return cmp.Or(err, l.runOnce(ctx))
+	case 13:
+		// A limit so far above the risk takes a few hundred runs to prove.
+		const gap, budget = 0.015, 800
+		*s = onTheRoadFor(*s, budget)
+		s.Active.Limit = new(min(math.Ceil(100*(s.Risk()+gap)), 99) / 100)
+		return l.runOnce(ctx)
 	}
-	return l.runOnce(ctx, shown, rounds...)
+	return cmp.Or(err, l.runOnce(ctx, 0))
 }
 
-// Understated is the factor on Σ with which the class shows a model that is too sure.
-const Understated = 0.01
+// onTheRoadFor sets up active on the car. Smooth curves fit its margin, and are quick.
+func onTheRoadFor(s settings.Settings, budget int) settings.Settings {
+	s.Problem, s.Methods, s.Active.Learners = settings.Braking, []settings.Method{settings.Active}, []learn.Learner{learn.Spline}
+	s.Active.Budget, s.Active.Pilot, s.Active.Batch = budget, 0, 0
+	return s
+}

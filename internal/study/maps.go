@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -17,9 +18,6 @@ type Map struct {
 	Round                    int // from 1
 	X, Y                     Band
 	Predicted, Doubt, Chance []float64 // gᵀη, √(gᵀΣg) and π, for each cell
-	// DoubtShare is the part of the paper's rule, (gᵀη)² + gᵀΣg, that its second
-	// term has, on average over the draws.
-	DoubtShare float64
 }
 
 // Band is an axis of a Map: a range of one input, cut into cells.
@@ -71,9 +69,6 @@ func (run ActiveRun) Map(ctx context.Context, s settings.Settings, round int) (M
 		cell, eta, sd := m.Y.cellOf(r.Inputs)*m.X.Cells+m.X.cellOf(r.Inputs), survey.Predicted[i], max(survey.Doubt[i], survey.LongTailed[i])
 		m.Predicted[cell], m.Doubt[cell] = m.Predicted[cell]+mass[i]*eta, m.Doubt[cell]+mass[i]*sd
 		m.Chance[cell], masses[cell] = m.Chance[cell]+chances[i], masses[cell]+mass[i]
-		if sd > 0 {
-			m.DoubtShare += chances[i] * sd * sd / (eta*eta + sd*sd)
-		}
 	}
 	floats.Div(m.Predicted, masses)
 	floats.Div(m.Doubt, masses)
@@ -174,4 +169,18 @@ func (run *ActiveRun) survey(ctx context.Context, s settings.Settings) error {
 		run.Maps = append(run.Maps, m)
 	}
 	return nil
+}
+
+// MeanDoubt is that within a range of the first input, and that outside it.
+func (m Map) MeanDoubt(from, to float64) (inside, outside float64) {
+	within, beyond := make([]float64, len(m.Doubt)), make([]float64, len(m.Doubt))
+	for cell := range m.Doubt {
+		x := m.X.At(float64(cell%m.X.Cells) + 0.5)
+		if from < x && x < to {
+			within[cell] = 1
+		} else {
+			beyond[cell] = 1
+		}
+	}
+	return stat.Mean(m.Doubt, within), stat.Mean(m.Doubt, beyond)
 }

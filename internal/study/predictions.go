@@ -12,21 +12,20 @@ import (
 // published run.
 func checkPredictions(ctx context.Context, s settings.Settings, baseESS float64) ([]Check, error) {
 	milder, longer, slower, advised := s, s, s, s
-	milder.BiasGapScale, longer.Samples, slower.Car.Reaction, advised.HitRate = 10, 10*publishedDraws, 1.6, 0.2
+	milder.BiasGapScale, longer.Samples, slower.Car.Reaction, advised.HitRate = MilderGapScale, LongerDraws, SlowerReaction, 0.2
 	if advised.Resolve(nil) != nil {
 		advised.Bias = 0
 	}
-	var summaries [3]Summary
+	var self, plain [3]Summary
 	for i, variant := range []settings.Settings{milder, longer, advised} {
 		results, err := repeated(ctx, variant, 40, settings.WeightedSelf, settings.WeightedPlain)
 		if err != nil {
 			return nil, err
 		}
-		summaries[i] = results[0]
-		summaries[i].Efficiency = results[1].Efficiency
+		self[i], plain[i] = results[0], results[1]
 	}
 	risk, hitRate, milderRate := s.Risk(), s.ExactHitRate(), milder.ExactHitRate()
-	milderESS, longerESS, gain := summaries[0].ESS.Median, summaries[1].ESS.Median, summaries[2].Efficiency
+	milderESS, longerESS, gain := self[0].ESS.Median, self[1].ESS.Median, self[2].Efficiency
 	about := func(model, published float64) bool { return math.Abs(model/published-1) <= 0.25 }
 	return []Check{
 		predicted(TenTimesTooHigh, 10, hitRate/risk, about(hitRate/risk, 10), hitRate, risk, hitRate/risk),
@@ -35,7 +34,7 @@ func checkPredictions(ctx context.Context, s settings.Settings, baseESS float64)
 		predicted(LongerESS, 10, longerESS/baseESS, about(longerESS/baseESS, 10), longerESS/baseESS, longerESS),
 		predicted(SlowerDriver, math.NaN(), slower.Risk(), slower.Risk() > 1.25*risk, risk, slower.Risk()),
 		predicted(HundredHits, 10000, 100/risk, 100/risk > 10000, 100/risk),
-		predicted(AdvisedBand, math.NaN(), gain, advised.Bias > 0 && gain > 1.5, advised.ExactHitRate(), gain),
+		predicted(AdvisedBand, math.NaN(), gain, advised.Bias > 0 && gain > 1.5, advised.ExactHitRate(), gain, plain[2].Efficiency),
 	}, nil
 }
 

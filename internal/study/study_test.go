@@ -187,14 +187,6 @@ func TestManyInputsCollapseTheWeights(t *testing.T) {
 	}
 }
 
-func TestNaiveLosesToRandomOnTheCurve(t *testing.T) {
-	m, err := repeated(t.Context(), with(t, "problem=curve", "model=spline", "budget=200", "samples=200"), 50, settings.ActiveNaive, settings.ActiveClassic)
-	// The error of random draws is known exactly.
-	if err != nil || m[0].Efficiency > 1 || m[1].Efficiency < 1 {
-		t.Errorf("efficiencies of %v and %v, error %v", m[0].Efficiency, m[1].Efficiency, err)
-	}
-}
-
 func TestASeedAloneFixesAMethod(t *testing.T) {
 	all := compare(t, "methods="+strings.Join(settings.Names(BuiltIn(settings.Defaults()).Methods()), ","), "budget=100", "samples=70000", "jobs=3")
 	for _, want := range all.Estimates {

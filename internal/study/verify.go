@@ -43,7 +43,7 @@ type Claim struct {
 // Topic is one of the published measurements or predictions.
 type Topic int
 
-// The measurements, and then the predictions.
+// The measurements, the predictions, and the claims about active sampling.
 const (
 	RandomRisk Topic = iota + 1
 	RandomMean
@@ -65,6 +65,14 @@ const (
 	SlowerDriver
 	HundredHits
 	AdvisedBand
+
+	BestChances
+	BeatsRandom
+	BeatsLines
+	NeedsDoubt
+	BothSigns
+	UnevenErrors
+	ThreeVariances
 )
 
 // Reasons are the figures behind the verdict on a prediction.
@@ -76,10 +84,11 @@ type Reasons struct {
 // CheckKind says what a check looks at.
 type CheckKind string
 
-// The kinds of check. A prediction that does not hold fails nothing.
+// The kinds of check. A prediction or claim that does not hold fails nothing.
 const (
 	Measurement CheckKind = "measurement"
 	Prediction  CheckKind = "prediction"
+	Account     CheckKind = "claim"
 	Sampler     CheckKind = "sampler"
 )
 
@@ -113,8 +122,12 @@ func Verify(ctx context.Context, s settings.Settings) (Verification, error) {
 	if err != nil {
 		return Verification{}, err
 	}
+	claims, err := checkClaims(ctx, s)
+	if err != nil {
+		return Verification{}, err
+	}
 	samplers, err := checkSamplers(ctx, s)
-	checks := slices.Concat(checkMeasurements(s, replicas[0].Runs), predictions, samplers)
+	checks := slices.Concat(checkMeasurements(s, replicas[0].Runs), predictions, claims, samplers)
 	return Verification{checks, !slices.ContainsFunc(checks, func(c Check) bool { return c.Verdict == Disagrees })}, err
 }
 
@@ -195,7 +208,7 @@ func (c Check) asRate() Check {
 func checkSamplers(ctx context.Context, s settings.Settings) (checks []Check, err error) {
 	const runs = 24
 	s.Samples, s.Active.Budget = publishedDraws/4, 100 // more would take seconds
-	summaries, err := repeated(ctx, s, runs, settings.Random, settings.Biased, settings.WeightedPlain, settings.Stratified, settings.Control, settings.Tuned, settings.Active)
+	summaries, err := repeated(ctx, s, runs, settings.Random, settings.Biased, settings.WeightedPlain, Defensive, settings.Stratified, settings.Control, settings.Tuned, settings.Active)
 	for _, summary := range summaries {
 		exact, unfit := s.Risk(), false
 		if summary.Method == settings.Biased {

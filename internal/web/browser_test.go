@@ -99,10 +99,10 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		chromedp.Click(chromedp.CSS("#reset")), shows("#verdict", "3.782%"), chromedp.EmulateViewport(360, 740),
 		until(`document.documentElement.scrollWidth == 360 && onScreen("#bias") && onScreen("[data-method=weighted-plain] .numbers")`), chromedp.EmulateViewport(1280, 800),
 
-		chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/10"), until(`!$("main").innerText.includes("3.362%")`),
+		chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`!$("main").innerText.includes("3.362%")`),
 		chromedp.SendKeys(chromedp.CSS("#guess"), "9%\r"), shows("#guessed", "9%"), shows("#body", "3.362%"),
 		// The second press comes before the step is there, and must not pass it.
-		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/10"), until(`document.body.dataset.revealed == "false"`),
+		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/11"), until(`document.body.dataset.revealed == "false"`),
 		chromedp.Click(chromedp.CSS("#tab-active")), shows("#body", "Round 2 of"), chromedp.KeyEvent(kb.PageDown), shows("#body", "Round 3 of"),
 	}, append(more, script(`console.log("the end")`))...) {
 		if err := chromedp.Do(ctx, step); err != nil {

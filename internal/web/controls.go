@@ -25,7 +25,9 @@ var sliders = []slider{
 	{settings.Bias, 0, 2, 0.05, false},
 	{settings.Samples, 2, 6, 0.1, true},
 	{settings.Explore, 0.05, 1, 0.05, false},
-	{settings.Inflate, 1, 10, 0.5, false},
+	{settings.Noise, 0, 3, 0.1, false},
+	{settings.Offset, -5, 5, 0.5, false},
+	{settings.Signal, 0, 1, 0.05, false},
 }
 
 // controls are those of some settings, and then the buttons that every view has.

@@ -23,7 +23,7 @@ var method = settings.Methods(words.New("the method"), settings.RoundMethods)
 
 // offered are the settings that an address may hold, under the names of their
 // flags. A preset comes before the setting that it fixes, which thus wins.
-var offered = slices.Concat([]settings.Setting{settings.Road, settings.Driver, settings.Reaction, settings.Mu, settings.Gravity}, settings.PriorSettings,
+var offered = slices.Concat([]settings.Setting{settings.Road, settings.Driver, settings.Reaction, settings.Mu, settings.Gravity}, settings.PriorSettings, settings.CurveSettings,
 	[]settings.Setting{settings.BiasGapScale, settings.BiasSpeedMean, settings.BiasSpeedSD, settings.Bias, settings.Samples,
 		settings.BuiltIn, method, settings.Model, settings.Explore, settings.Inflate, settings.Step, settings.Seed})
 

@@ -24,15 +24,18 @@ func (r request) inside(ctx context.Context, v *View) error {
 	const scenarios = 4096 // of the AEB study
 	s := &r.Settings
 	s.Active.Budget, s.Scenarios = study.LessonDraws, scenarios
-	used := slices.DeleteFunc(slices.Concat(settings.CarSettings, settings.PriorSettings, []settings.Setting{settings.Scenarios}), func(setting settings.Setting) bool {
+	used := slices.DeleteFunc(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, []settings.Setting{settings.Scenarios}), func(setting settings.Setting) bool {
 		_, unused := settings.Named(s.Problem.Unused(), setting.Name)
 		return unused
 	})
 	command := r.command(" active", []settings.Setting{settings.BuiltIn, settings.Budget, method, settings.Model, settings.Explore, settings.Inflate}, used)
 	if r.part == 0 {
 		controls := []settings.Setting{settings.BuiltIn, method, settings.Model}
-		if _, onTheRoad := settings.Named(used, settings.GapMin.Name); onTheRoad {
-			controls = append(controls, settings.GapMin)
+		for _, setting := range []settings.Setting{settings.GapMin, settings.Noise, settings.Offset, settings.Signal} {
+			_, matters := settings.Named(used, setting.Name)
+			if matters {
+				controls = append(controls, setting)
+			}
 		}
 		v.fill("controls", r.stepButtons(true), r.controls(controls...))
 		r.commandSlot(v, command)
@@ -80,6 +83,6 @@ func (r request) lesson(ctx context.Context, v *View) error {
 	v.fill("body", element("p", text(r.T("Your guess:"))+" "+element("b", ""), "id", "guessed"), tables.HTML(screen.Answer))
 	v.fill("controls", r.stepButtons(false), r.controls(screen.Controls...))
 	r.Settings = s
-	r.commandSlot(v, r.command(start, []settings.Setting{settings.Step}, settings.World, []settings.Setting{settings.Samples, settings.Explore, settings.Inflate}))
+	r.commandSlot(v, r.command(start, []settings.Setting{settings.Step}, settings.World, settings.CurveSettings, []settings.Setting{settings.Samples, settings.Explore, settings.Inflate}))
 	return nil
 }
