@@ -6,7 +6,10 @@ import (
 	"compress/gzip"
 	"context"
 	"fmt"
+	"io"
+	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,6 +73,17 @@ func drag(selector string, right, down float64) action {
 	})
 }
 
+func perform(t *testing.T, ctx context.Context, actions ...action) {
+	t.Helper()
+	for i, step := range actions {
+		err := chromedp.Do(ctx, step)
+		if err != nil {
+			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`location.search + document.body.innerText`))
+			t.Fatalf("action %d: %v\n%s", i, err, text)
+		}
+	}
+}
+
 // visit goes through the page at an address. The numbers are those of the command line.
 func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 	var mu sync.Mutex
@@ -87,13 +101,13 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 			}
 		}
 	})
-	for i, step := range append([]action{
-		chromedp.Navigate(address + "?lang=en&fbclid=x"), shows("#verdict", "3.782%"), shows("#verdict", "ESS 8,310"), shows("[data-method=active]", "3.36"),
+	perform(t, ctx, append([]action{
+		chromedp.Navigate(address + "?lang=en&token=a%20b~&part=1"), shows("#verdict", "3.782%"), shows("#verdict", "ESS 8,310"), shows("[data-method=active]", "3.36"),
 		until(`$("#reaction").labels[0].innerText.includes("Reaction") && $("#reaction-menu").selectedOptions[0].text == "usual"`),
 
 		chromedp.Focus(chromedp.CSS("#reaction")), chromedp.KeyEvent(kb.ArrowRight), shows("#command", "brakerisk --reaction 1.15"),
 		script("history.back()"), shows("#verdict", "3.782%"), until(`$("#reaction").value == 1.1`),
-		drag("#proposal-handle", 120, 0), until(`location.search.includes("bias-gap-scale") && !$("#verdict").innerText.includes("do not trust")`),
+		drag("#proposal-handle", 120, 0), until(`location.search.includes("token=a%20b~") && location.search.includes("bias-gap-scale") && !$("#verdict").innerText.includes("do not trust")`),
 		chromedp.Focus(chromedp.CSS("#car-handle")), chromedp.KeyEvent(strings.Repeat(kb.ArrowDown, 10)), shows("#car", "to spare"),
 
 		chromedp.Click(chromedp.CSS("#reset")), shows("#verdict", "3.782%"), chromedp.EmulateViewport(360, 740),
@@ -104,12 +118,7 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		// The second press comes before the step is there, and must not pass it.
 		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/11"), until(`document.body.dataset.revealed == "false"`),
 		chromedp.Click(chromedp.CSS("#tab-active")), shows("#body", "Round 2 of"), chromedp.KeyEvent(kb.PageDown), shows("#body", "Round 3 of"),
-	}, append(more, script(`console.log("the end")`))...) {
-		if err := chromedp.Do(ctx, step); err != nil {
-			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`location.search + document.body.innerText`))
-			t.Fatalf("action %d: %v\n%s", i, err, text)
-		}
-	}
+	}, append(more, script(`console.log("the end")`))...)...)
 	for message, err := range console {
 		if err != nil || message.Text != "the end" {
 			t.Errorf("on the console: %v %v", message, err)
@@ -127,7 +136,7 @@ func TestTheServedPage(t *testing.T) {
 	t.Parallel()
 	ctx, s, abandoned := browser(t), newServer(""), make(chan struct{})
 	s.answer = func(ctx context.Context, query, wishes string) ([]byte, error) {
-		if strings.Contains(query, "gap-min=33&") && strings.HasSuffix(query, "part=1") { // an answer that takes for ever
+		if strings.Contains(query, "gap-min=33&") && strings.HasPrefix(query, "part=1") { // an answer that takes for ever
 			<-ctx.Done()
 			close(abandoned)
 		}
@@ -155,4 +164,26 @@ func TestTheFile(t *testing.T) {
 		t.Fatalf("%d bytes, error %v", len(page), err)
 	}
 	visit(t, ctx, "file://"+path)
+	onACourseSite(t, ctx, page)
+}
+
+// onACourseSite serves the file under the policy that the address names, and in a frame.
+func onACourseSite(t *testing.T, ctx context.Context, page string) {
+	const common = "script-src 'self' 'unsafe-inline' 'unsafe-eval'; connect-src 'self'"
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", r.FormValue("policy"))
+		io.WriteString(w, page)
+	}))
+	defer site.Close()
+	under := func(policy string) action {
+		return chromedp.Navigate(site.URL + "/?samples=1000&lang=en&policy=" + url.QueryEscape(policy))
+	}
+	const framed = `$("iframe").contentDocument`
+	perform(t, ctx,
+		under(common), shows("#verdict", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
+		script(`fetch(location.href).then((r) => r.text()).then((srcdoc) => document.body.append(Object.assign(document.createElement("iframe"), { srcdoc })))`),
+		until(`$("iframe") && `+framed+`.querySelector("#tab-lesson")`), script(framed+`.querySelector("#tab-lesson").click()`), until(framed+`.querySelector("#intro").innerText.includes("1/11")`),
+		under("script-src 'unsafe-inline'"), shows("#blocked", "unsafe-eval"),
+		under("script-src 'self'"), shows("#starting", "script cannot run"),
+	)
 }

@@ -4,10 +4,7 @@
 package web
 
 import (
-	"cmp"
-	"net/url"
 	"slices"
-	"strconv"
 
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -24,7 +21,7 @@ var method = settings.Methods(words.New("the method"), settings.RoundMethods)
 // offered are the settings that an address may hold, under the names of their
 // flags. A preset comes before the setting that it fixes, which thus wins.
 var offered = slices.Concat([]settings.Setting{settings.Road, settings.Driver, settings.Reaction, settings.Mu, settings.Gravity}, settings.PriorSettings, settings.CurveSettings,
-	[]settings.Setting{settings.BiasGapScale, settings.BiasSpeedMean, settings.BiasSpeedSD, settings.Bias, settings.Samples,
+	[]settings.Setting{settings.BiasGapScale, settings.BiasSpeedMean, settings.BiasSpeedSD, settings.Bias, settings.HitRate, settings.Samples,
 		settings.BuiltIn, method, settings.Model, settings.Explore, settings.Inflate, settings.Step, settings.Seed})
 
 // tab is one of the page's views.
@@ -47,8 +44,9 @@ type request struct {
 	round  int
 	picked scenario.Scenario // the car to play
 	part   int               // 0 is quick; each later one takes longer
-	kept   url.Values        // the parameters that were understood
-	unfit  []string          // and those whose values could not be used
+	// corrections are the values to put into the address in place of those given; "" takes one out.
+	corrections map[string]string
+	complaints  []string
 }
 
 // usual are the settings of an empty address.
@@ -56,61 +54,6 @@ func usual() settings.Settings {
 	s := settings.Defaults()
 	s.Methods, s.Jobs = settings.RoundMethods[:1], 1
 	return s
-}
-
-// parse ignores parameters that it does not know, such as those that chat apps
-// add, and leaves out one whose value is unfit. wishes are the reader's languages.
-func parse(query, wishes string) request {
-	values, _ := url.ParseQuery(query) // what can be read of it counts
-	r := request{tab: compareTab, round: 2, kept: url.Values{}}
-	r.Settings, r.OnPage = usual(), true
-	r.Language, _ = words.Match(cmp.Or(values.Get("lang"), wishes))
-	r.part, _ = strconv.Atoi(values.Get("part"))
-	take := func(name string, use func(text string) bool) {
-		if text := values.Get(name); text != "" && use(text) {
-			r.kept.Set(name, text)
-		} else if text != "" {
-			r.unfit = append(r.unfit, name+"="+text)
-		}
-	}
-	for _, setting := range offered {
-		take(setting.Name, func(text string) bool {
-			s := r.Settings
-			fit := setting.Set(&s, text) == nil && s.Resolve(nil) == nil && s.Samples <= mostSamples && len(s.Methods) == 1
-			if fit {
-				r.Settings = s
-			}
-			return fit
-		})
-		if fixed, is := settings.Named(offered, setting.Replaces); is && r.kept.Has(setting.Name) {
-			r.kept.Del(setting.Name)
-			r.kept.Set(fixed.Name, fixed.Get(r.Settings))
-		}
-	}
-	number := func(least, most float64, use func(float64)) func(string) bool {
-		return func(text string) bool {
-			value, err := strconv.ParseFloat(text, 64)
-			if err == nil && least <= value && value <= most {
-				use(value)
-			}
-			return err == nil && least <= value && value <= most
-		}
-	}
-	gap, speed := study.Plane(r.Settings)
-	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3), Speed: words.Round(speed.To/2, 2)}
-	take("gap", number(0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) }))
-	take("speed", number(0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) }))
-	take("round", number(1, 1e4, func(x float64) { r.round = int(x) }))
-	take("answer", number(0, 1, func(float64) {}))
-	take("lang", func(text string) bool { _, known := words.Match(text); return known })
-	take("view", func(text string) bool {
-		if slices.Contains(tabs, tab(text)) {
-			r.tab = tab(text)
-		}
-		return r.tab == tab(text)
-	})
-	r.Settings.Step = min(r.Settings.Step, r.class().Steps())
-	return r
 }
 
 func (r request) class() study.Class {

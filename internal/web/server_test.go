@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -28,9 +29,28 @@ func view(t *testing.T, query string) (v View, markup string) {
 }
 
 func TestAnAddressKeepsWhatItCan(t *testing.T) {
-	v, markup := view(t, "reaction=1.6&fbclid=x&mu=<b>0&samples=1e9&road=dry&lang=zh")
-	if v.Address != "lang=zh&mu=0.7&reaction=1.6" || !strings.Contains(markup, "6.269%") || !strings.Contains(markup, "mu=&lt;b&gt;0") || strings.Contains(markup, "fbclid") {
-		t.Errorf("the address is now %s:\n%.2000s", v.Address, markup)
+	v, markup := view(t, "reaction=1.6&token=x&mu=<b>0&samples=1e9&road=dry&lang=zh")
+	want := map[string]string{"reaction": "1.6", "road": "", "mu": "0.7", "samples": ""}
+	if !maps.Equal(v.Corrections, want) || !strings.Contains(markup, "6.269%") || !strings.Contains(v.Notice, "mu=&lt;b&gt;0") || strings.Contains(v.Notice, "token") {
+		t.Errorf("the corrections are %v, and the notice is %s", v.Corrections, v.Notice)
+	}
+}
+
+func TestAnAddressIsReadAsFlagsAre(t *testing.T) {
+	for query, want := range map[string]string{"n=4_000": "--samples 4000", "samples=4_000": "--samples 4000", "hit-rate=20%25&n=100": "--bias 0.7"} {
+		v, markup := view(t, query)
+		if !strings.Contains(markup, want) || v.Notice != "" || strings.Contains(v.Corrections["samples"], "_") {
+			t.Errorf("%s lacks %s, with the notice %q and the corrections %v", query, want, v.Notice, v.Corrections)
+		}
+	}
+	for query, want := range map[string]string{
+		"reacton=2": "Did you mean reaction?", "Gap_Min=2": "Did you mean gap-min?", "sede=2": "Did you mean seed?", "budget=9": "only the command line",
+		"mu=0": "must be a number from", "road=mud": "dry, wet, snow, ice", "n=1e7": "at most 1,000,000", "view=x": "compare, ", "round=0": "from 1 to",
+	} {
+		v, _ := view(t, query+"&samples=100&id=7&sig=1&utm_source=x")
+		if !strings.Contains(v.Notice, want) || strings.Count(v.Notice, "The page") != 1 {
+			t.Errorf("%s: %s", query, v.Notice)
+		}
 	}
 }
 

@@ -14,10 +14,12 @@ type View struct {
 	Language words.Language `json:"language"`
 	Title    string         `json:"title"`
 	Offline  string         `json:"offline"` // what to say if no more answers come
-	// Address is the request without what could not be used.
-	Address string `json:"address"`
-	Tab     tab    `json:"tab"`
-	Slots   []Slot `json:"slots"`
+	// Corrections are for the address that was asked for; an empty one takes its parameter out.
+	Corrections map[string]string `json:"corrections"`
+	// Notice says what could not be used of that address.
+	Notice string `json:"notice"`
+	Tab    tab    `json:"tab"`
+	Slots  []Slot `json:"slots"`
 	// Next is the part to ask for after this one, or 0.
 	Next int `json:"next"`
 	// Stepper is set where the view has steps or rounds, once it shows one.
@@ -55,11 +57,10 @@ type Handle struct {
 // languages. It fails only if ctx ends.
 func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	r := parse(query, wishes)
-	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Address: r.kept.Encode(), Tab: r.tab,
+	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Corrections: r.corrections, Notice: r.complaint(), Tab: r.tab,
 		Offline: r.T("There is no answer. If the page came from brakerisk serve, is that still running? Trying again…")}
 	if r.part == 0 {
 		v.fill("nav", r.navigation())
-		v.fill("notice", r.notice())
 	}
 	var err error
 	switch r.tab {
@@ -116,11 +117,11 @@ func (r request) navigation() (markup string) {
 	return markup + button("language", "中文", "lang=zh", "lang", "zh")
 }
 
-func (r request) notice() string {
-	if r.unfit == nil {
+func (r request) complaint() string {
+	if r.complaints == nil {
 		return ""
 	}
-	return element("p", text(r.T("The page cannot use this part of its address, and shows the usual value instead: {1}", r.List(r.unfit))), "class", "warning")
+	return element("p", text(r.Join(r.complaints...))+" "+element("button", text(r.T("Close")), "id", "close"), "class", "warning")
 }
 
 func (r request) commandSlot(v *View, command string) {

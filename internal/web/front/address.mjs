@@ -2,6 +2,7 @@
 // it, or listens to it.
 
 let parameters = new URLSearchParams(location.search);
+const changed = new Set(); // the names that the page has set
 const listeners = [];
 
 export const get = (name) => parameters.get(name);
@@ -16,17 +17,35 @@ export function query() {
   return asked.toString();
 }
 
-// preview changes parameters, as a drag does. An empty value takes one out.
-export function preview(changes) {
+function set(changes) {
   for (const [name, value] of Object.entries(changes)) {
     value === "" ? parameters.delete(name) : parameters.set(name, value);
+    changed.add(name);
   }
+}
+
+// write leaves the host's own parameters letter for letter, since they may be signed.
+function write(method) {
+  const others = location.search.slice(1).split("&").filter((pair) => !changed.has([...new URLSearchParams(pair).keys()][0]));
+  const own = new URLSearchParams([...parameters].filter(([name]) => changed.has(name)));
+  const search = "?" + [...others, own.toString()].filter(Boolean).join("&");
+  if (search === (location.search || "?")) return;
+  try {
+    history[method](null, "", location.href.split(/[?#]/)[0] + search + location.hash);
+  } catch {
+    // A frame may have no address of its own. The page then works without one.
+  }
+}
+
+// preview changes parameters, as a drag does. An empty value takes one out.
+export function preview(changes) {
+  set(changes);
   tell();
 }
 
 // keep makes what is shown a place that Back returns to.
 export function keep() {
-  if ("?" + parameters !== (location.search || "?")) history.pushState(null, "", "?" + parameters);
+  write("pushState");
 }
 
 export function go(changes) {
@@ -34,12 +53,10 @@ export function go(changes) {
   keep();
 }
 
-// tidy takes the program's own reading of the address, which drops what it could not use.
-export function tidy(address) {
-  const answer = get("answer");
-  parameters = new URLSearchParams(address);
-  if (answer) parameters.set("answer", answer);
-  history.replaceState(null, "", "?" + parameters);
+// correct takes the program's own reading of the first address.
+export function correct(changes) {
+  set(changes);
+  write("replaceState");
 }
 
 addEventListener("popstate", () => {

@@ -1,5 +1,5 @@
 // Sliders, menus and buttons write to the address, and show what it holds.
-import * as address from "address";
+import * as address from "./address.mjs";
 
 const panel = document.getElementById("controls");
 const valueOf = (element, name) => address.get(name) ?? element.dataset.usual;

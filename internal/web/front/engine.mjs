@@ -1,6 +1,6 @@
 // A lane works out one request at a time: ask(query) promises the view, and
 // abandon() rejects the promise that is open. The work is done by the server or,
-// if the page carries the program, by a worker.
+// if the page carries the program, by a worker. Where a site forbids workers, the page does it itself.
 
 class ServerLane {
   async ask(query) {
@@ -48,17 +48,45 @@ class WorkerLane {
   }
 }
 
-async function compile(base64) {
-  const packed = await fetch("data:application/gzip;base64," + base64);
-  const unpacked = packed.body.pipeThrough(new DecompressionStream("gzip"));
+// PageLane holds up the page while it works, and cannot be stopped.
+class PageLane {
+  async ask(query) {
+    await new Promise((resolve) => setTimeout(resolve, 20)); // so that the page is drawn first
+    const view = answer(query, navigator.languages.join(","));
+    if (!view) throw new Error("no view");
+    return JSON.parse(view);
+  }
+
+  abandon() {}
+}
+
+const textOf = (id) => document.getElementById(id).textContent;
+const asScript = (...texts) => URL.createObjectURL(new Blob(texts, { type: "text/javascript" }));
+
+// compile fetches nothing, since a site may forbid that.
+function compile(base64) {
+  const letters = atob(base64), packed = new Uint8Array(letters.length);
+  for (let i = 0; i < packed.length; i++) packed[i] = letters.charCodeAt(i);
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+}
+
+function workersRun() {
+  const tried = new Promise((resolve, reject) => {
+    Object.assign(new Worker(asScript("postMessage(true); close()")), { onmessage: resolve, onerror: reject });
+  });
+  return tried.then(() => true, () => false);
 }
 
 // lanes gives one for the quick part of a view and one for the slow parts.
 export async function lanes() {
-  const carried = document.getElementById("program");
-  if (!carried) return [new ServerLane(), new ServerLane()];
-  const program = await compile(carried.textContent);
-  const script = URL.createObjectURL(new Blob([document.getElementById("worker").textContent], { type: "text/javascript" }));
-  return [new WorkerLane(program, script), new WorkerLane(program, script)];
+  if (!document.getElementById("program")) return [new ServerLane(), new ServerLane()];
+  const program = await compile(textOf("program"));
+  if (await workersRun()) {
+    const script = asScript(textOf("go"), textOf("worker"));
+    return [new WorkerLane(program, script), new WorkerLane(program, script)];
+  }
+  const go = new Go();
+  go.run(await WebAssembly.instantiate(program, go.importObject));
+  return [new PageLane(), new PageLane()];
 }

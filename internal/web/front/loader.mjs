@@ -1,13 +1,13 @@
 // The loader keeps the views in step with the address. A quick part is always
 // let through, so that a drag shows frames. A slow one is given up as soon as
 // the address changes, and so can never overwrite a newer answer.
-import * as address from "address";
+import * as address from "./address.mjs";
 
 const settle = 120, retry = 2000; // ms
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Loader {
-  // The screen is told of waiting(), show(view, whether it is current), done() and lost(whether).
+  // The screen is told of notice(markup), waiting(), show(view, whether it is current), done() and lost(whether).
   constructor([quick, slow], screen) {
     Object.assign(this, { quick, slow, screen, wanted: null, turn: 0, busy: false, first: true });
   }
@@ -29,8 +29,9 @@ export class Loader {
       this.screen.waiting();
       view = await this.ask(this.quick, 0, turn);
       if (view && turn === this.turn && this.first) {
-        address.tidy(view.address);
+        address.correct(view.corrections);
         this.wanted = address.query();
+        this.screen.notice(view.notice);
       }
       if (view) this.screen.show(view, turn === this.turn);
     } while (turn !== this.turn);
@@ -53,7 +54,7 @@ export class Loader {
   async ask(lane, part, turn) {
     while (turn === this.turn) {
       try {
-        const view = await lane.ask(`${this.wanted}&part=${part}`);
+        const view = await lane.ask(`part=${part}&${this.wanted}`);
         this.screen.lost(false);
         return view;
       } catch {

@@ -1,18 +1,23 @@
 // The page: the address says what to show, and the program makes every number,
 // word and picture. This module only connects the others.
-import * as address from "address";
-import * as car from "car";
-import * as controls from "controls";
-import * as plane from "plane";
-import * as slots from "slots";
-import * as stepper from "stepper";
-import { lanes } from "engine";
-import { Loader } from "loader";
+import * as address from "./address.mjs";
+import * as car from "./car.mjs";
+import * as controls from "./controls.mjs";
+import * as engine from "./engine.mjs";
+import * as loader from "./loader.mjs";
+import * as plane from "./plane.mjs";
+import * as slots from "./slots.mjs";
+import * as stepper from "./stepper.mjs";
 
-const { body } = document, offline = document.getElementById("offline");
+const { body } = document, offline = document.getElementById("offline"), starting = document.getElementById("starting");
 let scenario = null; // that the car last played
 
-const loader = new Loader(await lanes(), {
+const screen = {
+  notice(markup) {
+    slots.fill("notice", markup);
+    document.getElementById("close")?.addEventListener("click", () => slots.fill("notice", ""));
+  },
+
   waiting() {
     body.ariaBusy = true;
     slots.dim();
@@ -23,6 +28,7 @@ const loader = new Loader(await lanes(), {
     document.documentElement.lang = view.language;
     document.title = document.querySelector("h1").textContent = view.title;
     offline.textContent = view.offline;
+    starting.hidden = true;
     if (body.dataset.tab !== view.tab) {
       body.dataset.tab = view.tab;
       slots.clear();
@@ -46,11 +52,27 @@ const loader = new Loader(await lanes(), {
   lost(whether) {
     offline.hidden = !whether;
   },
+};
+
+function start(lanes) {
+  const views = new loader.Loader(lanes, screen);
+  address.listen(() => {
+    views.follow();
+    controls.show();
+    stepper.show();
+  });
+  views.follow();
+}
+
+function blocked(cause) {
+  const note = document.getElementById("blocked");
+  note.hidden = false;
+  note.lastElementChild.textContent = cause;
+}
+
+// The page does without workers, but not without its styles or the shading of its pictures.
+addEventListener("securitypolicyviolation", ({ effectiveDirective, disposition }) => {
+  if (disposition === "enforce" && /^(style|img)-src/.test(effectiveDirective)) blocked("Content-Security-Policy: " + effectiveDirective);
 });
 
-address.listen(() => {
-  loader.follow();
-  controls.show();
-  stepper.show();
-});
-loader.follow();
+engine.lanes().then(start, (error) => blocked(error.message));

@@ -1,6 +1,6 @@
 // Two handles lie over the plane: the car's scenario, and the proposal. Both move
 // by mouse, finger or arrow keys.
-import * as address from "address";
+import * as address from "./address.mjs";
 
 const board = document.getElementById("board");
 const rounded = (value) => Number(value.toPrecision(4));

@@ -1,6 +1,6 @@
 // The stepper turns slides and rounds, by button, arrow key or clicker. It moves
 // only from a step that is on the screen, so none is skipped unseen.
-import * as address from "address";
+import * as address from "./address.mjs";
 
 const beat = 900; // ms that a round is shown while playing
 const $ = (id) => document.getElementById(id);

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// ownNames are the page's parameters that are no settings. n is short for samples.
+var ownNames = []string{"view", "round", "answer", "lang", "gap", "speed", "part", "n"}
+
+// elsewhere are the settings that only the command line has.
+var elsewhere = []settings.Setting{settings.Extra, settings.Budget, settings.Repeats, settings.Rounds, settings.RoundSize, settings.Scenarios, settings.Pilot,
+	settings.Batch, settings.Variance, settings.Precision, settings.Smooth, settings.Range, settings.MostDraws, settings.Jobs, settings.Details}
+
+// parse leaves out a parameter whose value is unfit, and says so. wishes are the reader's languages.
+func parse(query, wishes string) request {
+	values, _ := url.ParseQuery(query) // what can be read of it counts
+	r := request{tab: compareTab, round: 2, corrections: map[string]string{}}
+	r.Settings, r.OnPage = usual(), true
+	r.Language, _ = words.Match(cmp.Or(values.Get("lang"), wishes))
+	r.part, _ = strconv.Atoi(values.Get("part"))
+	take := func(name string, use func(text string) error) {
+		text := values.Get(name)
+		if text == "" {
+			return
+		}
+		err := use(text)
+		if err != nil {
+			_, byPreset := r.corrections[name]
+			if !byPreset {
+				r.corrections[name] = ""
+			}
+			r.complaints = append(r.complaints, r.T("The page left {1} out of its address: {2}.", name+"="+text, r.refusal(err)))
+		}
+	}
+	take("n", func(text string) error { return r.set(settings.Samples, "n", text) })
+	for _, setting := range offered {
+		take(setting.Name, func(text string) error { return r.set(setting, setting.Name, text) })
+	}
+	number := func(name string, least, most float64, use func(float64)) {
+		take(name, func(text string) error {
+			value, err := strconv.ParseFloat(text, 64)
+			if err != nil || !(least <= value && value <= most) {
+				return words.New("{1} must be a number from {2} to {3}", name, words.Exact(least), words.Exact(most))
+			}
+			use(value)
+			return nil
+		})
+	}
+	gap, speed := study.Plane(r.Settings)
+	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3), Speed: words.Round(speed.To/2, 2)}
+	number("gap", 0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) })
+	number("speed", 0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) })
+	number("round", 1, 1e4, func(x float64) { r.round = int(x) })
+	number("answer", 0, 1, func(float64) {})
+	take("lang", func(text string) (err error) {
+		_, known := words.Match(text)
+		if !known {
+			_, err = settings.Choose("lang", settings.Names(words.Languages), text)
+		}
+		return err
+	})
+	take("view", func(text string) error {
+		i, err := settings.Choose("view", settings.Names(tabs), text)
+		r.tab = tabs[i]
+		return err
+	})
+	if r.Settings.Step > r.class().Steps() {
+		r.Settings.Step = r.class().Steps()
+		r.corrections["step"] = strconv.Itoa(r.Settings.Step)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		r.notice(name)
+	}
+	return r
+}
+
+// set takes a setting under the given name. The address gets it as the controls write
+// it: a plain number, and for a preset the setting that it fixes.
+func (r *request) set(setting settings.Setting, name, text string) error {
+	s := r.Settings
+	err := setting.Set(&s, text)
+	if err == nil {
+		err = s.Resolve(nil)
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.Samples > mostSamples:
+		return words.New("the page takes at most {1} draws", words.Count(mostSamples))
+	case len(s.Methods) != 1:
+		return words.New("the page takes one method")
+	}
+	s.HitRate = 0 // it has set the bias
+	r.Settings = s
+	fixed, _ := settings.Named(offered, cmp.Or(setting.Replaces, setting.Name))
+	r.corrections[name] = ""
+	r.corrections[fixed.Name] = fixed.Get(s)
+	return nil
+}
+
+// refusal words an error for a reader who has an address, and no flags.
+func (r request) refusal(err error) string {
+	return strings.NewReplacer("--", "").Replace(r.Explain(err))
+}
+
+// notice complains of a parameter that was likely meant for the page. Any other is the host's.
+func (r *request) notice(name string) {
+	known := slices.Clone(ownNames)
+	for _, setting := range offered {
+		known = append(known, setting.Name)
+	}
+	if slices.Contains(known, name) {
+		return
+	}
+	plain := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(name, "-")), "_", "-")
+	_, isFlag := settings.Named(elsewhere, plain)
+	meant := slices.IndexFunc(known, func(other string) bool { return plain == other || isSlip(plain, other) })
+	switch {
+	case isFlag:
+		r.complaints = append(r.complaints, r.T("The page ignores {1}: only the command line has that setting.", name))
+	case meant >= 0:
+		r.complaints = append(r.complaints, r.T("The page ignores {1}. Did you mean {2}?", name, known[meant]))
+	}
+}
+
+// isSlip reports whether a name is another but for one letter, or two that are swapped.
+// Names of under four letters are too easily a host's.
+func isSlip(name, other string) bool {
+	if min(len(name), len(other)) < 4 {
+		return false
+	}
+	for name != "" && other != "" && name[0] == other[0] {
+		name, other = name[1:], other[1:]
+	}
+	for name != "" && other != "" && name[len(name)-1] == other[len(other)-1] {
+		name, other = name[:len(name)-1], other[:len(other)-1]
+	}
+	swapped := len(name) == 2 && len(other) == 2 && name[0] == other[1] && name[1] == other[0]
+	return swapped || max(len(name), len(other)) == 1
+}
