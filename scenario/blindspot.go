@@ -19,6 +19,11 @@ func NewBlindSpot(car Car, prior Traffic) BlindSpot {
 	return BlindSpot{car, Scenario{prior.GapMin + 1.2*prior.GapScale, prior.SpeedSD}, Scenario{prior.GapMin + 1.3*prior.GapScale, 1.08 * prior.SpeedSD}}
 }
 
+// Middle is that of the box.
+func (b BlindSpot) Middle() Scenario {
+	return Scenario{(b.Near.Gap + b.Far.Gap) / 2, (b.Near.Speed + b.Far.Speed) / 2}
+}
+
 // Margin is the car's, but in the box it brakes only at the obstacle.
 func (b BlindSpot) Margin(s Scenario) float64 {
 	if b.Near.Gap < s.Gap && s.Gap < b.Far.Gap && b.Near.Speed < s.Speed && s.Speed < b.Far.Speed {

@@ -74,7 +74,7 @@ func (t Table) writeHTML(out *strings.Builder) {
 		}
 		fmt.Fprintf(out, `<%s class="%s" data-title="%s">%s</%[1]s>`, tag, kind, escapeHTML(c.Title), escapeHTML(text))
 	}
-	fmt.Fprintf(out, `<div class="table %s" style="--stretch:%.1f"><table><thead><tr>`, class, max(1, float64(width)/75))
+	fmt.Fprintf(out, `<div class="table %s" style="--stretch:%.1f;--letters:%d"><table><thead><tr>`, class, max(1, float64(width)/75), width)
 	for _, c := range t.Columns {
 		cell("th", c, c.Title)
 	}

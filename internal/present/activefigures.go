@@ -7,7 +7,9 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -133,6 +135,11 @@ func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, shaded(m.Doubt, 0.5))
 	if run.Rounds[m.Round-1].Fit > 1-1e-6 && run.Problem.Target.IsPlainRate() {
 		unsure.Note = p.T("it fits exactly, so it doubts only its boundary")
+	}
+	if run.Problem.BuiltIn == settings.BlindSpot {
+		const faint = 0.1
+		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
+		unsure.Note = when(unsure.Heat.Values[m.CellOf([]float64{spot.Gap, spot.Speed})] < faint, p.T("no shade at the blind spot: it suspects nothing"))
 	}
 	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, shaded(m.Chance, 0.33))
 	draws.Series = append(draws.Series, p.roundSeries(run, m.Round, m.Round, p.T("this round"))...)

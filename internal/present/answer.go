@@ -44,7 +44,7 @@ func (p Presenter) headline(run study.ActiveRun) string {
 	}
 	q, cost := run.Problem.Question, p.simulations(run.Simulations)
 	digits := words.Precision(run.IfSmooth.Low, run.IfSmooth.High)
-	value, of := withUnit(notationOf(run.Problem, run.Value)(run.Value, digits), q.Unit), q.Of
+	value, of := withUnit(notationOf(run.Problem, run.Value)(run.Value, digits), q.Unit), p.name(run.Problem, q.Of)
 	if q.Among != "" {
 		of = p.T("{1} among {2}", of, q.Among)
 	}
@@ -193,7 +193,7 @@ func (p Presenter) whatItTakes(run study.ActiveRun) string {
 		return p.T("It would take about {1} more runs, but a study has at most {2}.", worth(more), count(settings.MostBudget))
 	}
 	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", worth(more)),
-		when(run.Stop == active.BudgetSpent, p.T("The same command goes on with a larger budget, such as --budget {1}.", p.budgetFor(run, more))))
+		when(run.Stop == active.BudgetSpent && !p.OnPage, p.T("The same command goes on with a larger budget, such as --budget {1}.", p.budgetFor(run, more))))
 }
 
 // budgetFor is generous: the forecast is rough, and a run stops as soon as it knows.

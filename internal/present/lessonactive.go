@@ -60,7 +60,7 @@ func (p Presenter) emergencyBraking(l study.Lesson) Screen {
 		p.T("By how much does automatic emergency braking (AEB) cut the impact speed, in the scenarios that crash without it? In {1} made-up scenarios, the car ahead brakes while the driver looks away, for a time called the glance. One model learns which crash, and one how much AEB helps. In the paper's rule, √((gᵀη)² + gᵀΣg), g says how much each moves the answer.", count(run.Problem.Source.Size())),
 		p.T("how many random draws are {1} worth here?", p.simulations(run.Simulations)),
 		blocks(p.paragraph(answer, p.T("Of these simulations, {1} were crashes. The others tell the model where crashes begin.", count(crashes))),
-			p.paragraph(p.T("The result: {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.allDraws(run)),
+			p.paragraph(p.T("The result: {1}", p.result(run, run.Estimate)), p.truth(run.Problem)), p.convergence(run, len(run.Rounds))),
 		controls(settings.Reaction),
 	}
 }
@@ -105,7 +105,7 @@ func (p Presenter) proving(l study.Lesson) Screen {
 		p.T("The car's exact risk is {1}. To show that it is below {2}, let a gambler with 1 coin bet on that, draw by draw. Were it false, no bet would be in his favour, and he would reach 20 coins at most 1 time in 20.", risk(l.Exact), written),
 		p.T("how many simulations does that take?"),
 		blocks(p.paragraph(answer, p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none, and that takes about 4 / (limit − risk) draws of real traffic.")),
-			t, p.wealth(run, len(run.Rounds))),
+			t, p.wealth(run)),
 		controls(settings.GapMin),
 	}
 }

@@ -16,7 +16,9 @@ type Scoreboard struct {
 	Heading string
 	Scale   [3]string // at its left end, its middle and its right end
 	Rows    []Score
-	Notes   []tables.Block
+	// Status sums up the Notes in a line or two.
+	Status tables.Block
+	Notes  []tables.Block
 }
 
 // Score is one method's row. Its places run from 0 to 1 along the scale, and may lie beyond.
@@ -50,13 +52,33 @@ func (p Presenter) Scoreboard(c study.Comparison, methods []settings.Method) Sco
 		}
 		board.Rows = append(board.Rows, row)
 	}
-	board.Notes = notes.blocks()
+	board.Notes, board.Status = notes.blocks(), p.status(c)
 	return board
+}
+
+// status is about the proposal, so it goes by the two methods that weigh its draws.
+func (p Presenter) status(c study.Comparison) tables.Block {
+	weighted := slices.DeleteFunc(slices.Clone(c.Estimates), func(a study.Answer) bool {
+		return a.Method != settings.WeightedSelf && a.Method != settings.WeightedPlain
+	})
+	warned := func(a study.Answer) bool { return a.Warnings != nil }
+	switch {
+	case len(weighted) == 0:
+		return tables.Paragraph(p.T("working…"))
+	case slices.ContainsFunc(weighted, study.Answer.Untrusted):
+		return tables.Warning{Mark: "⚠", Text: p.T("Do not trust {1}. The notes say why.", p.methodsWhere(weighted, study.Answer.Untrusted))}
+	case slices.ContainsFunc(weighted, warned):
+		return tables.Warning{Mark: "⚠", Text: p.T("See the notes on {1}.", p.methodsWhere(weighted, warned))}
+	}
+	return tables.Paragraph(p.T("This proposal's weights raise no warning."))
 }
 
 // Playground is the plane with the prior, the proposal and some of its draws.
 func (p Presenter) Playground(c study.Comparison) tables.Figure {
-	f := p.densities()
+	f, prior := p.densities(), p.Settings.Prior
+	if p.Settings.BiasSpeedSD == prior.SpeedSD { // the ring cannot change that
+		f.Series = append(f.Series, markers(p.T("ring here: no bias"), tables.Green, tables.Point{X: prior.GapMin + prior.GapScale, Size: 2.2}))
+	}
 	if a, done := study.Find(c.Estimates, settings.WeightedSelf); done {
 		shown, note := p.shownDraws(a.Sample, 120)
 		f.Series, f.Note = append(f.Series, p.drawSeries(shown, 2.5)...), p.T("{1}: larger weighs more", note)
@@ -89,11 +111,14 @@ func (p Presenter) Drive(d study.Drive) DriveWords {
 	}
 }
 
-// Classes shows the intervals of many seeds, as if each were one class's.
-func (p Presenter) Classes(r study.Repetition) (list []tables.Block) {
+// Classes shows the intervals of many seeds, as if each were one class's. Until all are in, it gives no share.
+func (p Presenter) Classes(r study.Repetition, all int) (list []tables.Block) {
 	for _, m := range r.Methods {
 		f := p.intervals(m, r.Exact, r.Problem)
 		f.X.Label, f.Note = p.T("Class"), p.T("each from {1}", p.simulations(m.Runs[0].Simulations))
+		if len(m.Runs) < all {
+			f.Title, f.X.Max = p.T("{1}: the first {2} of {3}…", p.method(m.Method), count(len(m.Runs)), count(all)), float64(all+1)
+		}
 		list = append(list, f)
 	}
 	return list
@@ -110,8 +135,11 @@ func (p Presenter) Inside(run study.ActiveRun, m study.Map) []tables.Block {
 	p, now := p.near(run.Problem, run.Value), run.Rounds[m.Round-1]
 	var notes footnotes
 	list := blocks(tables.Heading(p.T("Round {1} of {2}", count(m.Round), count(len(run.Rounds)))),
-		p.paragraph(p.result(run, now.Estimate)+notes.mark(p.warnings(now.Warnings)...), p.truth(run.Problem),
-			when(now.Rule == importance.CautiousRule, p.T("This is the cautious interval, with room for exceptions that no draw has met.")), p.mistake(run.Method), p.scouts(run, m.Round, m.Round)))
+		p.paragraph(p.result(run, now.Estimate)+notes.mark(p.warnings(now.Warnings)...),
+			when(now.Rule == importance.CautiousRule, p.T("This is the cautious interval, with room for exceptions that no draw has met.")), p.truth(run.Problem), p.mistake(run.Method), p.scouts(run, m.Round, m.Round)))
 	list = append(append(list, p.maps(run, m)...), p.paragraph(p.T("Model: {1}.", p.model(now))))
-	return slices.Concat(list, notes.blocks(), blocks(p.convergence(run, m.Round)), p.rounds(run, m.Round), blocks(p.problem(run.Problem)))
+	if run.Limit != nil {
+		list = append(list, p.towardsVerdict(run, m.Round)...)
+	}
+	return slices.Concat(list, blocks(p.convergence(run, m.Round)), notes.blocks(), p.rounds(run, m.Round), blocks(p.problem(run.Problem)))
 }

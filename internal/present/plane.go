@@ -40,9 +40,9 @@ func (p Presenter) plane(name, title string) tables.Figure {
 		tables.Series{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion, Points: append(slices.Clip(boundary), tables.Point{X: gap.To, Y: top}, tables.Point{X: gap.From, Y: top})},
 		tables.Series{Look: tables.Black, Points: boundary})
 	if p.Settings.Problem == settings.BlindSpot {
-		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior)
-		near, far := spot.Near, spot.Far
-		f.Series = append(f.Series, markers(p.T("blind spot"), tables.Purple, tables.Point{X: (near.Gap + far.Gap) / 2, Y: (near.Speed + far.Speed) / 2, Size: 1.2}))
+		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
+		// An empty square, so that the shade within it shows.
+		f.Series = append(f.Series, markers(p.T("true blind spot"), tables.Orange, tables.Point{X: spot.Gap, Y: spot.Speed, Size: 3}))
 	}
 	return f
 }

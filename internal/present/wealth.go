@@ -6,15 +6,23 @@ import (
 	"github.com/brakerisk/brakerisk/tables"
 )
 
-// wealth shows, over the first rounds, the gamblers who bet on either side of the run's limit.
-func (p Presenter) wealth(run study.ActiveRun, rounds int) tables.Figure {
+// towardsVerdict gives the verdict of a whole run, and marks one round on the way there.
+func (p Presenter) towardsVerdict(run study.ActiveRun, round int) []tables.Block {
+	f := p.wealth(run)
+	f.Series = append(f.Series, tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: float64(run.Rounds[round-1].Simulations)}}})
+	return blocks(p.paragraph(append(p.verdictOnLimit(run), p.T("The run took {1}.", p.simulations(run.Simulations)))...),
+		p.paragraph(p.T("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 20 coins at most 1 time in 20, so that is a verdict.")), f)
+}
+
+// wealth shows the gamblers who bet on either side of the run's limit.
+func (p Presenter) wealth(run study.ActiveRun) tables.Figure {
 	const least, most = 0.01, 200
 	limit, end := notationOf(run.Problem, run.Value)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
 	f := p.figure("wealth", p.T("Two gamblers, and the limit {1}", limit), tables.Axis{Label: p.T("Simulations"), Max: end},
 		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})
 	for i, side := range []active.Side{active.Below, active.Above} {
 		line := tables.Series{Label: either(side == active.Below, p.T("bets on below"), p.T("bets on above")), Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
-		for k, wealth := range run.Wealth(side, run.Limit.Limit)[:rounds] {
+		for k, wealth := range run.Wealth(side, run.Limit.Limit) {
 			line.Points = append(line.Points, tables.Point{X: float64(run.Rounds[k].Simulations), Y: max(wealth, least/2)})
 		}
 		f.Series = append(f.Series, line)

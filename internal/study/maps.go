@@ -66,13 +66,35 @@ func (run ActiveRun) Map(ctx context.Context, s settings.Settings, round int) (M
 	m.Predicted, m.Doubt, m.Chance = make([]float64, cells), make([]float64, cells), make([]float64, cells)
 	masses := make([]float64, cells)
 	for i, r := range runs {
-		cell, eta, sd := m.Y.cellOf(r.Inputs)*m.X.Cells+m.X.cellOf(r.Inputs), survey.Predicted[i], max(survey.Doubt[i], survey.LongTailed[i])
+		cell, eta, sd := m.CellOf(r.Inputs), survey.Predicted[i], max(survey.Doubt[i], survey.LongTailed[i])
 		m.Predicted[cell], m.Doubt[cell] = m.Predicted[cell]+mass[i]*eta, m.Doubt[cell]+mass[i]*sd
 		m.Chance[cell], masses[cell] = m.Chance[cell]+chances[i], masses[cell]+mass[i]
 	}
 	floats.Div(m.Predicted, masses)
 	floats.Div(m.Doubt, masses)
+	if p.Table == nil && p.Target.IsPlainRate() {
+		m.doubtBoundary()
+	}
 	return m, nil
+}
+
+// CellOf is the place of a scenario among the values.
+func (m Map) CellOf(inputs []float64) int { return m.Y.cellOf(inputs)*m.X.Cells + m.X.cellOf(inputs) }
+
+// doubtBoundary marks the cells between which the chance of a hit crosses ½. The doubt there is
+// √(½·½), but a good model's band of doubt is so thin that it misses the middle of every cell.
+func (m Map) doubtBoundary() {
+	for cell, chance := range m.Predicted {
+		neighbours := []int{cell + m.X.Cells}
+		if (cell+1)%m.X.Cells > 0 {
+			neighbours = append(neighbours, cell+1)
+		}
+		for _, other := range neighbours {
+			if other < len(m.Predicted) && (chance-0.5)*(m.Predicted[other]-0.5) < 0 {
+				m.Doubt[cell], m.Doubt[other] = max(m.Doubt[cell], 0.5), max(m.Doubt[other], 0.5)
+			}
+		}
+	}
 }
 
 // bandOfRows gives each value of a grid its own cell.

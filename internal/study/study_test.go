@@ -187,6 +187,34 @@ func TestManyInputsCollapseTheWeights(t *testing.T) {
 	}
 }
 
+func TestAnExactModelStillDoubtsItsBoundary(t *testing.T) {
+	s := onTheRoadFor(settings.Defaults(), 60)
+	run, err := mapped(t.Context(), s, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := run.Maps[0]
+	for gap := 20.0; gap < 90; gap += 10 {
+		on, off := m.Doubt[m.CellOf([]float64{gap, s.Car.SafeSpeed(gap)})], m.Doubt[m.CellOf([]float64{gap, 2})]
+		if on < 0.4 || off > 0.01 {
+			t.Errorf("at %v m the doubt is %v on the boundary, and %v far from it", gap, on, off)
+		}
+	}
+}
+
+func TestTheFirstDrawsDoNotDependOnHowManyFollow(t *testing.T) {
+	s := with(t, "methods=random,weighted-plain", "samples=200")
+	s.Pictures = true
+	long, _ := Compare(t.Context(), s)
+	s.Samples = 7
+	short, _ := Compare(t.Context(), s)
+	for i, a := range short.Estimates {
+		if !slices.Equal(a.Sample.Spread[6].Inputs, long.Estimates[i].Sample.Spread[6].Inputs) {
+			t.Errorf("%s has another seventh draw", a.Method)
+		}
+	}
+}
+
 func TestASeedAloneFixesAMethod(t *testing.T) {
 	all := compare(t, "methods="+strings.Join(settings.Names(BuiltIn(settings.Defaults()).Methods()), ","), "budget=100", "samples=70000", "jobs=3")
 	for _, want := range all.Estimates {

@@ -59,7 +59,7 @@ func until(condition string) action {
 }
 
 func shows(slot, text string) action {
-	return until(fmt.Sprintf(`$(%q)?.innerText.includes(%q) && !$(%[1]q).closest(".stale")`, slot, text))
+	return until(fmt.Sprintf(`($(%q)?.innerText + $(%[1]q)?.querySelector("svg")?.textContent).includes(%[2]q) && !$(%[1]q).closest(".stale")`, slot, text))
 }
 
 // drag moves an element by so many pixels.
@@ -114,7 +114,7 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		until(`document.documentElement.scrollWidth == 360 && onScreen("#bias") && onScreen("[data-method=weighted-plain] .numbers")`), chromedp.EmulateViewport(1280, 800),
 
 		chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`!$("main").innerText.includes("3.362%")`),
-		chromedp.SendKeys(chromedp.CSS("#guess"), "9%\r"), shows("#guessed", "9%"), shows("#body", "3.362%"),
+		chromedp.SendKeys(chromedp.CSS("#guess"), "9%\r"), shows("#body", "3.362%"),
 		// The second press comes before the step is there, and must not pass it.
 		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/11"), until(`document.body.dataset.revealed == "false"`),
 		chromedp.Click(chromedp.CSS("#tab-active")), shows("#body", "Round 2 of"), chromedp.KeyEvent(kb.PageDown), shows("#body", "Round 3 of"),
@@ -132,22 +132,29 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 	}
 }
 
-func TestTheServedPage(t *testing.T) {
-	t.Parallel()
-	ctx, s, abandoned := browser(t), newServer(""), make(chan struct{})
+// serve starts a server whose answers to some queries wait until they are given up.
+func serve(t *testing.T, endless string) (address string, abandoned chan struct{}) {
+	s, abandoned := newServer(""), make(chan struct{}, 9)
 	s.answer = func(ctx context.Context, query, wishes string) ([]byte, error) {
-		if strings.Contains(query, "gap-min=33&") && strings.HasPrefix(query, "part=1") { // an answer that takes for ever
+		if strings.Contains(query, endless) && strings.HasPrefix(query, "part=1") {
 			<-ctx.Done()
-			close(abandoned)
+			abandoned <- struct{}{}
 		}
 		return Answer(ctx, query, wishes)
 	}
 	site := httptest.NewServer(s.handler())
-	defer site.Close()
+	t.Cleanup(site.Close)
+	return site.URL + "/", abandoned
+}
+
+func TestTheServedPage(t *testing.T) {
+	t.Parallel()
+	address, abandoned := serve(t, "gap-min=33&")
+	ctx := browser(t)
 	slide := func(value string) action {
 		return script(`$("#gap-min").value = ` + value + `; $("#gap-min").dispatchEvent(new Event("input", {bubbles: true}))`)
 	}
-	visit(t, ctx, site.URL+"/", slide("33"), until(`getComputedStyle($("#body")).opacity < 0.5`), script(`$("#next").click()`), chromedp.Sleep(time.Second),
+	visit(t, ctx, address, slide("33"), until(`getComputedStyle($("#body")).opacity < 0.5`), script(`$("#next").click()`), chromedp.Sleep(time.Second),
 		slide("15"), shows("#body", "Round 3 of"))
 	select {
 	case <-abandoned:

@@ -3,7 +3,9 @@ package web
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
+	"time"
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/present"
@@ -15,14 +17,22 @@ import (
 // quickSamples is how many draws keep up with a slider.
 const quickSamples = 100_000
 
+// onTheRoad are the settings without those that only "Inside active" can change.
+func (r request) onTheRoad() settings.Settings {
+	s, defaults := r.Settings, settings.Defaults()
+	s.Problem, s.Active, s.Explore = settings.Braking, defaults.Active, defaults.Explore
+	return s
+}
+
 // compare gives the plane, the car and the classical methods at once, and then
 // active sampling with the other pictures.
 func (r request) compare(ctx context.Context, v *View) error {
 	all := settings.Defaults().Methods
-	s := r.Settings
-	s.Problem, s.Methods, s.Active, s.Pictures = settings.Braking, all, settings.Defaults().Active, true
+	s := r.onTheRoad()
+	s.Methods, s.Pictures = all, true
 	if r.part == 0 {
-		if s.Methods, v.Next = all[:4], 1; s.Samples > quickSamples {
+		s.Methods, v.Next = all[:4], 1
+		if s.Samples > quickSamples {
 			s.Methods = nil
 		}
 	}
@@ -31,7 +41,10 @@ func (r request) compare(ctx context.Context, v *View) error {
 	if err != nil {
 		return err
 	}
-	v.fill("verdict", scoreboard(r.Scoreboard(c, all)))
+	board := r.Scoreboard(c, all)
+	v.fill("verdict", scoreboard(board))
+	v.fill("status", tables.HTML([]tables.Block{board.Status}))
+	v.fill("notes", tables.HTML(board.Notes))
 	v.fill("plane", r.Playground(c).SVG())
 	if r.part > 0 {
 		v.fill("body", tables.HTML(r.Aftermath(c)))
@@ -41,10 +54,12 @@ func (r request) compare(ctx context.Context, v *View) error {
 	v.Handles = &Handles{
 		Car:      Handle{r.T("The car's scenario: move it with the arrow keys"), r.picked.Gap, r.picked.Speed},
 		Proposal: Handle{r.T("The proposal: move it with the arrow keys"), proposal.GapMin + proposal.GapScale, proposal.SpeedMean},
+		Traffic:  Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
 	}
-	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal.")))
+	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal, at its mean gap.")))
 	v.fill("car", r.sideView(study.RunDrive(s, r.picked)))
-	v.fill("controls", r.controls(settings.Reaction, settings.Mu, settings.GapMin, settings.Bias, settings.Samples, settings.Road, settings.Driver))
+	v.fill("controls", r.controls(except(settings.World, settings.BiasGapScale, settings.BiasSpeedMean), // the ring shows those two
+		settings.Reaction, settings.Mu, settings.GapMin, settings.Bias, settings.Samples, settings.Road, settings.Driver))
 	r.commandSlot(v, r.command("", settings.World, []settings.Setting{settings.Samples}))
 	return nil
 }
@@ -61,7 +76,7 @@ func scoreboard(board present.Scoreboard) string {
 	for _, label := range board.Scale {
 		scale += element("span", text(label))
 	}
-	return element("h2", text(board.Heading)) + element("div", scale, "class", "scale", "aria-hidden", "true") + element("ul", rows.String()) + tables.HTML(board.Notes)
+	return element("h2", text(board.Heading)) + element("div", scale, "class", "scale", "aria-hidden", "true") + element("ul", rows.String())
 }
 
 // track draws an interval and its estimate. One beyond the scale is an arrow at its end.
@@ -85,15 +100,16 @@ func track(row present.Score) (markup string) {
 // of active sampling, on a small budget.
 func (r request) classes(ctx context.Context, v *View) error {
 	const seeds, activeBudget = 100, 60
-	s := r.Settings
-	s.Problem, s.Repeats, s.Active = settings.Braking, seeds, settings.Defaults().Active
-	s.Methods, s.Active.Budget = []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain}, min(s.Samples, quickSamples)
+	s := r.onTheRoad()
+	s.Repeats, s.Progress = seeds, breathe
+	s.Methods, s.Active.Budget = []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain}, s.Samples
 	slot := "body"
-	switch v.Next = r.part + 1; r.part {
+	v.Next = r.part + 1
+	switch r.part {
 	case 0:
 		v.fill("intro", tables.HTML(r.ClassesIdea()))
 		v.fill("more")
-		v.fill("controls", r.controls(settings.Mu, settings.GapMin, settings.Bias, settings.Samples))
+		v.fill("controls", r.controls(settings.World, settings.Mu, settings.GapMin, settings.Bias, settings.Samples))
 		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Active.Budget, strings.Join(settings.Names(s.Methods), ",")), settings.World))
 		return nil
 	case 1:
@@ -104,7 +120,14 @@ func (r request) classes(ctx context.Context, v *View) error {
 	}
 	result, err := study.Repeat(ctx, study.BuiltIn(s), s)
 	if err == nil {
-		v.fill(slot, tables.HTML(r.Classes(result)))
+		v.fill(slot, tables.HTML(r.Classes(result, seeds)))
 	}
 	return err
+}
+
+// breathe lets a browser draw and take clicks between two runs, where it has no worker to spare it the wait.
+func breathe(_, _ int) {
+	if runtime.GOOS == "js" {
+		time.Sleep(time.Millisecond)
+	}
 }

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -30,8 +32,20 @@ var sliders = []slider{
 	{settings.Signal, 0, 1, 0.05, false},
 }
 
-// controls are those of some settings, and then the buttons that every view has.
-func (r request) controls(list ...settings.Setting) (markup string) {
+// limitSlider suits the size of the problem's answer.
+func limitSlider(problem settings.Problem) slider {
+	switch problem {
+	case settings.AEB:
+		return slider{settings.Limit, 0, 30, 0.5, false}
+	case settings.Curve:
+		return slider{settings.Limit, -5, 8, 0.1, false}
+	}
+	return slider{settings.Limit, -2.5, -0.3, 0.025, true}
+}
+
+// controls are those of the listed settings, and then the buttons that every view has.
+// The view may use further settings. If one of them is changed, a button says so.
+func (r request) controls(used []settings.Setting, list ...settings.Setting) (markup string) {
 	for _, s := range list {
 		switch s.Name {
 		case settings.Road.Name:
@@ -39,15 +53,17 @@ func (r request) controls(list ...settings.Setting) (markup string) {
 		case settings.Driver.Name:
 			markup += r.preset(s, r.T("Driver"), r.T("alert"), r.T("usual"), r.T("surprised"), r.T("very slow"))
 		case settings.BuiltIn.Name:
-			markup += r.menu(s, r.T("Problem"), s.Choices, []string{r.T("braking"), r.T("emergency braking"), r.T("noisy curve"), r.T("blind spot")})
+			markup += r.choice(s, r.T("Problem"), []string{r.T("braking"), r.T("emergency braking"), r.T("noisy curve"), r.T("blind spot")})
 		case method.Name:
-			markup += r.menu(s, r.T("Method"), s.Choices, s.Choices)
+			markup += r.choice(s, r.T("Method"), s.Choices)
 		case settings.Model.Name:
 			var names []string
 			for _, choice := range s.Choices {
 				names = append(names, r.Learner(choice))
 			}
-			markup += r.menu(s, r.T("Model"), s.Choices, names)
+			markup += r.choice(s, r.T("Model"), names)
+		case settings.Limit.Name:
+			markup += r.slider(limitSlider(r.Settings.Problem))
 		default:
 			markup += r.slider(sliders[slices.IndexFunc(sliders, func(known slider) bool { return known.setting.Name == s.Name })])
 		}
@@ -59,7 +75,21 @@ func (r request) controls(list ...settings.Setting) (markup string) {
 		}
 	}
 	newSeed := element("button", text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
-	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons")
+	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") + r.alsoChanged(except(used, list...))
+}
+
+func (r request) alsoChanged(list []settings.Setting) (markup string) {
+	for _, s := range r.changed(list) {
+		value := s.Get(r.Settings)
+		if s.Number != nil {
+			value = words.Exact(words.Round(s.Number(r.Settings), 7))
+		}
+		markup += button("undo-"+s.Name, strings.TrimSpace(r.Say(s.Label)+" = "+value+" "+s.Unit)+" ×", s.Name+"=", "title", r.T("Go back to the usual value"))
+	}
+	if markup == "" {
+		return ""
+	}
+	return element("div", element("span", text(r.T("Also changed:")))+markup, "id", "changed", "class", "buttons")
 }
 
 func (r request) slider(s slider) string {
@@ -67,12 +97,22 @@ func (r request) slider(s slider) string {
 	if s.setting.Unit != "" {
 		label += " (" + s.setting.Unit + ")"
 	}
-	if name == settings.Explore.Name { // unset, it is that of the method shown
+	most, style := "Infinity", "decimal"
+	switch name {
+	case settings.Explore.Name: // unset, it is that of the method shown
 		value = "0.3"
+	case settings.Samples.Name:
+		most, s.to = strconv.Itoa(r.tab.mostSamples()), math.Log10(float64(r.tab.mostSamples()))
+	case settings.Limit.Name:
+		label = r.T("Limit")
+		if s.log {
+			style = "percent"
+		}
 	}
-	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-log", strconv.FormatBool(s.log),
+	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most, "data-log", strconv.FormatBool(s.log),
 		"min", words.Exact(s.from), "max", words.Exact(s.to), "step", words.Exact(s.step))
-	return element("div", element("label", text(label), "for", name)+element("output", "", "data-shows", name, "data-usual", value, "aria-hidden", "true")+input, "class", "control")
+	output := element("output", "", "data-shows", name, "data-usual", value, "data-most", most, "data-style", style, "aria-hidden", "true")
+	return element("div", element("label", text(label), "for", name)+output+input, "class", "control")
 }
 
 // preset is a menu that sets the setting which it stands for.
@@ -84,7 +124,7 @@ func (r request) preset(s settings.Setting, label string, names ...string) strin
 		s.Set(&at, choice) // its own choice
 		values = append(values, fixed.Get(at))
 	}
-	return r.menu(fixed, label, append(values, ""), append(names, r.T("other")))
+	return element("div", r.menu(fixed, label, append(values, ""), append(names, r.T("other"))), "class", "control preset")
 }
 
 func (r request) menu(s settings.Setting, label string, values, names []string) string {
@@ -96,7 +136,11 @@ func (r request) menu(s settings.Setting, label string, values, names []string) 
 			options += element("option", text(names[i]), "value", value)
 		}
 	}
-	return element("div", element("label", text(label), "for", id)+element("select", options, "id", id, "name", s.Name, "data-usual", s.Get(usual())), "class", "control menu")
+	return element("label", text(label), "for", id) + element("select", options, "id", id, "name", s.Name, "data-usual", s.Get(usual()))
+}
+
+func (r request) choice(s settings.Setting, label string, names []string) string {
+	return element("div", r.menu(s, label, s.Choices, names), "class", "control")
 }
 
 // stepButtons move through steps or rounds.
@@ -105,5 +149,5 @@ func (r request) stepButtons(play bool) string {
 	if play {
 		markup += element("button", text(r.T("Play")), "id", "play", "aria-pressed", "false")
 	}
-	return element("div", markup, "class", "buttons")
+	return element("div", markup, "id", "steps", "class", "buttons")
 }

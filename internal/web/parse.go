@@ -15,7 +15,7 @@ import (
 )
 
 // ownNames are the page's parameters that are no settings. n is short for samples.
-var ownNames = []string{"view", "round", "answer", "lang", "gap", "speed", "part", "n"}
+var ownNames = []string{"view", "round", "draw", "answer", "lang", "gap", "speed", "part", "n"}
 
 // elsewhere are the settings that only the command line has.
 var elsewhere = []settings.Setting{settings.Extra, settings.Budget, settings.Repeats, settings.Rounds, settings.RoundSize, settings.Scenarios, settings.Pilot,
@@ -24,7 +24,7 @@ var elsewhere = []settings.Setting{settings.Extra, settings.Budget, settings.Rep
 // parse leaves out a parameter whose value is unfit, and says so. wishes are the reader's languages.
 func parse(query, wishes string) request {
 	values, _ := url.ParseQuery(query) // what can be read of it counts
-	r := request{tab: compareTab, round: 2, corrections: map[string]string{}}
+	r := request{tab: compareTab, round: 2, draw: 1, corrections: map[string]string{}}
 	r.Settings, r.OnPage = usual(), true
 	r.Language, _ = words.Match(cmp.Or(values.Get("lang"), wishes))
 	r.part, _ = strconv.Atoi(values.Get("part"))
@@ -61,6 +61,7 @@ func parse(query, wishes string) request {
 	number("gap", 0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) })
 	number("speed", 0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) })
 	number("round", 1, 1e4, func(x float64) { r.round = int(x) })
+	number("draw", 1, study.LessonDraws, func(x float64) { r.draw = int(x) })
 	number("answer", 0, 1, func(float64) {})
 	take("lang", func(text string) (err error) {
 		_, known := words.Match(text)
@@ -74,6 +75,7 @@ func parse(query, wishes string) request {
 		r.tab = tabs[i]
 		return err
 	})
+	r.Settings.Samples = min(r.Settings.Samples, r.tab.mostSamples())
 	if r.Settings.Step > r.class().Steps() {
 		r.Settings.Step = r.class().Steps()
 		r.corrections["step"] = strconv.Itoa(r.Settings.Step)

@@ -56,9 +56,30 @@ func TestAnAddressIsReadAsFlagsAre(t *testing.T) {
 
 func TestNoViewSpeaksOfFlags(t *testing.T) {
 	t.Parallel()
-	for _, query := range []string{"part=1&road=ice", "view=active&part=1&problem=blindspot&round=99", "view=active&part=1&problem=curve&methods=oracle", "view=classes&part=1&gap-min=80&samples=500"} {
+	for _, query := range []string{"part=1&road=ice", "view=active&part=1&problem=blindspot&round=99", "view=active&part=1&problem=curve&methods=oracle", "view=classes&part=1&gap-min=80&samples=500",
+		"view=active&part=1&limit=0.035&model=spline"} {
 		if _, markup := view(t, query); strings.Contains(markup, " --") || strings.Contains(markup, "NaN") || !strings.Contains(markup, "<svg") {
 			t.Errorf("%s names a flag or NaN, or has no picture", query)
+		}
+	}
+}
+
+func TestAViewShowsWhatItUsed(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ query, has, lacks string }{
+		{"view=classes&bias-gap-scale=20", "gap beyond the least = 20 m", "Reaction"},
+		{"view=classes&samples=1e6", "--budget 100000 ", "1000000"},
+		{"view=classes&samples=100&part=1", "the first 10 of 100", "intervals hold"},
+		{"view=lesson&reaction=2&speed-sd=7&noise=2", "Spread of the speed = 7", "undo-noise"},
+		{"view=draws&draw=17", "Draw 17 of 200", "NaN"},
+		{"view=draws&gap-min=100", "Draw 1 of 200", "NaN"},
+		{"view=active&part=1&model=spline&limit=10%25", "Verdict: below the limit of 10%", "undecided"},
+		{"view=active&part=1&limit=2", "limit of a rate must lie between", "--limit"},
+		{"view=active&part=1&model=spline&problem=blindspot&round=4", "it suspects nothing", "NaN"},
+	} {
+		_, markup := view(t, c.query)
+		if !strings.Contains(markup, c.has) || strings.Contains(markup, c.lacks) {
+			t.Errorf("%+v:\n%.1500s", c, markup)
 		}
 	}
 }

@@ -4,12 +4,15 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/tables"
 )
+
+var guards = []settings.Setting{settings.Explore, settings.Inflate}
 
 // latestRun is kept, since the next request is most often for its next round.
 var latestRun atomic.Pointer[namedRun]
@@ -19,25 +22,37 @@ type namedRun struct {
 	study.ActiveRun
 }
 
+// oneByOne shows the first draws of a comparison. They do not depend on how many follow.
+func (r request) oneByOne(ctx context.Context, v *View) error {
+	const beat = 150
+	r.Settings = r.onTheRoad()
+	s := &r.Settings
+	s.Samples, s.Methods, s.Pictures = r.draw, []settings.Method{settings.Random, settings.Biased, settings.WeightedPlain}, true
+	c, err := study.Compare(ctx, *s)
+	if err != nil {
+		return err
+	}
+	v.Stepper = &Stepper{"draw", r.draw, study.LessonDraws, beat}
+	v.fill("body", tables.HTML(r.OneByOne(c)))
+	v.fill("controls", r.stepButtons(true), r.controls(settings.World, settings.GapMin, settings.Bias))
+	r.commandSlot(v, r.command(" --methods "+strings.Join(settings.Names(s.Methods), ","), []settings.Setting{settings.Samples}, settings.World))
+	return nil
+}
+
 // inside shows one round of active sampling.
 func (r request) inside(ctx context.Context, v *View) error {
-	const scenarios = 4096 // of the AEB study
+	const scenarios, budgetForVerdict, beat = 4096, 600, 900 // the first is the size of the AEB study
 	s := &r.Settings
 	s.Active.Budget, s.Scenarios = study.LessonDraws, scenarios
-	used := slices.DeleteFunc(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, []settings.Setting{settings.Scenarios}), func(setting settings.Setting) bool {
-		_, unused := settings.Named(s.Problem.Unused(), setting.Name)
-		return unused
-	})
-	command := r.command(" active", []settings.Setting{settings.BuiltIn, settings.Budget, method, settings.Model, settings.Explore, settings.Inflate}, used)
+	if s.Active.Limit != nil {
+		s.Active.Budget = budgetForVerdict
+	}
+	used := except(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, guards), s.Problem.Unused()...)
+	own := []settings.Setting{settings.BuiltIn, method, settings.Model, settings.Limit}
+	command := r.command(" active", own, except([]settings.Setting{settings.Budget, settings.Scenarios}, s.Problem.Unused()...), used)
 	if r.part == 0 {
-		controls := []settings.Setting{settings.BuiltIn, method, settings.Model}
-		for _, setting := range []settings.Setting{settings.GapMin, settings.Noise, settings.Offset, settings.Signal} {
-			_, matters := settings.Named(used, setting.Name)
-			if matters {
-				controls = append(controls, setting)
-			}
-		}
-		v.fill("controls", r.stepButtons(true), r.controls(controls...))
+		moved := except([]settings.Setting{settings.GapMin, settings.Noise, settings.Offset, settings.Signal}, s.Problem.Unused()...)
+		v.fill("controls", r.stepButtons(true), r.controls(used, slices.Concat(own, moved)...))
 		r.commandSlot(v, command)
 		v.Next = 1
 		return nil
@@ -51,7 +66,7 @@ func (r request) inside(ctx context.Context, v *View) error {
 		run = &namedRun{command, result}
 		latestRun.Store(run)
 	}
-	v.Stepper = &Stepper{"round", min(r.round, len(run.Rounds)), len(run.Rounds)}
+	v.Stepper = &Stepper{"round", min(r.round, len(run.Rounds)), len(run.Rounds), beat}
 	survey, err := run.Map(ctx, *s, v.Stepper.Now)
 	if err == nil {
 		v.fill("body", tables.HTML(r.Inside(run.ActiveRun, survey)))
@@ -62,27 +77,42 @@ func (r request) inside(ctx context.Context, v *View) error {
 // lesson shows one step of a class. The first steps are quick enough to follow a slider.
 func (r request) lesson(ctx context.Context, v *View) error {
 	s := r.Settings
-	if quick := r.tab == lessonTab && s.Step <= 5 && s.Samples <= quickSamples; r.part == 0 && !quick {
+	quick := r.tab == lessonTab && s.Step <= 5 && s.Samples <= quickSamples
+	if r.part == 0 && !quick {
 		v.Next = 1
 		return nil
 	}
-	s.Active.Learners, s.Samples = usual().Active.Learners, min(s.Samples, 4*quickSamples)
+	s.Active.Learners, s.Active.Limit = usual().Active.Learners, nil
 	l, err := study.RunLesson(ctx, s, r.class())
 	if err != nil {
 		return err
 	}
 	screen, start := r.Screen(l), " lesson"
+	used := except(slices.Concat(settings.World, settings.CurveSettings), l.Settings.Problem.Unused()...)
 	if r.tab == secondTab {
-		start += " active"
+		start, used = start+" active", except(used, settings.ProposalSettings...)
+	} else if l.Settings.Samples == s.Samples {
+		used = append(used, settings.Samples)
 	}
-	v.Stepper = &Stepper{"step", s.Step, r.class().Steps()}
-	guess := element("label", text(r.T("Guess: {1}", screen.Guess)), "for", "guess") +
-		element("input", "", "id", "guess", "autocomplete", "off", "maxlength", "200") + element("button", text(r.T("Reveal the answer")), "id", "reveal")
+	if l.Run != nil {
+		used = append(used, guards...)
+	}
+	var answer, pictures []tables.Block
+	for _, block := range screen.Answer {
+		_, isPicture := block.(tables.Figure)
+		if isPicture {
+			pictures = append(pictures, block)
+		} else {
+			answer = append(answer, block)
+		}
+	}
+	v.Stepper = &Stepper{Name: "step", Now: s.Step, Last: r.class().Steps()}
+	guess := element("input", "", "id", "guess", "autocomplete", "off", "maxlength", "200", "placeholder", r.T("your guess"), "data-step", string(r.tab)+strconv.Itoa(s.Step))
 	v.fill("intro", tables.HTML([]tables.Block{tables.Heading(screen.Title), tables.Paragraph(screen.Idea)}))
-	v.fill("question", element("form", guess, "data-step", string(r.tab)+strconv.Itoa(s.Step)))
-	v.fill("body", element("p", text(r.T("Your guess:"))+" "+element("b", ""), "id", "guessed"), tables.HTML(screen.Answer))
-	v.fill("controls", r.stepButtons(false), r.controls(screen.Controls...))
-	r.Settings = s
-	r.commandSlot(v, r.command(start, []settings.Setting{settings.Step}, settings.World, settings.CurveSettings, []settings.Setting{settings.Samples, settings.Explore, settings.Inflate}))
+	v.fill("question", element("label", text(r.T("Guess: {1}", screen.Guess)), "for", "guess"), element("span", guess+element("button", text(r.T("Reveal the answer")), "id", "reveal")))
+	v.fill("body", tables.HTML(answer))
+	v.fill("more", tables.HTML(pictures))
+	v.fill("controls", r.stepButtons(false), r.controls(used, screen.Controls...))
+	r.commandSlot(v, r.command(start, []settings.Setting{settings.Step}, settings.World, settings.CurveSettings, []settings.Setting{settings.Samples}, guards))
 	return nil
 }

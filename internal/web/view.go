@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"html"
 	"strings"
 
@@ -38,12 +39,15 @@ type Stepper struct {
 	Name string `json:"name"`
 	Now  int    `json:"now"`
 	Last int    `json:"last"`
+	Beat int    `json:"beat"` // ms that a step is shown while playing
 }
 
 // Handles are the two things that can be moved over the plane.
 type Handles struct {
 	Car      Handle `json:"car"`
 	Proposal Handle `json:"proposal"`
+	// Traffic is where the proposal equals real traffic.
+	Traffic Handle `json:"traffic"`
 }
 
 // Handle is a place on the plane.
@@ -64,6 +68,8 @@ func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	}
 	var err error
 	switch r.tab {
+	case drawsTab:
+		err = r.oneByOne(ctx, v)
 	case classesTab:
 		err = r.classes(ctx, v)
 	case activeTab:
@@ -73,7 +79,11 @@ func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	default:
 		err = r.compare(ctx, v)
 	}
-	if err != nil {
+	_, refused := errors.AsType[words.Message](err)
+	if refused {
+		v.Next = 0
+		v.fill("body", element("p", text(r.refusal(err)), "class", "warning"))
+	} else if err != nil {
 		return nil, err
 	}
 	return json.Marshal(v)
@@ -103,13 +113,13 @@ func button(id, label, sets string, attributes ...string) string {
 }
 
 func (r request) navigation() (markup string) {
-	names := []string{r.T("Compare"), r.T("100 classes"), r.T("Inside active"), r.T("Class 1"), r.T("Class 2")}
+	names := []string{r.T("Compare"), r.T("One by one"), r.T("100 classes"), r.T("Inside active"), r.T("Class 1"), r.T("Class 2")}
 	for i, t := range tabs {
 		current := "false"
 		if t == r.tab {
 			current = "page"
 		}
-		markup += button("tab-"+string(t), names[i], "view="+string(t)+"&step=&answer=&round=", "aria-current", current)
+		markup += element("button", text(names[i]), "id", "tab-"+string(t), "data-view", string(t), "aria-current", current)
 	}
 	if r.Language == words.Chinese {
 		return markup + button("language", "English", "lang=en", "lang", "en")

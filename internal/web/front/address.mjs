@@ -4,6 +4,7 @@
 let parameters = new URLSearchParams(location.search);
 const changed = new Set(); // the names that the page has set
 const listeners = [];
+let lastSeries;
 
 export const get = (name) => parameters.get(name);
 export const listen = (listener) => listeners.push(listener);
@@ -43,14 +44,16 @@ export function preview(changes) {
   tell();
 }
 
-// keep makes what is shown a place that Back returns to.
-export function keep() {
-  write("pushState");
+// keep makes what is shown a place that Back returns to. Moves of the same
+// series, such as the presses of an arrow key, share one place.
+export function keep(series) {
+  write(series && series === lastSeries ? "replaceState" : "pushState");
+  lastSeries = series;
 }
 
-export function go(changes) {
+export function go(changes, series) {
   preview(changes);
-  keep();
+  keep(series);
 }
 
 // correct takes the program's own reading of the first address.
@@ -61,5 +64,6 @@ export function correct(changes) {
 
 addEventListener("popstate", () => {
   parameters = new URLSearchParams(location.search);
+  lastSeries = undefined;
   tell();
 });

@@ -2,18 +2,25 @@
 import * as address from "./address.mjs";
 
 const panel = document.getElementById("controls");
-const valueOf = (element, name) => address.get(name) ?? element.dataset.usual;
+
+// valueOf is the value that the view uses, which may have a limit of its own.
+function valueOf({ dataset }, name) {
+  const value = address.get(name) ?? dataset.usual;
+  return Number(value) > Number(dataset.most) ? dataset.most : value;
+}
 
 export function show() {
   for (const control of panel.querySelectorAll("[name]")) {
     const value = valueOf(control, control.name);
-    control.value = control.dataset.log === "true" ? Math.log10(value) : value;
+    if (control.type === "range" && value === "") control.value = control.max;
+    else control.value = control.dataset.log === "true" ? Math.log10(value) : value;
     if (control.type === "range") control.setAttribute("aria-valuetext", value);
     else if (control.selectedIndex < 0) control.value = "";
   }
   for (const output of panel.querySelectorAll("[data-shows]")) {
     const value = valueOf(output, output.dataset.shows);
-    output.value = output.dataset.shows === "seed" ? value : Number(value).toLocaleString("en");
+    const { style } = output.dataset;
+    output.value = value === "" ? "–" : style ? Number(value).toLocaleString("en", { style, maximumSignificantDigits: 7 }) : value;
   }
 }
 
@@ -22,7 +29,7 @@ panel.addEventListener("input", ({ target }) => {
   address.preview({ [target.name]: value });
 });
 
-panel.addEventListener("change", address.keep);
+panel.addEventListener("change", ({ target }) => address.keep(target.type === "range" && target.id));
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");

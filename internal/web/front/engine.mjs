@@ -48,16 +48,25 @@ class WorkerLane {
   }
 }
 
-// PageLane holds up the page while it works, and cannot be stopped.
+// PageLane holds up the page while it works, but for the pauses that long work makes.
 class PageLane {
+  open = new Set();
+
   async ask(query) {
     await new Promise((resolve) => setTimeout(resolve, 20)); // so that the page is drawn first
-    const view = answer(query, navigator.languages.join(","));
+    let giveUp;
+    const view = await new Promise((resolve) => {
+      giveUp = answer(query, navigator.languages.join(","), resolve);
+      this.open.add(giveUp);
+    });
+    this.open.delete(giveUp);
     if (!view) throw new Error("no view");
     return JSON.parse(view);
   }
 
-  abandon() {}
+  abandon() {
+    this.open.forEach((giveUp) => giveUp());
+  }
 }
 
 const textOf = (id) => document.getElementById(id).textContent;

@@ -6,6 +6,7 @@ import * as controls from "./controls.mjs";
 import * as engine from "./engine.mjs";
 import * as loader from "./loader.mjs";
 import * as plane from "./plane.mjs";
+import * as slide from "./slide.mjs";
 import * as slots from "./slots.mjs";
 import * as stepper from "./stepper.mjs";
 
@@ -42,6 +43,7 @@ const screen = {
     plane.show(view.handles, current);
     controls.show();
     stepper.show();
+    if (view.stepper?.name === "step") slide.fit();
   },
 
   done() {

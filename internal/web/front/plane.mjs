@@ -45,15 +45,19 @@ function move(handle, across, up) {
   place();
 }
 
+// moveTo lets a handle snap to its home, which is hard to hit exactly.
 function moveTo(handle, { clientX, clientY }) {
-  const { box } = frame();
-  move(handle, (clientX - box.left) / box.width, (box.bottom - clientY) / box.height);
+  const { box, x, y } = frame(), near = 0.025;
+  const place = [(clientX - box.left) / box.width, Math.max((box.bottom - clientY) / box.height, 0)];
+  const home = handle.home && [share(handle.home.gap, x), share(handle.home.speed, y)];
+  move(handle, ...(home && Math.hypot(place[0] - home[0], place[1] - home[1]) < near ? home : place));
 }
 
 let dragged = null;
 
 // show takes the handles' places from a view, unless that is already out of date.
 export function show(handles, current) {
+  if (handles) proposal.home = handles.traffic;
   for (const [handle, given] of [[car, handles?.car], [proposal, handles?.proposal]]) {
     if (given) handle.element.setAttribute("aria-label", given.label);
     if (given && current && handle !== dragged) handle.at = given;
@@ -66,7 +70,7 @@ for (const handle of [car, proposal]) {
   element.onpointerdown = (event) => { element.setPointerCapture(event.pointerId); dragged = handle; };
   element.onpointermove = (event) => { if (dragged === handle) moveTo(handle, event); };
   element.onlostpointercapture = () => { dragged = null; address.keep(); };
-  element.onkeyup = address.keep;
+  element.onkeyup = ({ key }) => { if (key.startsWith("Arrow")) address.keep(element.id); };
   element.onkeydown = (event) => {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
     if (!step) return;

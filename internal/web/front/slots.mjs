@@ -25,5 +25,5 @@ export function fill(id, html) {
 
 // clear empties what belongs to one tab.
 export function clear() {
-  for (const id of ["intro", "question", "verdict", "plane", "car", "body", "more", "command", "controls"]) fill(id, "");
+  for (const id of ["intro", "question", "verdict", "status", "plane", "car", "notes", "body", "more", "command", "controls"]) fill(id, "");
 }

@@ -1,39 +1,41 @@
-// The stepper turns slides and rounds, by button, arrow key or clicker. It moves
-// only from a step that is on the screen, so none is skipped unseen.
+// The stepper turns slides, rounds and draws, by button, arrow key or clicker. It
+// moves only from a step that is on the screen, so none is skipped unseen.
 import * as address from "./address.mjs";
+import * as memory from "./memory.mjs";
 
-const beat = 900; // ms that a round is shown while playing
 const $ = (id) => document.getElementById(id);
-const guesses = new Map();
 let shown = null, ready = false, playing = false, timer = null;
+let tabbed = false; // the focus was last moved by the Tab key
 
 const isSlide = () => shown?.name === "step";
 const revealed = () => address.get("answer") === "1";
+const tab = () => address.get("view") ?? "compare";
+
+// isCurrent is false while the slide on the screen waits for another to load.
+const isCurrent = () => isSlide() && tab() === document.body.dataset.tab && shown.now === Number(address.get("step") ?? 1);
 
 function move(by) {
   if (!ready || !shown) return;
-  if (isSlide() && revealed() !== by > 0) return address.go({ answer: by > 0 ? 1 : "" });
+  if (isSlide() && revealed() !== by > 0) return address.go({ answer: by > 0 ? 1 : "" }, "slide " + shown.now);
   const to = shown.now + by;
   if (to < 1 || to > shown.last) return;
-  address.go({ [shown.name]: to, answer: isSlide() && by < 0 ? 1 : "" });
+  address.go({ [shown.name]: to, answer: isSlide() && by < 0 ? 1 : "" }, isSlide() ? "slide " + to : shown.name);
   if (isSlide()) scrollTo(0, 0);
 }
 
 // show brings the buttons and the slide into line with the address.
 export function show() {
   const atStart = shown?.now === 1 && !(isSlide() && revealed()), atEnd = shown?.now === shown?.last && (!isSlide() || revealed());
-  $("back")?.setAttribute("aria-disabled", !ready || atStart);
-  $("next")?.setAttribute("aria-disabled", !ready || atEnd);
+  $("back")?.setAttribute("aria-disabled", !ready && !playing || atStart);
+  $("next")?.setAttribute("aria-disabled", !ready && !playing || atEnd);
   $("play")?.setAttribute("aria-pressed", playing);
-  // An answer that is still on the screen must not show under the next step's address.
-  const thisStep = shown?.now === Math.min(Number(address.get("step") ?? 1), shown?.last);
-  document.body.dataset.revealed = revealed() && thisStep;
-  const guess = guesses.get($("guess")?.form.dataset.step) ?? "";
-  if ($("guess") && $("guess").value !== guess) $("guess").value = guess;
-  if ($("guessed")) {
-    $("guessed").hidden = guess === "";
-    $("guessed").lastElementChild.textContent = guess;
-  }
+  $("reveal")?.setAttribute("aria-disabled", !isCurrent());
+  document.body.dataset.revealed = revealed() && isCurrent();
+  const box = $("guess");
+  if (!box) return;
+  const guess = memory.get(box.dataset.step) ?? "";
+  if (box.value !== guess) box.value = guess;
+  box.readOnly = revealed() || !isCurrent();
 }
 
 export function waiting() {
@@ -42,10 +44,13 @@ export function waiting() {
 }
 
 export function arrived(stepper) {
+  const turned = shown?.now !== stepper.now;
   shown = stepper;
   ready = true;
-  playing &&= !isSlide() && shown.now < shown.last;
-  if (playing) timer = setTimeout(() => move(1), beat);
+  playing &&= shown.now < shown.last;
+  if (playing) timer = setTimeout(() => move(1), shown.beat);
+  // On a phone the focus would bring up the keyboard.
+  if (turned && !tabbed && document.hasFocus() && !matchMedia("(pointer: coarse)").matches) $("guess")?.focus({ preventScroll: true });
 }
 
 export function forget() {
@@ -56,27 +61,46 @@ export function forget() {
 function togglePlay() {
   playing = !playing;
   clearTimeout(timer);
-  if (playing && ready) shown.now === shown.last ? address.go({ round: 1 }) : move(1);
+  if (playing && ready) shown.now === shown.last ? address.go({ [shown.name]: 1 }, shown.name) : move(1);
   show();
 }
 
+function reveal() {
+  if (isCurrent()) address.go({ answer: 1 }, "slide " + shown.now);
+}
+
+// visit opens a tab where it was left.
+function visit(view) {
+  const place = (get) => Object.fromEntries(["step", "answer", "round", "draw"].map((name) => [name, get(name) ?? ""]));
+  memory.set(tab(), place(address.get));
+  address.go({ view, ...place((name) => memory.get(view)?.[name]) });
+}
+
 addEventListener("click", ({ target }) => {
-  const action = { back: () => move(-1), next: () => move(1), play: togglePlay }[target.closest("button")?.id];
+  const button = target.closest("button");
+  if (button?.dataset.view) visit(button.dataset.view);
+  const action = { back: () => move(-1), next: () => move(1), play: togglePlay, reveal }[button?.id];
   action?.();
 });
 
+// keepsArrow reports whether a control has its own use for the arrow key: a guess while the caret
+// can move, and a slider or a menu if it was reached by the keyboard.
+function keepsArrow(control, by) {
+  if (control.id !== "guess") return tabbed && control.matches("input, select");
+  return !control.readOnly && (by < 0 ? control.selectionEnd > 0 : control.selectionStart < control.value.length);
+}
+
+addEventListener("pointerdown", () => { tabbed = false; });
+
 addEventListener("keydown", (event) => {
+  if (event.isComposing || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (event.key === "Tab") tabbed = true;
+  if (event.key === "Enter" && event.target.id === "guess") reveal();
   const by = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
-  const typing = event.key.startsWith("Arrow") && event.target.matches("input, select");
-  if (!by || !shown || typing || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (!by || !shown || event.key.startsWith("Arrow") && keepsArrow(event.target, by)) return;
   event.preventDefault();
+  tabbed = false;
   move(by);
 });
 
-$("question").addEventListener("input", ({ target }) => guesses.set(target.form.dataset.step, target.value));
-
-$("question").addEventListener("submit", (event) => {
-  event.preventDefault();
-  address.go({ answer: 1 });
-  $("next").focus({ preventScroll: true });
-});
+$("question").addEventListener("input", ({ target }) => memory.set(target.dataset.step, target.value));

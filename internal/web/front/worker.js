@@ -8,5 +8,5 @@ onmessage = async ({ data }) => {
     return;
   }
   await started;
-  postMessage(answer(data.query, data.wishes));
+  answer(data.query, data.wishes, (view) => postMessage(view));
 };

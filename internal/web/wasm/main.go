@@ -1,7 +1,7 @@
 //go:build js
 
-// Wasm is the page's program in a browser. It offers web.Answer to its worker,
-// as answer(query, wishes), which gives the view as JSON, or null.
+// Wasm is the page's program in a browser. It offers web.Answer as answer(query, wishes, reply),
+// which calls reply with the view as JSON, or with null, and returns a function that gives up.
 package main
 
 import (
@@ -14,12 +14,25 @@ import (
 
 func main() {
 	debug.SetGCPercent(400) // there is one thread, so collecting garbage holds up a slider
-	js.Global().Set("answer", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		view, err := web.Answer(context.Background(), args[0].String(), args[1].String())
-		if err != nil {
-			return nil
-		}
-		return string(view)
-	}))
+	js.Global().Set("answer", js.FuncOf(answer))
 	select {}
+}
+
+func answer(_ js.Value, args []js.Value) any {
+	query, wishes, reply := args[0].String(), args[1].String(), args[2]
+	ctx, cancel := context.WithCancel(context.Background())
+	giveUp := js.FuncOf(func(js.Value, []js.Value) any {
+		cancel()
+		return nil
+	})
+	go func() {
+		view, err := web.Answer(ctx, query, wishes)
+		giveUp.Release()
+		if err != nil {
+			reply.Invoke(nil)
+			return
+		}
+		reply.Invoke(string(view))
+	}()
+	return giveUp
 }

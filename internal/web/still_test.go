@@ -1,0 +1,105 @@
+//go:build !js
+
+package web
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/brakerisk/brakerisk/internal/study"
+)
+
+var settled = until(`document.body.ariaBusy == "false"`)
+
+// check fails at once, where until would wait.
+func check(condition string) action {
+	return script(fmt.Sprintf(`if (!(%s)) throw new Error(%[1]q)`, condition))
+}
+
+func click(selector string) action { return chromedp.Click(chromedp.CSS(selector)) }
+
+// touch puts a finger on a scenario, as the plane lay when the page had loaded.
+func touch(kind input.DispatchTouchEventType, gap, speed float64) action {
+	return chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		at, err := chromedp.Run(ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`[frame.left + frame.width*(%v - 15)/110, frame.bottom - frame.height*%v/30]`, gap, speed)))
+		if err != nil {
+			return err
+		}
+		event := input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{{X: at[0], Y: at[1]}}}
+		if kind == "touchEnd" {
+			event.TouchPoints = []*input.TouchPoint{}
+		}
+		_, err = cdp.Call(ctx, target, input.DispatchTouchEvent, event)
+		return err
+	})
+}
+
+func TestNothingMovesUnderAFinger(t *testing.T) {
+	t.Parallel()
+	address, _ := serve(t, "samples=4000") // the slow parts are of no use here
+	still := check(`$("#plane .frame").getBoundingClientRect().top == frame.top && onScreen("#status")`)
+	parameter := func(name string) string { return fmt.Sprintf(`new URLSearchParams(location.search).get(%q)`, name) }
+	perform(t, browser(t), chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch),
+		chromedp.Navigate(address+"?lang=en&samples=4000"), shows("#status", "Do not trust"),
+		script(`scrollTo(0, 300); window.frame = $("#plane .frame").getBoundingClientRect()`),
+		touch("touchStart", 20, 8), touch("touchMove", 30, 9), touch("touchMove", 40, 9), shows("#status", "no warning"), still,
+		touch("touchMove", 60, 20), touch("touchEnd", 60, 20), shows("#command", "--bias-speed-mean"), still,
+		until(`Math.abs(`+parameter("bias-speed-mean")+` - 20) < 0.5 && Math.abs(`+parameter("bias-gap-scale")+` - 45) < 1`),
+		// Near real traffic, the ring snaps to it.
+		touch("touchStart", 60, 20), touch("touchMove", 50, 9), touch("touchMove", 41, 0.3), touch("touchEnd", 41, 0.3), shows("#plane", "ESS 4,000"), still,
+
+		click("#tab-classes"), shows("#changed", "Proposal: speed = 0"),
+		chromedp.Navigate(address+"?lang=en&samples=100&view=classes"), until(`$("figure")?.offsetWidth > 350`),
+		chromedp.Navigate(address+"?lang=en&view=lesson&answer=1"), settled, script(`window.next = JSON.stringify($("#next").getBoundingClientRect()); $("#next").click()`),
+		shows("#intro", "2/11"), check(`JSON.stringify($("#next").getBoundingClientRect()) == window.next`),
+	)
+}
+
+func TestEverySlideFitsItsScreen(t *testing.T) {
+	t.Parallel()
+	address, _ := serve(t, "never")
+	ctx := browser(t)
+	fits := check(`$("#results").checkVisibility({visibilityProperty: true}) && parseFloat(getComputedStyle($("#body")).fontSize) >= 15 &&
+		[...document.querySelectorAll("html, main, #controls, .table")].every((e) => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1) &&
+		[...document.querySelectorAll("figure > svg, figure text")].map((e) => e.getBoundingClientRect()).every((box) => box.bottom <= innerHeight && box.right <= innerWidth) &&
+		($("figure")?.offsetWidth ?? 300) >= 300`)
+	drawn := chromedp.Evaluate[chromedp.Void](`new Promise((done) => requestAnimationFrame(() => done()))`, chromedp.EvalAwaitPromise)
+	for view, class := range map[tab]study.Class{lessonTab: study.WeightsClass, secondTab: study.ActiveClass} {
+		for _, language := range []string{"en", "zh"} {
+			perform(t, ctx, chromedp.Navigate(fmt.Sprintf("%s?view=%s&lang=%s", address, view, language)))
+			for step := 1; step <= class.Steps(); step++ {
+				perform(t, ctx, shows("#intro", fmt.Sprintf("%d/%d", step, class.Steps())), chromedp.KeyEvent(kb.PageDown))
+				for _, size := range [][2]int64{{1280, 720}, {1024, 768}} {
+					perform(t, ctx, chromedp.EmulateViewport(size[0], size[1]), drawn, fits)
+				}
+				perform(t, ctx, chromedp.KeyEvent(kb.PageDown))
+			}
+		}
+	}
+}
+
+func TestAClassKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	address, _ := serve(t, "step=6&")
+	hidden := check(`document.body.dataset.revealed == "false" && !location.search.includes("answer")`)
+	perform(t, browser(t), chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address+"?lang=en&view=lesson&step=4&samples=1e6"), shows("#intro", "Of 400,000"),
+		check(`$("[data-shows=samples]").value == "400,000"`), click("#reset"), shows("#intro", "Of 40,000"),
+		// The arrow keys still turn the slide after a slider, and after a guess. The guess needs no Tab.
+		click("#bias"), settled, chromedp.KeyEvent(kb.ArrowRight+kb.ArrowRight), shows("#intro", "5/11"),
+		chromedp.KeyEvent("slow"+kb.ArrowRight), shows("#body", "The slow one"),
+		click("#tab-draws"), shows("#body", "Draw 1 of"), script(`window.entries = history.length`),
+		click("#play"), until(`/Draw [4-9] of/.test($("#body").innerText)`), check(`history.length <= entries + 1`),
+		click("#tab-lesson"), shows("#body", "The slow one"), chromedp.Reload(), until(`$("#guess")?.value == "slow"`),
+		// The next slide never comes, and the old one must not reveal it.
+		settled, click("#next"), script(`$("#reveal").click()`), hidden,
+
+		click("#tab-compare"), shows("#car", "Gap"), chromedp.Focus(chromedp.CSS("#car-handle")), script(`window.entries = history.length`),
+		chromedp.KeyEvent(kb.ArrowUp+kb.ArrowUp+kb.ArrowUp), check(`history.length == entries + 1`),
+	)
+}
