@@ -105,7 +105,7 @@ func (p Problem) repeat(ctx context.Context, s settings.Settings) ([]Summary, er
 				runs[m][i] = a
 			}
 			s.Tell(int(done.Add(1)), s.Repeats)
-			return err
+			return cmp.Or(err, ctx.Err())
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {

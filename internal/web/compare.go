@@ -3,9 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"strings"
-	"time"
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/present"
@@ -101,7 +99,7 @@ func track(row present.Score) (markup string) {
 func (r request) classes(ctx context.Context, v *View) error {
 	const seeds, activeBudget = 100, 60
 	s := r.onTheRoad()
-	s.Repeats, s.Progress = seeds, breathe
+	s.Repeats = seeds
 	s.Methods, s.Active.Budget = []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain}, s.Samples
 	slot := "body"
 	v.Next = r.part + 1
@@ -123,11 +121,4 @@ func (r request) classes(ctx context.Context, v *View) error {
 		v.fill(slot, tables.HTML(r.Classes(result, seeds)))
 	}
 	return err
-}
-
-// breathe lets a browser draw and take clicks between two runs, where it has no worker to spare it the wait.
-func breathe(_, _ int) {
-	if runtime.GOOS == "js" {
-		time.Sleep(time.Millisecond)
-	}
 }

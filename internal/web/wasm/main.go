@@ -8,6 +8,7 @@ import (
 	"context"
 	"runtime/debug"
 	"syscall/js"
+	"time"
 
 	"github.com/brakerisk/brakerisk/internal/web"
 )
@@ -26,7 +27,7 @@ func answer(_ js.Value, args []js.Value) any {
 		return nil
 	})
 	go func() {
-		view, err := web.Answer(ctx, query, wishes)
+		view, err := web.Answer(&pausing{ctx, time.Now()}, query, wishes)
 		giveUp.Release()
 		if err != nil {
 			reply.Invoke(nil)
@@ -35,4 +36,20 @@ func answer(_ js.Value, args []js.Value) any {
 		reply.Invoke(string(view))
 	}()
 	return giveUp
+}
+
+// pausing lets the browser draw and take clicks, on a site that allows no worker. Long
+// work often asks its context whether to go on, and that is where it pauses.
+type pausing struct {
+	context.Context
+	since time.Time
+}
+
+func (p *pausing) Err() error {
+	const longestSpell = 80 * time.Millisecond
+	if time.Since(p.since) > longestSpell {
+		time.Sleep(time.Millisecond)
+		p.since = time.Now()
+	}
+	return p.Context.Err()
 }
