@@ -11,10 +11,10 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 build:
 	$(BUILD) .
 
-# The tests' heaps are small, so by default a tenth of the time would go on collecting them.
+# The tests' heaps are small, so by default a tenth of the time would go on collecting them. lint runs vet.
 test:
 	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "No Chromium on the PATH: the browser tests are skipped."
-	GOGC=400 go test ./...
+	GOGC=400 go test -vet=off ./...
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }

@@ -65,7 +65,7 @@ func speed() {
 	} else {
 		row("NumPy is skipped: set PYTHON", "", "", "")
 	}
-	brakerisk("-n 1e8 --methods weighted-plain").show("`-n 1e8 --methods weighted-plain`", cost{wall: numpy.wall / 1.25, megabytes: 100})
+	brakerisk("-n 1e8 --methods weighted-plain").show("`-n 1e8 --methods weighted-plain`", cost{wall: numpy.wall, megabytes: 100})
 	if *data != "" {
 		brakerisk("active --inputs eoff,acc,impact_speed_max0 --weight eoff_acc_prob --mean impact_speed_reduction --among impact_speed0>0", filepath.Join(*data, "aeb.csv")).
 			show("`active` on the paper's aeb.csv, 2,000 simulations", cost{cpu: 5})

@@ -52,6 +52,7 @@ var points = map[study.Class][]point{
 		{10, "small mismatches multiply", func(l study.Lesson) bool {
 			return l.Sweep.Points[0].Estimates[0].ESS > l.Sweep.Points[3].Estimates[0].ESS
 		}},
+		{10, "matter most", func(l study.Lesson) bool { return l.Run.Importance[0].Place+l.Run.Importance[1].Place == 1 }},
 	},
 	study.ActiveClass: {
 		{2, "the division undoes it", func(l study.Lesson) bool { return within(l.Run.Answer, l.Exact) }},

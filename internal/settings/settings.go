@@ -37,7 +37,7 @@ type Settings struct {
 	// Details asks a report for the diagnostics that it would leave out.
 	Details bool
 	// Terse spares a study what only the report of a single run shows: the Pareto k̂
-	// of the weights, and the milder bias that a warning advises.
+	// of the weights, the milder bias that a warning advises, and the ranking and regions of active.
 	Terse bool
 	// Pictures asks a study to keep, or also compute, what its figures need.
 	Pictures bool

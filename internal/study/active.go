@@ -79,7 +79,8 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 		return run, err
 	}
 	run.Method, run.WrongOnPurpose = s.Methods[0], s.WrongOnPurpose(s.Methods[0])
-	if run.judge(p, math.NaN()); !run.Method.InRounds() {
+	run.judge(p, math.NaN())
+	if !run.Method.InRounds() {
 		err := run.inOneGo(ctx, s)
 		return run, err
 	}
@@ -102,8 +103,11 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 		return run, cmp.Or(err, ctx.Err())
 	}
 	err = p.explain(err)
-	if run.review(); err == nil {
+	run.review()
+	if err == nil {
 		run.Stop = run.sampler.Stop()
+	}
+	if err == nil && !s.Terse {
 		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
 		err = ctx.Err()
 	}

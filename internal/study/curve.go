@@ -17,6 +17,7 @@ import (
 func onTheCurve(s settings.Settings) settings.Settings {
 	s.Problem, s.Methods, s.Samples = settings.Curve, []settings.Method{settings.ActiveClassic}, LessonDraws
 	s.Active.Learners, s.Active.Budget, s.Active.Pilot, s.Active.Batch = []learn.Learner{learn.Spline}, 300, 20, 70
+	s.Terse = true
 	return s
 }
 

@@ -88,6 +88,7 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 		err = l.sweep(ctx, settings.Variation{Setting: settings.Extra, Values: []float64{0, 10, 20, 48}})
 		*s = onTheRoadFor(*s, LessonDraws)
 		s.Prior.Extra, s.Active.Pilot, s.Active.Batch = 10, 60, 70
+		s.Terse = false // the step names the inputs that matter
 		return cmp.Or(err, l.runOnce(ctx))
 	}
 	if err != nil {

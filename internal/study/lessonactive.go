@@ -60,6 +60,6 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 // onTheRoadFor sets up active on the car. Smooth curves fit its margin, and are quick.
 func onTheRoadFor(s settings.Settings, budget int) settings.Settings {
 	s.Problem, s.Methods, s.Active.Learners = settings.Braking, []settings.Method{settings.Active}, []learn.Learner{learn.Spline}
-	s.Active.Budget, s.Active.Pilot, s.Active.Batch = budget, 0, 0
+	s.Active.Budget, s.Active.Pilot, s.Active.Batch, s.Terse = budget, 0, 0, true
 	return s
 }

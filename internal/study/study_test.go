@@ -215,6 +215,15 @@ func TestTheFirstDrawsDoNotDependOnHowManyFollow(t *testing.T) {
 	}
 }
 
+func TestThePublishedRunDisagreesWithAWetRoad(t *testing.T) {
+	for road, want := range map[string]Verdict{"dry": Agrees, "wet": Disagrees} {
+		got := checkMeasurements(with(t, "road="+road), []Answer{{}})[0]
+		if got.Verdict != want {
+			t.Errorf("on a %s road: %+v", road, got)
+		}
+	}
+}
+
 func TestASeedAloneFixesAMethod(t *testing.T) {
 	all := compare(t, "methods="+strings.Join(settings.Names(BuiltIn(settings.Defaults()).Methods()), ","), "budget=100", "samples=70000", "jobs=3")
 	for _, want := range all.Estimates {

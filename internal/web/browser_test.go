@@ -59,7 +59,7 @@ func until(condition string) action {
 }
 
 func shows(slot, text string) action {
-	return until(fmt.Sprintf(`($(%q)?.innerText + $(%[1]q)?.querySelector("svg")?.textContent).includes(%[2]q) && !$(%[1]q).closest(".stale")`, slot, text))
+	return until(fmt.Sprintf(`(String($(%q)?.innerText) + $(%[1]q)?.querySelector("svg")?.textContent).includes(%[2]q) && !$(%[1]q).closest(".stale")`, slot, text))
 }
 
 // drag moves an element by so many pixels.
