@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,6 +27,11 @@ type inEnglish struct{ *testing.M }
 
 func (m inEnglish) Run() int {
 	os.Setenv("LC_ALL", "C")
+	// The examples start Python hundreds of times, and a version manager's wrapper adds 0.1 s to each.
+	python, err := exec.Command("python3", "-c", "import os, sys; print(os.path.dirname(sys.executable), end='')").Output()
+	if err == nil {
+		os.Setenv("PATH", strings.Join(slices.Insert(filepath.SplitList(os.Getenv("PATH")), 1, string(python)), string(os.PathListSeparator)))
+	}
 	return m.M.Run()
 }
 

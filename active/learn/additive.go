@@ -60,7 +60,7 @@ func (a additive) terms(x Matrix) Matrix {
 	)
 	rows := Transposed(x)
 	for i, features := range rows {
-		rows[i] = append(rows[i], constant)
+		rows[i] = append(slices.Grow(rows[i], 1+len(features)*(1+a.knots)), constant)
 		for j := 0; a.curved && j < len(features); j++ {
 			rows[i] = append(rows[i], square(features[j]))
 			for knot := range a.knots {

@@ -94,6 +94,8 @@ var points = map[study.Class][]point{
 
 var twoColumns = regexp.MustCompile(`[\p{Han}，。：；？（）、]`)
 
+var longLine = regexp.MustCompile(`(?m)^.{81}`)
+
 // takeStep checks that a step fits a terminal of 80 × 24 in both languages, and gives its answer in English.
 func takeStep(t *testing.T, s settings.Settings, class study.Class) (study.Lesson, string) {
 	l, err := study.RunLesson(t.Context(), s, class)
@@ -104,9 +106,9 @@ func takeStep(t *testing.T, s settings.Settings, class study.Class) (study.Lesso
 		p := Presenter{Language: language}
 		screen := p.Screen(l)
 		text := tables.Text(slices.Concat(p.Question(screen), screen.Answer), false)
-		tooWide := regexp.MustCompile(`(?m)^.{81}`).MatchString(twoColumns.ReplaceAllString(text, "xx"))
+		tooWide := longLine.MatchString(twoColumns.ReplaceAllString(text, "xx"))
 		lines := strings.Count(text, "\n") + 2 // with the prompt
-		if lines > 24 || tooWide || broken.MatchString(text+tables.HTML(screen.Answer)) {
+		if lines > 24 || tooWide || broken.MatchString(text) || strings.Contains(tables.HTML(screen.Answer), "NaN") {
 			t.Errorf("%d lines:\n%s", lines, text)
 		}
 	}

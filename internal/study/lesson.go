@@ -65,7 +65,7 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 	case 1, 2, 3:
 		s.Samples = LessonDraws
 	case 6:
-		const drawsInAll = 2_000_000 // which keeps the step quick
+		const drawsInAll = 1_600_000 // which keeps the step quick
 		terse := *s
 		terse.Terse = true
 		l.Seeds, err = repeated(ctx, terse, min(max(drawsInAll/s.Samples, 10), 200), settings.WeightedSelf)
@@ -82,6 +82,7 @@ func (l *Lesson) ofWeights(ctx context.Context) (err error) {
 		return l.sweep(ctx, bias)
 	case 9:
 		*s = onTheRoadFor(*s, LessonDraws/2)
+		s.Active.Pilot, s.Active.Batch = 20, 20
 		return l.runOnce(ctx)
 	case 10:
 		s.Repeats, s.Samples, s.Methods = 1, min(s.Samples, 100_000), []settings.Method{settings.WeightedPlain}

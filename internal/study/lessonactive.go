@@ -51,6 +51,7 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 		// A limit so far above the risk takes a few hundred runs to prove.
 		const gap, budget = 0.015, 800
 		*s = onTheRoadFor(*s, budget)
+		s.Active.Batch = 40
 		s.Active.Limit = new(min(math.Ceil(100*(s.Risk()+gap)), 99) / 100)
 		return l.runOnce(ctx)
 	}

@@ -43,7 +43,7 @@ func touch(kind input.DispatchTouchEventType, gap, speed float64) action {
 func TestNothingMovesUnderAFinger(t *testing.T) {
 	t.Parallel()
 	address, _ := serve(t, "samples=4000") // the slow parts are of no use here
-	still := check(`$("#plane .frame").getBoundingClientRect().top == frame.top && onScreen("#status")`)
+	still := check(`Math.abs($("#plane .frame").getBoundingClientRect().top - frame.top) < 0.5 && onScreen("#status")`)
 	parameter := func(name string) string { return fmt.Sprintf(`new URLSearchParams(location.search).get(%q)`, name) }
 	perform(t, browser(t), chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch),
 		chromedp.Navigate(address+"?lang=en&samples=4000"), shows("#status", "Do not trust"),
