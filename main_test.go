@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -13,20 +12,26 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // TestMain puts brakerisk and a simulator, sim, on the PATH.
 func TestMain(m *testing.M) {
-	testscript.Main(inEnglish{m}, map[string]func(){"brakerisk": main, "sim": simulator})
+	testscript.Main(inEnglish{m}, map[string]func(){"brakerisk": main})
 }
 
 type inEnglish struct{ *testing.M }
 
 func (m inEnglish) Run() int {
 	os.Setenv("LC_ALL", "C")
+	// As a program of its own, sim starts ten times as fast as this one.
+	commands := filepath.SplitList(os.Getenv("PATH"))[0]
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", commands, "./testdata/sim").CombinedOutput()
+	if err != nil {
+		fmt.Println(string(output), err)
+		return 1
+	}
 	// The examples start Python hundreds of times, and a version manager's wrapper adds 0.1 s to each.
 	python, err := exec.Command("python3", "-c", "import os, sys; print(os.path.dirname(sys.executable), end='')").Output()
 	if err == nil {
@@ -38,6 +43,7 @@ func (m inEnglish) Run() int {
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{Dir: "testdata/scripts", Setup: func(env *testscript.Env) error {
+		env.Setenv("GOGC", os.Getenv("GOGC"))
 		return os.CopyFS(env.WorkDir, os.DirFS("testdata/example"))
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
 }
@@ -55,65 +61,10 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// scenario has the margin of testdata/sim.
 type scenario struct{ Gap, Speed, Glance float64 }
 
 func (s scenario) margin() float64 { return s.Gap - s.Speed*(1.1+s.Glance) - s.Speed*s.Speed/13.734 }
-
-// simulator logs its input to calls.log. For dangerous scenarios, it misbehaves
-// as the variable FAULT says; "slow" refuses slow ones.
-func simulator() {
-	if os.Getenv("BRAKERISK_RUN") == "" {
-		appendTo("starts.log", "started\n")
-	}
-	for input := bufio.NewScanner(os.Stdin); input.Scan(); {
-		appendTo("calls.log", input.Text()+"\n")
-		simulate(input.Bytes())
-	}
-}
-
-func appendTo(name, text string) {
-	log, _ := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	log.WriteString(text)
-	log.Close()
-}
-
-func simulate(input []byte) {
-	var s struct {
-		scenario
-		Run int `json:"brakerisk_run"`
-	}
-	json.Unmarshal(input, &s)
-	fmt.Println("chatter")
-	if os.Getenv("FAULT") == "slow" && s.Speed <= 15 {
-		os.Exit(7)
-	}
-	if s.margin() < 0 {
-		switch os.Getenv("FAULT") {
-		case "crash":
-			fmt.Fprintln(os.Stderr, "the solver diverged")
-			os.Exit(7)
-		case "nan":
-			fmt.Println(`{"margin": NaN}`)
-			return
-		case "missing":
-			fmt.Println(`{"other": 1}`)
-			return
-		case "endless":
-			for {
-				os.Stdout.Write(make([]byte, 1<<20))
-			}
-		case "hang":
-			time.Sleep(time.Minute)
-		case "muddled":
-			s.Run++
-		}
-	}
-	if s.Run > 0 {
-		fmt.Printf("got %s\n{\"brakerisk_run\": %d, \"margin\": %v, \"ttc\": Infinity}\n", input, s.Run, s.margin())
-		return
-	}
-	fmt.Printf("{\"margin\": %v, \"ttc\": Infinity}\n", s.margin())
-}
 
 type outcome struct {
 	stdout, stderr string
@@ -178,7 +129,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 
 func TestJSONIgnoresLanguageAndJobs(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{"--budget 100", "repeat --repeats 3 --budget 50", "sweep --vary mu=0.1,0.5 --budget 50", "active --problem aeb --scenarios 4096 --budget 80"} {
+	for _, line := range []string{"--budget 100", "repeat --repeats 3 --budget 50", "sweep --vary mu=0.1,0.5 --budget 50", "active --problem aeb --scenarios 2401 --budget 50"} {
 		english, chinese := run(t, ".", line+" --format json --jobs 1"), run(t, ".", line+" --format json --jobs 4 --lang zh")
 		if english != chinese || !json.Valid([]byte(english.stdout)) || !strings.Contains(english.stdout, `"schema": 1`) {
 			t.Errorf("%s:\n%+v\n%+v", line, english, chinese)

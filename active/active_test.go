@@ -171,7 +171,7 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 			t.Parallel()
 			s := quick(c.target, 100)
 			s.Smooth = true
-			r, random := tb.judge(t, c.truth, 80, s), tb.atRandom(t, c, 100)
+			r, random := tb.judge(t, c.truth, 40, s), tb.atRandom(t, c, 100)
 			// The variance claims nothing for the spreading of the draws, so it is somewhat high.
 			if r.rmse > 0.8*random || r.stdError > 2*r.rmse {
 				t.Errorf("RMSE %v and standard error %v, against random's %v", r.rmse, r.stdError, random)

@@ -145,6 +145,7 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 		return p.List([]string{words.Percentage(values[0], 3), words.Percentage(values[1], 3), words.Percentage(values[2], 3)})
 	}
 	limit := words.Percentage(study.HomeworkLimit, 1)
+	batch := " --batch " + strconv.Itoa(study.HomeworkBatch)
 	spline := func(budget int) string { return " --model spline --budget " + strconv.Itoa(budget) }
 	return []exercise{
 		{p.T("For three equally common scenarios, a model gives η ± σ = {1}. Work out their chances under π ∝ |η|, under π ∝ √(η² + σ²), and under π ∝ σ. What is wrong with the first rule?", p.List(beliefs)), "", func(k *study.Key) string {
@@ -158,14 +159,14 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 			return p.T("{1} / {2} = {3}. With nothing to learn, the best that a sampler can do is to equal random sampling: a worth of about 1, give or take luck.",
 				worth(k.Shuffled.RandomDraws), count(k.Shuffled.Simulations), about(gain(k.Shuffled.Answer)))
 		}},
-		{p.T("Run the car with a blind spot. Which of the two intervals hold the exact risk? Which would you report for a simulator that you know little about?"), "brakerisk active --problem blindspot" + spline(study.LessonDraws/2), func(k *study.Key) string {
+		{p.T("Run the car with a blind spot. Which of the two intervals hold the exact risk? Which would you report for a simulator that you know little about?"), "brakerisk active --problem blindspot" + spline(study.LessonDraws/2) + batch, func(k *study.Key) string {
 			run := k.BlindSpot
 			verdict := func(i *importance.Interval) string {
 				return p.T("{1} ({2})", chancesNear(run.Exact).interval(*i), either(i.Covers(run.Exact), p.Standing(study.Covers), p.Standing(study.Misses)))
 			}
 			return p.T("The exact risk is {1}. Narrow: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met.", risk(run.Exact), verdict(run.IfSmooth), verdict(run.Cautious))
 		}},
-		{p.T("Show that the car's risk is below {1}. How many simulations does it take? Why so many more than a good estimate?", limit), "brakerisk active --limit " + limit + spline(study.HomeworkProof), func(k *study.Key) string {
+		{p.T("Show that the car's risk is below {1}. How many simulations does it take? Why so many more than a good estimate?", limit), "brakerisk active --limit " + limit + spline(study.HomeworkProof) + batch, func(k *study.Key) string {
 			run := k.Proof
 			return p.Join(either(run.Limit.Side == active.Below, p.T("{1}.", p.simulations(run.Simulations)), p.T("This run has not shown it, after {1}.", p.simulations(run.Simulations))),
 				p.T("A fault in {1} of the scenarios would lift the risk to the limit, and only draws of real traffic can rule that out. An estimate trusts its model there.", percent(study.HomeworkLimit-run.Exact)))

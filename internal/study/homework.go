@@ -44,6 +44,7 @@ const (
 	HomeworkGap    = 60
 	HomeworkLimit  = 0.05
 	HomeworkProof  = 1000 // the budget for that limit
+	HomeworkBatch  = 40
 	MilderGapScale = 10
 	LongerDraws    = 10 * publishedDraws
 	SlowerReaction = 1.6
@@ -112,6 +113,7 @@ func (k *Key) runActive(ctx context.Context, s settings.Settings) (err error) {
 	shuffled.Problem, shuffled.Curve.Signal = settings.Curve, 0
 	blindSpot.Problem, blindSpot.Active.Budget = settings.BlindSpot, LessonDraws/2
 	proof.Active.Budget, proof.Active.Limit = HomeworkProof, new(HomeworkLimit)
+	blindSpot.Active.Batch, proof.Active.Batch = HomeworkBatch, HomeworkBatch
 	results := []*ActiveRun{&k.Curve, &k.Shuffled, &k.BlindSpot, &k.Proof}
 	for i, variant := range []settings.Settings{curve, shuffled, blindSpot, proof} {
 		*results[i], err = RunActive(ctx, BuiltIn(variant), variant)

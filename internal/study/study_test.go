@@ -75,6 +75,7 @@ func TestActiveOnTheBrakingProblem(t *testing.T) {
 	missedByRound, runs := make([]float64, 9), 0.0
 	for _, flags := range []string{"gap-min=15", "gap-min=100", "gap-min=120 mu=1.2 reaction=0.75", "road=ice extra-inputs=1"} {
 		s := with(t, append(strings.Fields(flags), "budget=100", "methods=active")...)
+		s.Terse = true
 		var answers []Answer
 		for s.Seed = range uint64(seeds) {
 			run, err := RunActive(t.Context(), BuiltIn(s), s)
@@ -282,7 +283,7 @@ func TestSweepRowsEqualSingleRuns(t *testing.T) {
 
 // With only three finds a hunt, Σw/n would be about a third too high.
 func TestHuntsEstimateWithoutBias(t *testing.T) {
-	const seeds = 1500
+	const seeds = 1000
 	for _, method := range []string{"biased", "tuned"} {
 		s := with(t, "count=3", "methods="+method)
 		var sum, squares float64

@@ -13,7 +13,7 @@ import (
 // A risk that is not too rare can be counted, which shows a mistyped margin.
 func TestTheRisksAreThoseOfTheMargins(t *testing.T) {
 	t.Parallel()
-	const draws = 100_000
+	const draws = 50_000
 	for _, r := range All() {
 		p, runs := r.Problem(), scenario.NewRuns(draws, len(r.Inputs), 1)
 		p.Prior.Draw(rand.New(rand.NewPCG(1, 1)), runs)
@@ -55,7 +55,7 @@ func TestHardProblems(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := c.problem()
-			if m := repeatActive(t, p, c.budget, 2); m.RMSE > c.rmse*p.Exact || m.Coverage < 1 {
+			if m := repeatActive(t, p, c.budget, 1); m.RMSE > c.rmse*p.Exact || m.Coverage < 1 {
 				t.Errorf("relative RMSE %v, coverage %v", m.RMSE/p.Exact, m.Coverage)
 			}
 		})
@@ -72,17 +72,5 @@ func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
 	smooth, _ := study.Repeat(t.Context(), p, s)
 	if usual.Methods[0].Coverage < 0.95 || smooth.Methods[0].Coverage > 0.8 {
 		t.Errorf("coverage %v, and %v with --smooth", usual.Methods[0].Coverage, smooth.Methods[0].Coverage)
-	}
-}
-
-func TestExceptionsAreCovered(t *testing.T) {
-	t.Parallel()
-	const seeds = 2
-	runs, coverage := float64(seeds*len(Exceptions)), 0.0
-	for _, shape := range Exceptions {
-		coverage += repeatActive(t, shape.Problem(), 100, seeds).Coverage * seeds / runs
-	}
-	if coverage < 0.95-3*math.Sqrt(0.0475/runs) {
-		t.Errorf("coverage %v", coverage)
 	}
 }

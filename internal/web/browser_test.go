@@ -55,8 +55,26 @@ const helpers = `var $ = (s) => document.querySelector(s), onScreen = (s) => {
 func script(code string) action { return chromedp.Evaluate[chromedp.Void](helpers + code) }
 
 func until(condition string) action {
-	return chromedp.PollFunction[chromedp.Void]("() => {"+helpers+"return "+condition+"}", chromedp.WithPollingInterval(30*time.Millisecond), chromedp.WithPollingTimeout(30*time.Second))
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) (err error) {
+		for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(30 * time.Millisecond) {
+			var met bool // an error is no failure yet, since a page may be loading
+			met, err = chromedp.Run(ctx, chromedp.Evaluate[bool](helpers+"Boolean("+condition+")"))
+			if met {
+				return nil
+			}
+		}
+		return fmt.Errorf("waited in vain for %s; the last error was %v", condition, err)
+	})
 }
+
+// load waits until the page before it has gone.
+func load(navigate action) action {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		return chromedp.Do(ctx, script("window.old = true"), navigate, until("!window.old"))
+	})
+}
+
+func open(address string) action { return load(chromedp.Navigate(address)) }
 
 func shows(slot, text string) action {
 	return until(fmt.Sprintf(`(String($(%q)?.innerText) + $(%[1]q)?.querySelector("svg")?.textContent).includes(%[2]q) && !$(%[1]q).closest(".stale")`, slot, text))
@@ -102,7 +120,7 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		}
 	})
 	perform(t, ctx, append([]action{
-		chromedp.Navigate(address + "?lang=en&token=a%20b~&part=1"), shows("#verdict", "3.782%"), shows("#verdict", "ESS 8,310"), shows("[data-method=active]", "3.36"),
+		open(address + "?lang=en&token=a%20b~&part=1"), shows("#verdict", "3.782%"), shows("#verdict", "ESS 8,310"), shows("[data-method=active]", "3.36"),
 		until(`$("#reaction").labels[0].innerText.includes("Reaction") && $("#reaction-menu").selectedOptions[0].text == "usual"`),
 
 		chromedp.Focus(chromedp.CSS("#reaction")), chromedp.KeyEvent(kb.ArrowRight), shows("#command", "brakerisk --reaction 1.15"),
@@ -183,11 +201,11 @@ func onACourseSite(t *testing.T, ctx context.Context, page string) {
 	}))
 	defer site.Close()
 	under := func(policy string) action {
-		return chromedp.Navigate(site.URL + "/?samples=1000&lang=en&policy=" + url.QueryEscape(policy))
+		return open(site.URL + "/?view=draws&lang=en&policy=" + url.QueryEscape(policy))
 	}
 	const framed = `$("iframe").contentDocument`
 	perform(t, ctx,
-		under(common), shows("#verdict", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
+		under(common), shows("#body", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
 		script(`fetch(location.href).then((r) => r.text()).then((srcdoc) => document.body.append(Object.assign(document.createElement("iframe"), { srcdoc })))`),
 		until(`$("iframe") && `+framed+`.querySelector("#tab-lesson")`), script(framed+`.querySelector("#tab-lesson").click()`), until(framed+`.querySelector("#intro").innerText.includes("1/11")`),
 		under("script-src 'unsafe-inline'"), shows("#blocked", "unsafe-eval"),

@@ -56,7 +56,7 @@ func TestAnAddressIsReadAsFlagsAre(t *testing.T) {
 
 func TestNoViewSpeaksOfFlags(t *testing.T) {
 	t.Parallel()
-	for _, query := range []string{"part=1&road=ice", "view=active&part=1&problem=blindspot&round=99", "view=active&part=1&problem=curve&methods=oracle", "view=classes&part=1&gap-min=80&samples=500",
+	for _, query := range []string{"part=1&road=ice", "view=active&part=1&problem=blindspot&model=spline&round=99", "view=active&part=1&problem=curve&methods=oracle", "view=classes&part=1&gap-min=80&samples=500",
 		"view=active&part=1&limit=0.035&model=spline"} {
 		if _, markup := view(t, query); strings.Contains(markup, " --") || strings.Contains(markup, "NaN") || !strings.Contains(markup, "<svg") {
 			t.Errorf("%s names a flag or NaN, or has no picture", query)

@@ -46,7 +46,7 @@ func TestNothingMovesUnderAFinger(t *testing.T) {
 	still := check(`Math.abs($("#plane .frame").getBoundingClientRect().top - frame.top) < 0.5 && onScreen("#status")`)
 	parameter := func(name string) string { return fmt.Sprintf(`new URLSearchParams(location.search).get(%q)`, name) }
 	perform(t, browser(t), chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch),
-		chromedp.Navigate(address+"?lang=en&samples=4000"), shows("#status", "Do not trust"),
+		open(address+"?lang=en&samples=4000"), shows("#status", "Do not trust"),
 		script(`scrollTo(0, 300); window.frame = $("#plane .frame").getBoundingClientRect()`),
 		touch("touchStart", 20, 8), touch("touchMove", 30, 9), touch("touchMove", 40, 9), shows("#status", "no warning"), still,
 		touch("touchMove", 60, 20), touch("touchEnd", 60, 20), shows("#command", "--bias-speed-mean"), still,
@@ -55,8 +55,8 @@ func TestNothingMovesUnderAFinger(t *testing.T) {
 		touch("touchStart", 60, 20), touch("touchMove", 50, 9), touch("touchMove", 41, 0.3), touch("touchEnd", 41, 0.3), shows("#plane", "ESS 4,000"), still,
 
 		click("#tab-classes"), shows("#changed", "Proposal: speed = 0"),
-		chromedp.Navigate(address+"?lang=en&samples=100&view=classes"), until(`$("figure")?.offsetWidth > 350`),
-		chromedp.Navigate(address+"?lang=en&view=lesson&answer=1"), settled, script(`window.next = JSON.stringify($("#next").getBoundingClientRect()); $("#next").click()`),
+		open(address+"?lang=en&samples=100&view=classes"), until(`$("figure")?.offsetWidth > 350`),
+		open(address+"?lang=en&view=lesson&answer=1"), settled, script(`window.next = JSON.stringify($("#next").getBoundingClientRect()); $("#next").click()`),
 		shows("#intro", "2/11"), check(`JSON.stringify($("#next").getBoundingClientRect()) == window.next`),
 	)
 }
@@ -70,15 +70,16 @@ func TestEverySlideFitsItsScreen(t *testing.T) {
 		[...document.querySelectorAll("figure > svg, figure text")].map((e) => e.getBoundingClientRect()).every((box) => box.bottom <= innerHeight && box.right <= innerWidth) &&
 		($("figure")?.offsetWidth ?? 300) >= 300`)
 	drawn := chromedp.Evaluate[chromedp.Void](`new Promise((done) => requestAnimationFrame(() => done()))`, chromedp.EvalAwaitPromise)
+	// Each slide is checked on the screen that the last one left, and then on the other.
+	screens := []action{chromedp.EmulateViewport(1280, 720), chromedp.EmulateViewport(1024, 768)}
+	perform(t, ctx, screens[0])
 	for view, class := range map[tab]study.Class{lessonTab: study.WeightsClass, secondTab: study.ActiveClass} {
 		for _, language := range []string{"en", "zh"} {
-			perform(t, ctx, chromedp.Navigate(fmt.Sprintf("%s?view=%s&lang=%s", address, view, language)))
+			perform(t, ctx, open(fmt.Sprintf("%s?view=%s&lang=%s", address, view, language)))
 			for step := 1; step <= class.Steps(); step++ {
 				perform(t, ctx, shows("#intro", fmt.Sprintf("%d/%d", step, class.Steps())), chromedp.KeyEvent(kb.PageDown))
-				for _, size := range [][2]int64{{1280, 720}, {1024, 768}} {
-					perform(t, ctx, chromedp.EmulateViewport(size[0], size[1]), drawn, fits)
-				}
-				perform(t, ctx, chromedp.KeyEvent(kb.PageDown))
+				screens[0], screens[1] = screens[1], screens[0]
+				perform(t, ctx, fits, screens[0], drawn, fits, chromedp.KeyEvent(kb.PageDown))
 			}
 		}
 	}
@@ -88,14 +89,14 @@ func TestAClassKeepsItsPlace(t *testing.T) {
 	t.Parallel()
 	address, _ := serve(t, "step=6&")
 	hidden := check(`document.body.dataset.revealed == "false" && !location.search.includes("answer")`)
-	perform(t, browser(t), chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address+"?lang=en&view=lesson&step=4&samples=1e6"), shows("#intro", "Of 400,000"),
+	perform(t, browser(t), chromedp.EmulateViewport(1280, 720), open(address+"?lang=en&view=lesson&step=4&samples=1e6"), shows("#intro", "Of 400,000"),
 		check(`$("[data-shows=samples]").value == "400,000"`), click("#reset"), shows("#intro", "Of 40,000"),
 		// The arrow keys still turn the slide after a slider, and after a guess. The guess needs no Tab.
 		click("#bias"), settled, chromedp.KeyEvent(kb.ArrowRight+kb.ArrowRight), shows("#intro", "5/11"),
 		chromedp.KeyEvent("slow"+kb.ArrowRight), shows("#body", "The slow one"),
 		click("#tab-draws"), shows("#body", "Draw 1 of"), script(`window.entries = history.length`),
 		click("#play"), until(`/Draw [4-9] of/.test($("#body").innerText)`), check(`history.length <= entries + 1`),
-		click("#tab-lesson"), shows("#body", "The slow one"), chromedp.Reload(), until(`$("#guess")?.value == "slow"`),
+		click("#tab-lesson"), shows("#body", "The slow one"), load(chromedp.Reload()), until(`$("#guess")?.value == "slow"`),
 		// The next slide never comes, and the old one must not reveal it.
 		settled, click("#next"), script(`$("#reveal").click()`), hidden,
 
