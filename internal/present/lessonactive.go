@@ -1,6 +1,8 @@
 package present
 
 import (
+	"slices"
+
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -69,20 +71,27 @@ func (p Presenter) noPromise(l study.Lesson) Screen {
 	runs, write := l.Seeds[0].Runs, chancesNear(l.Exact)
 	held := func(interval func(study.Answer) *importance.Interval) (held int) {
 		for _, run := range runs {
-			if interval(run).Covers(l.Exact) {
+			if interval(run) != nil && interval(run).Covers(l.Exact) {
 				held++
 			}
 		}
 		return held
 	}
-	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.IfSmooth }), held(func(a study.Answer) *importance.Interval { return a.Cautious })
+	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.Narrow() }), held(func(a study.Answer) *importance.Interval { return a.Cautious })
 	t := table(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.seeds(len(runs))))
-	t.Rows = [][]string{{p.T("narrow"), write.interval(*runs[0].IfSmooth), count(smooth)}, {p.T("cautious"), write.interval(*runs[0].Cautious), count(cautious)}}
+	narrow, answer := words.None, p.T("At these settings not every run has enough hits for a narrow interval.")
+	if runs[0].Narrow() != nil {
+		narrow = write.interval(*runs[0].Narrow())
+	}
+	if !slices.ContainsFunc(runs, func(a study.Answer) bool { return a.Narrow() == nil }) {
+		answer = p.T("It did on {1} of {2}. The exact risk is {3}.", count(smooth), p.seeds(len(runs)), risk(l.Exact))
+	}
+	t.Rows = [][]string{{p.T("narrow"), narrow, count(smooth)}, {p.T("cautious"), write.interval(*runs[0].Cautious), count(cautious)}}
 	return Screen{
 		p.T("What no sampler can promise"),
 		p.T("Back to the car. Now its sensor fails in one small box of gaps and speeds, and nothing around the box hints at it. The model fits the rest perfectly."),
 		p.T("will the narrow interval hold the exact risk?"),
-		blocks(p.paragraph(p.T("It did on {1} of {2}. The exact risk is {3}.", count(smooth), p.seeds(len(runs)), risk(l.Exact)),
+		blocks(p.paragraph(answer,
 			p.T("No method knows of what none of its draws has met. So the cautious interval leaves room for that. It comes with a proof: it holds whatever the simulator does elsewhere.")),
 			t, p.allDraws(*l.Run)),
 		controls(settings.GapMin),

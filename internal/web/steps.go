@@ -88,11 +88,10 @@ func (r request) lesson(ctx context.Context, v *View) error {
 		return err
 	}
 	screen, start := r.Screen(l), " lesson"
-	used := except(slices.Concat(settings.World, settings.CurveSettings), l.Settings.Problem.Unused()...)
+	used := except(slices.Concat(settings.World, settings.CurveSettings, []settings.Setting{settings.Samples}), l.Settings.Problem.Unused()...)
+	used = slices.DeleteFunc(used, func(setting settings.Setting) bool { return setting.Get(l.Settings) != setting.Get(s) }) // the step has its own
 	if r.tab == secondTab {
 		start, used = start+" active", except(used, settings.ProposalSettings...)
-	} else if l.Settings.Samples == s.Samples {
-		used = append(used, settings.Samples)
 	}
 	if l.Run != nil {
 		used = append(used, guards...)
