@@ -36,7 +36,8 @@ func (d Classic) steer(o *search.Outlook, size func(i int) float64) []float64 {
 	if o.Fallback != "" {
 		return o.Mix(o.ByWeight(1))
 	}
-	return o.Mix(search.Part{Share: 1 - d.Explore, Weight: func(i int) float64 { return o.Mass[i] * size(i) }}, o.ByWeight(d.Explore))
+	aimed := search.Part{Share: 1 - d.Explore, Weight: func(i int) float64 { return o.Mass[i] * size(i) }}
+	return o.Mix(aimed, o.ByWeight(d.Explore))
 }
 
 // total is t̂ₖ = (1/n)·Σ pᵢ·yᵢ/πᵢ over the draws, where scouts do not count.

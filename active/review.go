@@ -21,7 +21,8 @@ type Counted struct {
 func (s *Sampler) Draws() (draws []Counted) {
 	for k, round := range s.rounds {
 		for _, d := range round.Draws {
-			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: d.Mass / d.Chance * float64(len(round.Draws))}, k + 1, d.Scout})
+			weight := d.Mass / d.Chance * float64(len(round.Draws))
+			draws = append(draws, Counted{importance.Draw{Run: d.Run, Weight: weight}, k + 1, d.Scout})
 		}
 	}
 	return draws

@@ -70,7 +70,8 @@ func (j *Journal) readEarlier(path string, format sheet.Format, vouched bool) (e
 	}
 	err = sim.ReadResults(path, format, j.Source, j.Source.Question.Inputs, func(row sim.Returned) error {
 		cells := sim.Unexport(row.Cells)
-		if earlier = append(earlier, resultEntry{Row: row.Number, Scenario: cells, Outputs: outputs{cells}}); len(earlier) > MostReused {
+		earlier = append(earlier, resultEntry{Row: row.Number, Scenario: cells, Outputs: outputs{cells}})
+		if len(earlier) > MostReused {
 			return tooMany()
 		}
 		return nil

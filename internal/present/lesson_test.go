@@ -204,7 +204,7 @@ func TestAStepFollowsTheSettings(t *testing.T) {
 		{study.ActiveClass, 3, func(s *settings.Settings) { s.Curve.Offset = 20 }, "every draw gives the exact mean"},
 		{study.ActiveClass, 4, func(s *settings.Settings) { s.Curve.Signal = 0 }, "does not stand out"},
 		{study.ActiveClass, 6, func(s *settings.Settings) { s.Curve.Offset = 5 }, "At these settings it does"},
-		{study.ActiveClass, 12, func(s *settings.Settings) { s.Prior.GapMin = 1000 }, "not every run has enough hits"},
+		{study.ActiveClass, 12, func(s *settings.Settings) { s.Prior.GapMin = 1000 }, "no run has enough hits"},
 	} {
 		s := settings.Defaults()
 		s.Step, s.Samples = c.step, 500

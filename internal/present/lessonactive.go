@@ -79,11 +79,11 @@ func (p Presenter) noPromise(l study.Lesson) Screen {
 	}
 	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.Narrow() }), held(func(a study.Answer) *importance.Interval { return a.Cautious })
 	t := table(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.seeds(len(runs))))
-	narrow, answer := words.None, p.T("At these settings not every run has enough hits for a narrow interval.")
+	narrow, answer := words.None, p.T("At these settings no run has enough hits for a narrow interval.")
 	if runs[0].Narrow() != nil {
 		narrow = write.interval(*runs[0].Narrow())
 	}
-	if !slices.ContainsFunc(runs, func(a study.Answer) bool { return a.Narrow() == nil }) {
+	if slices.ContainsFunc(runs, func(a study.Answer) bool { return a.Narrow() != nil }) {
 		answer = p.T("It did on {1} of {2}. The exact risk is {3}.", count(smooth), p.seeds(len(runs)), risk(l.Exact))
 	}
 	t.Rows = [][]string{{p.T("narrow"), narrow, count(smooth)}, {p.T("cautious"), write.interval(*runs[0].Cautious), count(cautious)}}

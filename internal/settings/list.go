@@ -99,7 +99,7 @@ var BuiltIn = Choice("problem", words.New("a built-in problem"), Names(problems)
 	func(s *Settings, i int) { s.Problem = problems[i] }, func(s Settings) string { return string(s.Problem) })
 
 // Shape chooses that of the curve.
-var Shape = Choice("shape", words.New("the shape of --problem curve"), []string{"hill", "line"},
+var Shape = Choice("shape", words.New("the curve's shape"), []string{"hill", "line"},
 	func(s *Settings, i int) { s.Curve.Straight = i == 1 },
 	func(s Settings) string {
 		if s.Curve.Straight {

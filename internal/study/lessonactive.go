@@ -19,6 +19,8 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 		s.Methods = []settings.Method{settings.Oracle}
 		x, y := s.Curve.Rows()
 		l.Rules = newRules(x, y, nil)
+	case 2:
+		s.Active.Pilot, s.Active.Batch = 100, 100 // so that the first model has met the hill
 	case 5:
 		l.EarlyRules, err = judgeRules(ctx, *s, EarlyDraws, JudgedModels)
 		fallthrough
@@ -42,9 +44,9 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 		s.Problem, s.Scenarios, s.Active.Learners, s.Active.Batch = settings.AEB, 2401, []learn.Learner{learn.Forest}, 100
 		return l.runOnce(ctx)
 	case 12:
-		const seeds, budget = 6, 60
+		const seeds, budget = 5, 80
 		*s = onTheRoadFor(*s, budget)
-		s.Problem, s.Active.Pilot, s.Active.Batch = settings.BlindSpot, 20, 20
+		s.Problem, s.Active.Pilot, s.Active.Batch = settings.BlindSpot, 20, 30
 		l.Seeds, err = repeated(ctx, *s, seeds, settings.Active)
 		return cmp.Or(err, l.runOnce(ctx))
 	case 13:
