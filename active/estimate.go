@@ -75,7 +75,11 @@ func (s *Sampler) WhicheverWay() (_ importance.Interval, _ importance.Outcomes, 
 			evidence.Add(&s.Target, d.Outputs, round.y[i])
 		}
 	}
-	h := history{target: &s.Target, rounds: append(slices.Clip(s.rounds), round), outcomes: evidence.Outcomes(&s.Target, s.Range)}
+	h := history{
+		target:   &s.Target,
+		rounds:   append(slices.Clip(s.rounds), round),
+		outcomes: evidence.Outcomes(&s.Target, s.Range),
+	}
 	if !s.Target.HasProof() || h.outcomes.Assumed && evidence.Unusual() == 0 {
 		return importance.Interval{}, h.outcomes, false
 	}

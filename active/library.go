@@ -44,7 +44,13 @@ func Estimate(ctx context.Context, space scenario.Space, simulator func(inputs [
 	case o.Range != importance.Interval{} && !(o.Mean && o.Range.Exists() && o.Range.Low < o.Range.High):
 		return e, fmt.Errorf("the Range is %v; it needs Mean, and must be finite and rise", o.Range)
 	}
-	study := Study{Source: search.NewSpace(space, nil), Target: importance.Negative, Outputs: 1, Design: Assisted{AssistedExplore}, Settings: Defaults()}
+	study := Study{
+		Source:   search.NewSpace(space, nil),
+		Target:   importance.Negative,
+		Outputs:  1,
+		Design:   Assisted{AssistedExplore},
+		Settings: Defaults(),
+	}
 	if o.Mean {
 		study.Target = importance.Mean(0)
 	}

@@ -58,7 +58,14 @@ func (s *Sampler) noteKnowledge() {
 		clear(g)
 		g[len(g)-1] = 1
 	}
-	k := search.Knowledge{Target: s.Target, Runs: s.known, Evidence: s.all.Clone(), Gradient: g, Settled: settled, IsPilot: s.isPilot()}
+	k := search.Knowledge{
+		Target:   s.Target,
+		Runs:     s.known,
+		Evidence: s.all.Clone(),
+		Gradient: g,
+		Settled:  settled,
+		IsPilot:  s.isPilot(),
+	}
 	k.Outcomes, k.Centre = h.outcomes.Interval, h.centre()
 	s.guide.History = append(s.guide.History, k)
 }

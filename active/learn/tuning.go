@@ -88,7 +88,10 @@ func (p Process) likeliest(d Data) Process {
 	try(centres)
 	// The optimiser asks for a gradient right after the cost. If it gives up, the best so far serves.
 	problem := optimize.Problem{Func: try, Grad: func(to, _ []float64) { copy(to, gradient) }}
-	settings := optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Absolute: noGain, Iterations: patience}}
+	settings := optimize.Settings{
+		FuncEvaluations: evaluations,
+		Converger:       &optimize.FunctionConverge{Absolute: noGain, Iterations: patience},
+	}
 	optimize.Minimize(problem, best.free, &settings, &optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}})
 	return best
 }
