@@ -136,3 +136,13 @@ func TestJSONIgnoresLanguageAndJobs(t *testing.T) {
 		}
 	}
 }
+
+// The JSON library ignores a tag that it does not know, which would nest the whole result.
+func TestAResultsKeysStandBesideTheSchema(t *testing.T) {
+	t.Parallel()
+	var result struct{ Schema, Exact float64 }
+	err := json.Unmarshal([]byte(run(t, ".", "--methods random --format json").stdout), &result)
+	if err != nil || result.Schema != 1 || result.Exact == 0 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

@@ -119,7 +119,7 @@ type document[Result any] struct {
 	Schema   int        `json:"schema"`
 	Command  string     `json:"command"`
 	Settings jsonFields `json:"settings"`
-	Result   Result     `json:",inline"`
+	Result   Result     `json:",embed"`
 }
 
 // jsonField is a key of an object whose keys depend on the command.
