@@ -188,13 +188,13 @@ func NewChoice(values, weights []float64) Choice { return Choice{values, newShar
 
 func (d Choice) At(score float64) float64 { return d.values[d.upTo.find(score)] }
 
-// balance moves an independent score, so that each value comes up with the mean of
-// its own chance and an even one. The choice's score is mean + sd·score.
-func (d Choice) balance(score, mean, sd float64) (moved, ratio float64) {
+// balance moves an independent score, so that a share of the draws is even among the
+// values, and the rest goes by their chances. The choice's score is mean + sd·score.
+func (d Choice) balance(score, mean, sd, even float64) (moved, ratio float64) {
 	const edge = 1e-9 // keeps the moved score inside its value's range
 	count, below := float64(len(d.upTo)), Below(score)
 	upTo := func(i int) float64 { return Below((ScoreOf(d.upTo.before(i)) - mean) / sd) }
-	balanced := func(i int) float64 { return (upTo(i) + float64(i)/count) / 2 }
+	balanced := func(i int) float64 { return (1-even)*upTo(i) + even*float64(i)/count }
 	i := sort.Search(len(d.upTo)-1, func(i int) bool { return balanced(i+1) > below })
 	chance, share := upTo(i+1)-upTo(i), balanced(i+1)-balanced(i)
 	into := min(max((below-balanced(i))/share, edge), 1-edge)

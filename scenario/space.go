@@ -73,15 +73,22 @@ func (s Space) given(earlier []float64) (mean, sd float64) {
 	return floats.Dot(lower.Data[j*lower.Stride:][:j], earlier), s.mixing.At(j, j)
 }
 
-// Balanced is like At, but a rare value of a choice comes up far more often than
-// it occurs. The weight is the likelihood ratio that undoes this.
+// Balanced is like At, but a rare value of a choice comes up more often than it occurs.
+// The weight is the likelihood ratio that undoes this. Each of k choices is even one
+// time in k + 1, so the weight is at most (1 + 1/k)^k, which is less than e.
 func (s Space) Balanced(scores, inputs []float64) (weight float64) {
+	choices := 0.0
+	for _, d := range s.Distributions {
+		if choice, is := d.(Choice); is && len(choice.values) > 1 {
+			choices++
+		}
+	}
 	scores, weight = slices.Clone(scores), 1
 	for j, d := range s.Distributions {
 		mean, sd := s.given(scores[:j])
 		if choice, is := d.(Choice); is {
 			var ratio float64
-			scores[j], ratio = choice.balance(scores[j], mean, sd)
+			scores[j], ratio = choice.balance(scores[j], mean, sd, 1/(choices+1))
 			weight *= ratio
 		}
 		inputs[j] = d.At(mean + sd*scores[j])

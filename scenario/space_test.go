@@ -3,6 +3,7 @@ package scenario
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats/scalar"
@@ -97,5 +98,14 @@ func TestBalancedDrawsKeepTheDistribution(t *testing.T) {
 		if math.Abs(got-want) > 4*stat.StdErr(sd, draws) || times < 20*rare*draws {
 			t.Errorf("mean %d is %v, want %v; the rare value came %v times", k, got, want, times)
 		}
+	}
+}
+
+func TestManyRareChoicesLeaveTheWeightBounded(t *testing.T) {
+	const choices = 48
+	space, _ := Space{Distributions: slices.Repeat([]Distribution{NewChoice([]float64{0, 1}, []float64{99, 1})}, choices)}.Checked()
+	commonest := space.Balanced(slices.Repeat([]float64{-1}, choices), make([]float64, choices))
+	if !(1 < commonest && commonest < math.E) {
+		t.Errorf("the commonest scenario has the weight %v", commonest)
 	}
 }
