@@ -154,7 +154,8 @@ func (s *section) numericChoice(values []literal, weights []float64) scenario.Di
 	}
 	var order []int
 	for i, value := range values {
-		if weights[i] > 0 && value.number+shift >= least && value.number+shift <= most {
+		slack := rounding * max(math.Abs(value.number), math.Abs(shift)) // 1.1 + 0.1 is a hair over 1.2
+		if weights[i] > 0 && value.number+shift >= least-slack && value.number+shift <= most+slack {
 			order = append(order, i)
 		}
 	}
@@ -162,7 +163,7 @@ func (s *section) numericChoice(values []literal, weights []float64) scenario.Di
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a].number, values[b].number) })
 	var kept, keptWeights []float64
 	for _, i := range order {
-		kept, keptWeights = append(kept, values[i].number+shift), append(keptWeights, weights[i])
+		kept, keptWeights = append(kept, min(max(values[i].number+shift, least), most)), append(keptWeights, weights[i])
 	}
 	return scenario.NewChoice(kept, keptWeights)
 }

@@ -149,3 +149,20 @@ func FuzzSpace(f *testing.F) {
 		learnFrom(t, s, search.NewSpace(*s.Space, nil))
 	})
 }
+
+// 1.1 + 0.1 is a hair over 1.2, and 0.3 − 0.1 a hair under 0.2.
+func TestALevelOnItsBoundIsKept(t *testing.T) {
+	for keys, want := range map[string][]float64{
+		`"choice"; values = [0.9, 1.1, 1.4]; shift = 0.1; max = 1.2`:  {1, 1.2},
+		`"choice"; values = [0.1, 0.3, 1.1]; shift = -0.1; min = 0.2`: {0.2, 1},
+	} {
+		s, err := readSpace("s.toml", []byte(input("x", keys)), "", rateOfY)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, _ := s.Space.Distributions[0].(scenario.Choice).Chances()
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: the levels are %v", keys, got)
+		}
+	}
+}
