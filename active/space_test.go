@@ -212,3 +212,16 @@ func TestASubsetOfTheInputsCostsNoRunOutsideIt(t *testing.T) {
 		}
 	}
 }
+
+// The values of these inputs span hundreds of powers of ten, which a model's arithmetic cannot bear.
+func TestAModelThatBreaksDownSpoilsNoPlan(t *testing.T) {
+	t.Parallel()
+	for _, d := range []scenario.Weibull{{Shape: 0.15, Scale: 6000}, {Shape: 0.1, Scale: 1}} {
+		const threshold = 1e-20
+		truth, s := -math.Expm1(-math.Pow(threshold/d.Scale, d.Shape)), usual(negative, 150)
+		run := on(t, search.NewSpace(space(d), nil), s, func(x []float64) float64 { return x[0] - threshold })
+		if e := run.Estimate(); !(math.Abs(e.Value-truth) < 4*e.StdError) {
+			t.Errorf("%+v: %+v, want %v", d, e, truth)
+		}
+	}
+}

@@ -105,10 +105,11 @@ func (m *model) judge(d learn.Data, unusual int) {
 	m.rows, m.constant = nil, learn.Belief{Mean: outcomes[len(outcomes)/2], Doubt: stat.PopStdDev(outcomes, nil)}
 	// A few lone hits cannot be predicted from each other, yet the place to look is near them.
 	lone := 0 < unusual && unusual < importance.Enough
-	m.useful = m.Winner != nil && (m.Winner.R2 > leastFit || lone)
+	m.useful = m.Winner != nil && importance.Finite(m.Winner.Reducible) && (m.Winner.R2 > leastFit || lone)
 }
 
-// beliefs are those of a model about each candidate.
+// beliefs are those of a model about each candidate. Where inputs of wildly different
+// sizes make its arithmetic break down, the constant stands in.
 func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 	switch {
 	case !m.useful:
@@ -117,6 +118,11 @@ func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 		return m.rows
 	}
 	beliefs := m.Winner.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
+	for i, b := range beliefs {
+		if !importance.Finite(b.Mean + b.Doubt + b.LongTailed) {
+			beliefs[i] = m.constant
+		}
+	}
 	if p.Rows {
 		m.rows = beliefs
 	}
