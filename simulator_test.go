@@ -250,6 +250,8 @@ func TestStoredJournalsGiveTheirEstimates(t *testing.T) {
 		{"journal-v2-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.22046728380731018, Simulations: 30}},
 		{"journal-v3-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 55.727244265761065, Simulations: 30}},
 		{"journal-v3-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.2115213126688868, Simulations: 30}},
+		{"journal-v4-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 41.92850892590088, Simulations: 30}},
+		{"journal-v4-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.16662819719363303, Simulations: 30}},
 	} {
 		dir := t.TempDir()
 		write(t, dir, "j", content("testdata", c.journal))

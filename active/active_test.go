@@ -274,7 +274,7 @@ func TestTheDesignsChances(t *testing.T) {
 	} {
 		o := &search.Outlook{Pool: &search.Pool{Mass: []float64{0.5, 0.25, 0.25}}, Predicted: []float64{3, 0, -6}, Doubt: []float64{4, 4, 8}}
 		o.Settled = true
-		if got := c.chances(o); !floats.EqualApprox(got, c.want, 1e-12) {
+		if got := o.Mix(c.parts(o)...); !floats.EqualApprox(got, c.want, 1e-12) {
 			t.Errorf("%+v: got %v, want %v", c.Design, got, c.want)
 		}
 	}

@@ -22,11 +22,9 @@ const AssistedExplore = 0.3
 // Random draws seldom get far, and the pilot soon loses its share of the estimate.
 func (Assisted) scouting() float64 { return 0.75 }
 
-// chances is mostly πᵢ ∝ pᵢ·√(gᵀΣᵢg). A share ε/2 goes by weight, so every open
+// parts is mostly πᵢ ∝ pᵢ·√(gᵀΣᵢg). A share ε/2 goes by weight, so every open
 // candidate has a chance, which is all that the estimate needs of them.
-func (d Assisted) chances(o *search.Outlook) []float64 {
-	return o.Mix(o.Parts(d.Explore)...)
-}
+func (d Assisted) parts(o *search.Outlook) []search.Part { return o.Parts(d.Explore) }
 
 // total is t̂ₖ = Σ pᵢ·ηᵢ over the pool + (1/n)·Σ pᵢ·(yᵢ − ηᵢ)/πᵢ over the draws.
 // η is fixed before the draw, so this is unbiased however wrong the model is.
@@ -38,18 +36,23 @@ func (Assisted) total(r *Round) []float64 {
 	return t
 }
 
-func (Assisted) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
-	plan := Plan{Base: make([]float64, len(o.Gradient)), Distinct: o.Rows}
-	for _, total := range o.Totals {
-		floats.AddScaled(plan.Base, 1/float64(len(o.Totals)), total)
-	}
-	if len(o.Totals) > 1 {
-		plan.Replicates = o.Totals
-	}
-	floats.Scale(float64(size), chances)
+func (Assisted) eta(o *search.Outlook, candidate int) []float64 {
+	return slices.Clone(o.Eta(candidate))
+}
+
+func (Assisted) draw(o *search.Outlook, chances []float64, size float64, rng *rand.Rand) []int {
+	floats.Scale(size, chances)
 	capAtOne(chances, size)
-	for _, i := range drawSpread(o.Order(), chances, rng) {
-		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chances[i], Predicted: slices.Clone(o.Eta(i))})
+	return drawSpread(o.Order(), chances, rng)
+}
+
+func (Assisted) start(o *search.Outlook, chances []float64) Plan {
+	plan, totals := Plan{Base: make([]float64, len(o.Gradient)), Distinct: o.Rows}, o.Totals()
+	for _, total := range totals {
+		floats.AddScaled(plan.Base, 1/float64(len(totals)), total)
+	}
+	if len(totals) > 1 {
+		plan.Replicates = totals
 	}
 	for i, chance := range chances { // Σ (pᵢ·σᵢ)²/(n·πᵢ)
 		if chance > 0 && o.Settled {

@@ -20,9 +20,11 @@ type Reach struct {
 	Centre float64 `json:"centre"`
 }
 
+// heaviest is the weight of a candidate that cannot be drawn.
+const heaviest = 1e30
+
 // setReach goes through the candidates that are left to chance. eta gives the η that the total uses.
 func (p *Plan) setReach(o *search.Outlook, chances []float64, eta func(candidate int) []float64) {
-	const heaviest = 1e30 // stands for a candidate that cannot be drawn
 	r := Reach{Low: o.Outcomes.Low, High: o.Outcomes.High, Centre: o.Centre}
 	for i, chance := range chances {
 		if p.uncertain(chance) > 0 && (chance > 0 || o.Open[i]) {
@@ -41,6 +43,8 @@ type excess struct{ sum, count float64 }
 
 func (e excess) less(t float64) float64 { return e.sum - t*e.count }
 
+func (e excess) times(factor float64) excess { return excess{factor * e.sum, factor * e.count} }
+
 // excessOf reads a y, a total or a term. Without a subset, those do not hold their count.
 func excessOf(y []float64, count float64) excess {
 	if len(y) > 1 {
@@ -49,76 +53,123 @@ func excessOf(y []float64, count float64) excess {
 	return excess{y[0], count}
 }
 
+// rows sums over some rows of a table.
+type rows struct {
+	mass float64
+	excess
+}
+
+func (r *rows) add(mass float64, y []float64) {
+	e := excessOf(y, 1)
+	r.mass += mass
+	r.sum += mass * e.sum
+	r.count += mass * e.count
+}
+
 // bet is a round as a gambler sees it, with the signs already turned.
 type bet struct {
-	draws []excess // X − t, where X = known + n·term
-	known excess   // the predictions, and the draws that were sure
-	most  float64  // the largest n·term
-	// In a subset that grows as t moves past the centre, by slope for each unit.
-	centre, slope float64
+	draws []excess // X − t
+	// U − t is known + most. In a subset of a table it grows as t moves past the centre,
+	// by slope for each unit.
+	known               excess
+	most, centre, slope float64
+	zeros               int // further draws whose X is 0
 }
 
 // room is at least U − t. A larger one only makes the bet smaller.
 func (b bet) room(t float64) float64 {
-	const least = 1e-300 // so that it can divide
-	return max(b.known.less(t), least) + b.most + max(b.slope*(b.centre-t), 0)
+	return max(b.known.less(t), tiny) + b.most + max(b.slope*(b.centre-t), 0)
 }
 
-func (h history) gambler(sign float64) gambler {
-	g := gambler{sign: sign, end: max(sign*h.outcomes.Low, sign*h.outcomes.High)}
-	for k := range h.rounds {
-		// A pool's weights sum to only about 1. In a pilot, which predicts nothing, that
-		// error grows with the outcomes, so it gets a bet only if they are 0 or 1.
-		round := &h.rounds[k]
-		b := g.bet(round)
-		if b.draws != nil && (round.Fallback != search.Pilot || round.Replicates == nil || !h.target.NeedsRange()) {
-			g.rounds = append(g.rounds, b)
-		}
+// place adds a round's bet, if it has one.
+func (g *gambler) place(r *Round) {
+	var b bet
+	switch {
+	case r.Draws[0].Row > 0:
+		b = g.onRows(r)
+	case g.prefersTotal(r.Fresh.Expected, r.Reach.Centre):
+		b = g.onTotal(r)
+	default:
+		b = g.onFresh(r)
 	}
-	return g
+	if b.draws != nil {
+		g.rounds = append(g.rounds, b)
+	}
 }
 
-// bet takes what is not known as it is worst for the gambler. A run with no result lies at
-// the end of the range. A pool's weights are only estimates, so Σ p·η comes from its least
-// favourable replicate, and a scout on a space counts only if it is unfavourable.
-func (g gambler) bet(r *Round) bet {
-	base, reach := r.Base, r.Reach
-	for _, replicate := range r.Replicates {
-		if g.sign*excessOf(replicate, 1).less(reach.Centre) > g.sign*excessOf(base, 1).less(reach.Centre) {
-			base = replicate
-		}
+// outcome is a draw's y. If an attempt failed, it is the worst for the gambler.
+func (g *gambler) outcome(r *Round, i int) []float64 {
+	if !r.Draws[i].Retried {
+		return r.y[i]
 	}
-	known := slices.Clone(base)
+	y := slices.Repeat([]float64{1}, len(r.Base))
+	y[0] = g.sign * g.end
+	return y
+}
+
+// onRows bets on each draw of a table: X = Σ p·η + p·(y − η)/π. A row that was known, or
+// sure to be drawn, has its y in place of η.
+func (g *gambler) onRows(r *Round) bet {
+	known, reach := slices.Clone(r.Base), r.Reach
+	if r.Distinct { // it took the retried rows at their word
+		known[0] += g.sign*g.end*r.retried.mass - r.retried.sum
+		known[len(known)-1] += r.retried.mass - r.retried.count // 0 without a subset
+	}
 	var terms [][]float64
 	for i, d := range r.Draws {
-		y := r.y[i]
-		if y == nil {
-			y = slices.Repeat([]float64{1}, len(base))
-			y[0] = g.sign * g.end
-		}
-		term := d.term(y)
-		switch {
-		case !d.Scout && r.uncertain(d.Chance) > 0:
-			terms = append(terms, term)
-		case r.Distinct || g.sign*excessOf(term, 0).less(reach.Centre) > 0:
+		term := d.term(g.outcome(r, i))
+		if d.Scout || r.uncertain(d.Chance) == 0 {
 			floats.Add(known, term)
+		} else {
+			terms = append(terms, term)
 		}
 	}
 	n, largest, end := float64(len(terms)), reach.Rise, reach.High
 	if g.sign < 0 {
 		largest, end = reach.Fall, -reach.Low
 	}
-	b := bet{known: g.turned(known), most: n * (largest + reach.Weight*max(g.end-end, 0)), centre: reach.Centre}
-	if len(base) > 1 {
+	b := bet{known: excessOf(known, 1).times(g.sign), most: n * (largest + reach.Weight*max(g.end-end, 0)), centre: reach.Centre}
+	if len(known) > 1 {
 		b.slope = g.sign * n * reach.Weight
 	}
 	for _, term := range terms {
-		b.draws = append(b.draws, g.turned(floats.AddScaledTo(term, known, n, term)))
+		b.draws = append(b.draws, excessOf(floats.AddScaledTo(term, known, n, term), 1).times(g.sign))
 	}
 	return b
 }
 
-func (g gambler) turned(total []float64) excess {
-	e := excessOf(total, 1)
-	return excess{g.sign * e.sum, g.sign * e.count}
+// onFresh bets on each fresh draw of a space.
+func (g *gambler) onFresh(r *Round) bet {
+	b := bet{known: excess{g.end, g.sign}.times(r.Fresh.heaviest()), most: r.Fresh.Rise}
+	if g.sign < 0 {
+		b.most = r.Fresh.Fall
+	}
+	if len(r.Base) == 1 { // a total counts what lies outside its subset as 0
+		b.zeros = r.Fresh.Outside
+	}
+	for i, d := range r.Draws {
+		if d.Bet != nil {
+			x := excessOf(g.outcome(r, i), 1).times(d.Bet.Weight)
+			x.sum += d.Bet.Shift
+			b.draws = append(b.draws, x.times(g.sign))
+		}
+	}
+	return b
+}
+
+// onTotal bets once on a whole round of a space. Σ w·(end − y) over its draws is never
+// negative, and its mean is at most end less the value. X is end less that sum.
+func (g *gambler) onTotal(r *Round) bet {
+	x := excess{g.end, g.sign}
+	for i, d := range r.Draws {
+		x.sum -= d.Mass / d.Chance * (g.end - g.sign*g.outcome(r, i)[0])
+	}
+	return bet{known: excess{g.end, g.sign}, draws: []excess{x}}
+}
+
+// prefersTotal reports whether the value seems so near the end, as a rare risk is to 0,
+// that so many draws from the prior would win less than one bet on the whole round.
+func (g *gambler) prefersTotal(draws, centre float64) bool {
+	distance := g.end - g.sign*centre
+	return g.plain && distance > 0 && (draws+2)*distance < g.end-g.far
 }

@@ -1,9 +1,9 @@
 package active
 
 import (
-	"gonum.org/v1/gonum/floats"
+	"math"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A gambler bets, draw by draw, against the claim that the value is at least t. Each
@@ -18,59 +18,74 @@ import (
 //
 // Against "at most t" the same gambler plays with every sign turned.
 type gambler struct {
-	sign   float64 // 1 against "at least", and −1 against "at most"
-	end    float64 // the most that sign·y can be
-	rounds []bet
+	sign     float64 // 1 against "at least", and −1 against "at most"
+	end, far float64 // the most and the least that sign·y can be
+	plain    bool    // the target is one total, over all scenarios
+	rounds   []bet
 }
 
-// The wealth that ends a two-sided 95% interval, and that which gives a verdict at 95%.
-const intervalWealth, VerdictWealth = 40, 20
+// The wealths 1/α that rule out a claim. The upper end of an interval may be wrong one time
+// in 25, and the lower end one in 100. That makes 5%, with most for the end that a gate needs.
+const BelowWealth, AboveWealth = 25, 100
 
-// No one stake suits all problems, so the money is split among four purses. The boldest
+func (g *gambler) enough() float64 {
+	if g.sign > 0 {
+		return BelowWealth
+	}
+	return AboveWealth
+}
+
+// No one stake suits all problems, so the money is split among five purses. The boldest
 // is best where the model is never surprised, and the timid ones survive noise.
 var (
-	stakes = [...]float64{0.97, 0.4, 0.1, 0.02}
-	split  = [...]float64{0.45, 0.3, 0.15, 0.1}
+	stakes = [...]float64{0.97, 0.75, 0.4, 0.1, 0.02}
+	split  = [...]float64{0.5, 0.2, 0.12, 0.1, 0.08}
 )
 
-// wealth is K(t), summed over the purses. A poor early model can ruin the bold one, so
-// some of the money is split anew before each round: about a quarter as the runs double.
-func (g gambler) wealth(t float64) float64 {
+// wealth is K(t), summed over the purses. If from and to differ, it is no more than the
+// least K(t) between them. A poor early model can ruin the bold purse, so some of the money
+// is split anew before each round: about a quarter as the bets double.
+func (g *gambler) wealth(from, to float64) float64 {
 	const anew, rich = 0.4, 1e100 // what is beyond rich is given away, so nothing overflows
-	if g.sign*t > g.end {
-		return rich
-	}
-	purses, drawn := split, 0.0
-	for _, round := range g.rounds {
-		n, total, room := float64(len(round.draws)), floats.Sum(purses[:]), round.room(t)
-		drawn += n
-		for j, stake := range stakes {
-			purses[j] += anew * n / drawn * (split[j]*total - purses[j])
-			for _, x := range round.draws {
-				purses[j] = min(purses[j]*max(1-stake*x.less(t)/room, 0), rich)
+	purses, placed := split, 0.0
+	for _, b := range g.rounds {
+		n, total := float64(len(b.draws)), floats.Sum(purses[:])
+		placed += n
+		for j := range purses {
+			purses[j] += anew * n / placed * (split[j]*total - purses[j])
+		}
+		roomFrom, roomTo := b.room(from), b.room(to)
+		play := func(x excess) {
+			worst := max(x.less(from), x.less(to))
+			loss := min(max(worst/roomFrom, worst/roomTo), 1) // (X − t)/(U − t)
+			for j, stake := range stakes {
+				purses[j] = min(purses[j]*(1-stake*loss), rich)
 			}
+		}
+		for range b.zeros {
+			play(excess{0, g.sign})
+		}
+		for _, x := range b.draws {
+			play(x)
 		}
 	}
 	return floats.Sum(purses[:])
 }
 
-// bound is the nearest t that the gambler has ruled out. It searches from far, the other end of the range.
-func (g gambler) bound(far float64) float64 {
-	const halvings = 40
-	held, ruledOut := far, g.sign*g.end
-	for range halvings {
-		t := (held + ruledOut) / 2
-		if g.wealth(t) >= intervalWealth {
-			ruledOut = t
+// bound walks in from the end of the range, as long as the wealth is enough, times caution, at every t on the way.
+func (g *gambler) bound(caution float64) float64 {
+	const mostSteps, precision = 150, 1e-7
+	ruledOut, step := g.end, (g.end-g.far)/2
+	for range mostSteps {
+		next := max(ruledOut-step, g.far)
+		if g.wealth(g.sign*next, g.sign*ruledOut) >= caution*g.enough() {
+			ruledOut, step = next, 1.5*step
 		} else {
-			held = t
+			step /= 3
+		}
+		if step < precision*math.Min(g.end-ruledOut, ruledOut-g.far) {
+			break
 		}
 	}
-	return ruledOut
-}
-
-// proved is the betting interval, if every outcome lies in the range.
-func (h history) proved() importance.Interval {
-	low, high := h.gambler(-1).bound(h.outcomes.High), h.gambler(1).bound(h.outcomes.Low)
-	return importance.Interval{Low: h.target.Scale() * min(low, high), High: h.target.Scale() * high}
+	return g.sign * ruledOut
 }

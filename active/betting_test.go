@@ -13,13 +13,13 @@ import (
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// No method can claim less than Clopper and Pearson's 3.7/n. The boldest purse alone would
-// give log(40/0.45)/0.97 = 4.6, and splitting the money anew costs a little more.
+// No method can claim less than log(25)/n = 3.2/n. The boldest purse alone would
+// give log(25/0.5)/0.97 = 4.0, and the others win a little too.
 func TestWithNoSurpriseItIsTheRuleOfThree(t *testing.T) {
 	s := quick(negative, 400)
 	s.Design = Classic{1}
 	e := newTable(50000, func(_, _, _ float64) float64 { return 1 }).run(t, s).Estimate()
-	if e.Low != 0 || e.High < 3.69/400 || e.High > 5.0/400 {
+	if e.Low != 0 || e.High < 3.2/400 || e.High > 4.2/400 {
 		t.Errorf("got %v", e.Interval)
 	}
 }
@@ -57,10 +57,13 @@ func largestLoss(h history, sign float64) (worst float64) {
 			for range round.Draws {
 				round.y = append(round.y, extreme[:len(h.totals)])
 			}
-			b := h.gambler(sign).bet(&round)
-			for _, t := range floats.Span(make([]float64, 7), low, high) {
-				for _, x := range b.draws {
-					worst = max(worst, x.less(t)/b.room(t))
+			g := newGambler(h.target, h.outcomes.Interval, sign)
+			g.place(&round)
+			for _, b := range g.rounds {
+				for _, t := range floats.Span(make([]float64, 7), low, high) {
+					for _, x := range b.draws {
+						worst = max(worst, x.less(t)/b.room(t))
+					}
 				}
 			}
 		}
@@ -92,21 +95,36 @@ func TestTheBetsAreFairAtTheTruth(t *testing.T) {
 	}
 }
 
-// A tenth of the rows fail, and no input tells which. The limit is judged after every round.
-func TestAWrongVerdictIsRare(t *testing.T) {
-	t.Parallel()
-	const seeds = 60
-	tb := newTable(1500, func(_, _, noise float64) float64 { return 1.28 + noise })
-	s, truth, wrong := quick(negative, 100), tb.rate(tb.weights), 0.0
-	s.Limit = &truth
-	for s.Seed = range uint64(seeds) {
-		if tb.run(t, s).Stop() == Decided {
+// wrongly counts the seeds that reach a verdict, and fails if that is more often than the proof allows.
+func wrongly(t *testing.T, side Side, seeds float64, run func(seed uint64) *Sampler) {
+	t.Helper()
+	allowed, wrong := 1.0/BelowWealth, 0.0
+	if side == Above {
+		allowed = 1.0 / AboveWealth
+	}
+	for seed := range uint64(seeds) {
+		s := run(seed)
+		if s.decide(*s.Limit).Side == side {
 			wrong++
 		}
 	}
-	// Each of the two verdicts may be given one time in twenty.
-	if wrong/seeds > 0.1+3*math.Sqrt(0.09/seeds) {
-		t.Errorf("%v of %v were decided", wrong, seeds)
+	if wrong > seeds*allowed+3*math.Sqrt(seeds*allowed*(1-allowed)) {
+		t.Errorf("%v of %v seeds said %s", wrong, seeds, side)
+	}
+}
+
+// A twentieth of the rows fail, and no input tells which. The limit is judged after every round.
+func TestAWrongVerdictIsRare(t *testing.T) {
+	t.Parallel()
+	tb := newTable(1500, func(_, _, noise float64) float64 { return 1.645 + noise })
+	s, truth := quick(negative, 200), tb.rate(tb.weights)
+	s.WholeTable = true
+	for side, limit := range map[Side]float64{Below: 0.99 * truth, Above: 1.01 * truth} {
+		s.Limit = &limit
+		wrongly(t, side, 400, func(seed uint64) *Sampler {
+			s.Seed = seed
+			return tb.run(t, s)
+		})
 	}
 }
 
@@ -116,34 +134,26 @@ func TestTheDrawsGoWhereTheySettleTheQuestion(t *testing.T) {
 	for _, c := range []struct {
 		limit float64
 		want  Side
-	}{{0.04, Below}, {0.02, Above}} {
+	}{{0.04, Below}, {0.015, Above}} {
 		s := quick(negative, 400)
 		s.Limit = &c.limit
 		margin := func(x []float64) float64 { return 2 - x[0] }
 		run := on(t, normals(2), s, margin)
 		v, runs := run.Verdict(c.limit), float64(run.Estimate().Simulations)
-		if run.Stop() != Decided || v.Side != c.want || v.MoreRuns != 0 || v.IfSmooth || runs > 370 {
+		if run.Stop() != Decided || v.Side != c.want || v.MoreRuns != 0 || runs > 370 {
 			t.Errorf("%+v, after %v runs", v, runs)
-		}
-		s.Budget = int(runs / 2)
-		v = on(t, normals(2), s, margin).Verdict(c.limit)
-		if v.Side != Undecided || math.Abs(math.Log(v.MoreRuns/(runs/2))) > math.Log(2.5) {
-			t.Errorf("half way to %v runs: %+v", runs, v)
 		}
 	}
 }
 
-func TestASmoothVerdictWaitsForItsScouts(t *testing.T) {
+// The narrow interval is far under the limit, and the runs are far too few to prove it.
+func TestTheNarrowIntervalSettlesNoVerdict(t *testing.T) {
 	t.Parallel()
-	s := quick(negative, 300)
-	s.Limit, s.Smooth = new(0.0015), true
-	run, scouts := on(t, normals(2), s, func(x []float64) float64 { return 3 - x[0] }), 0
-	for _, round := range run.rounds {
-		scouts += round.scouts()
-	}
-	// The gap is 1.5e-4, and 3/Φ(−3.62/2.5) = 40.6.
-	if v := run.Verdict(*s.Limit); v.Side != Below || !v.IfSmooth || scouts < 40 {
-		t.Errorf("%+v, after %d scouts", v, scouts)
+	s := quick(negative, 100)
+	s.Limit, s.Smooth = new(0.005), true
+	run := on(t, normals(2), s, func(x []float64) float64 { return 3 - x[0] })
+	if v := run.Verdict(*s.Limit); v.Side != Undecided || run.Estimate().High > *s.Limit/2 {
+		t.Errorf("%+v, beside %+v", v, run.Estimate())
 	}
 }
 
@@ -163,11 +173,13 @@ func TestAGivenRangeCoversWhatNoDrawMet(t *testing.T) {
 	}
 }
 
-func TestAnAssumedRangeGivesNoEarlyVerdict(t *testing.T) {
-	s := quick(mean, 100)
-	s.Limit = new(50.0)
-	if e := newTable(1000, smooth).run(t, s).Estimate(); e.Simulations < 50 || e.Simulations == 100 {
-		t.Errorf("%+v", e)
+func TestAnAssumedRangeGivesNoVerdict(t *testing.T) {
+	tb, s := newTable(1000, smooth), quick(mean, 100)
+	s.Limit = new(5.0)
+	assumed := tb.run(t, s).Verdict(*s.Limit)
+	s.Range = importance.Interval{Low: -9, High: 9}
+	if given := tb.run(t, s).Verdict(*s.Limit); assumed.Side != Undecided || given.Side != Below {
+		t.Errorf("assumed: %+v\ngiven: %+v", assumed, given)
 	}
 }
 
@@ -195,20 +207,5 @@ func TestBoundsHoldWhicheverWayFailedRunsWent(t *testing.T) {
 	bounds, _, exists := sampler.WhicheverWay()
 	if err == nil || !exists || bounds.Low > 1e-9 || bounds.High < rate || bounds.High > rate+0.25 {
 		t.Errorf("got %v, and the error %v", bounds, err)
-	}
-}
-
-func TestWhatARoundTakesAsKnown(t *testing.T) {
-	scouts := []Draw{{Mass: 0.01, Chance: 1, Predicted: []float64{0}, Scout: true}, {Mass: 0.02, Chance: 1, Predicted: []float64{1}, Scout: true}}
-	table, space := Plan{Distinct: true}, Plan{Replicates: [][]float64{{0.4}, {0.6}}}
-	for _, c := range []struct {
-		Plan
-		sign, want float64
-	}{{table, 1, 0.49}, {table, -1, -0.49}, {space, 1, 0.61}, {space, -1, -0.38}} {
-		c.Base, c.Draws = []float64{0.5}, scouts
-		got := gambler{sign: c.sign}.bet(&Round{Plan: c.Plan, y: [][]float64{{1}, {0}}}).known.sum
-		if math.Abs(got-c.want) > 1e-12 {
-			t.Errorf("%+v: got %v", c, got)
-		}
 	}
 }

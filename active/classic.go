@@ -22,22 +22,22 @@ const ClassicExplore = 0.1
 
 func (Classic) scouting() float64 { return 0 }
 
-// chances is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
-func (d Classic) chances(o *search.Outlook) []float64 {
+// parts is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
+func (d Classic) parts(o *search.Outlook) []search.Part {
 	return d.steer(o, func(i int) float64 { return math.Hypot(o.Predicted[i], o.Doubt[i]) })
 }
 
 // steer draws by pᵢ·size. It goes by weight alone while there is no model, and
 // while too few draws lie in the subset.
-func (d Classic) steer(o *search.Outlook, size func(i int) float64) []float64 {
+func (d Classic) steer(o *search.Outlook, size func(i int) float64) []search.Part {
 	if !o.Settled && o.Fallback != search.Pilot {
 		o.Fallback, o.Fit = search.FewInSubset, 0
 	}
 	if o.Fallback != "" {
-		return o.Mix(o.ByWeight(1))
+		return []search.Part{o.ByWeight(1)}
 	}
 	aimed := search.Part{Share: 1 - d.Explore, Weight: func(i int) float64 { return o.Mass[i] * size(i) }}
-	return o.Mix(aimed, o.ByWeight(d.Explore))
+	return []search.Part{aimed, o.ByWeight(d.Explore)}
 }
 
 // total is t̂ₖ = (1/n)·Σ pᵢ·yᵢ/πᵢ over the draws, where scouts do not count.
@@ -60,14 +60,19 @@ func (Classic) shares(rounds []Round) []float64 {
 	return search.Normalised(shares)
 }
 
-func (Classic) draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan {
-	floats.Scale(float64(size), chances)
-	plan := Plan{Base: make([]float64, len(o.Gradient))}
+func (Classic) eta(*search.Outlook, int) []float64 { return nil }
+
+func (Classic) draw(_ *search.Outlook, chances []float64, size float64, rng *rand.Rand) (picked []int) {
+	floats.Scale(size, chances)
 	byChance := distuv.NewCategorical(chances, rng)
-	for range size {
-		i := int(byChance.Rand())
-		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chances[i]})
+	for ; size >= 1 || size > 0 && rng.Float64() < size; size-- {
+		picked = append(picked, int(byChance.Rand()))
 	}
+	return picked
+}
+
+func (Classic) start(o *search.Outlook, chances []float64) Plan {
+	plan := Plan{Base: make([]float64, len(o.Gradient))}
 	plan.setReach(o, chances, func(int) []float64 { return plan.Base }) // zeros
 	return plan
 }

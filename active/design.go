@@ -11,10 +11,14 @@ import (
 type Design interface {
 	// scouting is the share of its pilot that is scouts.
 	scouting() float64
-	// chances are the πᵢ of a pool, which sum to 1. They are nil if nothing can be drawn.
-	chances(o *search.Outlook) []float64
-	// draw makes the draws of a round. It scales π, in place, to the Chance of each candidate.
-	draw(o *search.Outlook, chances []float64, size int, rng *rand.Rand) Plan
+	// parts are the ways to spread a round's draws, whose Mix is π. The last goes by weight.
+	parts(o *search.Outlook) []search.Part
+	// draw picks size candidates, on average. It scales π, in place, to how often it expects each.
+	draw(o *search.Outlook, chances []float64, size float64, rng *rand.Rand) []int
+	// start is a round's plan with no draws yet, given each candidate's Chance.
+	start(o *search.Outlook, chances []float64) Plan
+	// eta is the η of a candidate that the total uses, or nil for none.
+	eta(o *search.Outlook, candidate int) []float64
 	// total is t̂ₖ.
 	total(r *Round) []float64
 	// shares are the aₖ in t̂ = Σ aₖ·t̂ₖ, which sum to 1.

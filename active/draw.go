@@ -9,9 +9,9 @@ const sure = 1 - 1e-9
 
 // capAtOne turns expected counts into inclusion probabilities: a unit expected once
 // or more is taken for sure, and the others share what it gives up.
-func capAtOne(chances []float64, size int) {
+func capAtOne(chances []float64, size float64) {
 	for capped := true; capped; {
-		left, rest := float64(size), 0.0
+		left, rest := size, 0.0
 		for i, chance := range chances {
 			if chance >= sure {
 				chances[i] = 1
@@ -31,8 +31,8 @@ func capAtOne(chances []float64, size int) {
 }
 
 // drawSpread draws each unit chances[unit] times on average, and never more
-// than that rounded up. The chances sum to a whole number. The draws are spread
-// along the order like those of a stratified sample.
+// than that rounded up. The draws are spread along the order
+// like those of a stratified sample.
 //
 // This is the ordered pivotal method of Deville and Tillé: a holder carries the
 // undecided chance, and duels with each next unit. While their chances sum to
@@ -59,7 +59,7 @@ func drawSpread(order []int, chances []float64, rng *rand.Rand) (units []int) {
 			holder, held = unit, sum-1
 		}
 	}
-	if held > 0.5 { // rounding left the last holder just short of 1
+	if rng.Float64() < held { // the chances may not sum to a whole number
 		units = append(units, holder)
 	}
 	return units

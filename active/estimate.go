@@ -1,6 +1,7 @@
 package active
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ func (s *Sampler) EstimateAfter(count int, variance Variance) importance.Estimat
 	return s.history(count).estimate(variance, s.Smooth)
 }
 
-// census is the value of a table whose every row is known.
+// census is the value of a table whose every row is known. It is exact unless a run was retried.
 func (s *Sampler) census() importance.Estimate {
 	t := make([]float64, s.Target.Size())
 	for _, run := range s.known {
@@ -31,6 +32,13 @@ func (s *Sampler) census() importance.Estimate {
 	} else {
 		e.Value = math.NaN()
 		e.Warn(importance.Warning{Kind: importance.Undefined, Of: len(s.known)})
+	}
+	h := s.history(len(s.rounds))
+	if s.retries > 0 && e.Exists() && s.Target.HasProof() {
+		e.StdError, e.Interval, e.Rule = math.NaN(), h.scaled(h.proved(1)), importance.CautiousRule
+	}
+	if e.Exists() {
+		e.Outcomes = h.stated()
 	}
 	e.Cautious, e.IfSmooth = new(e.Interval), new(e.Interval)
 	return e
@@ -66,24 +74,19 @@ func (s *Sampler) Estimate() importance.Estimate {
 // round, and holds whatever the outcomes are that it lacks. To leave that round out
 // would be to drop the runs that fail, which are often the dangerous ones.
 func (s *Sampler) WhicheverWay() (_ importance.Interval, _ importance.Outcomes, exists bool) {
-	round, evidence := Round{Plan: s.unfinished}, s.all.Clone()
-	round.y = make([][]float64, len(round.Draws))
-	for i, d := range round.Draws {
-		_, lacks := s.Target.Lacking(d.Outputs)
-		if !lacks {
-			round.y[i] = s.Target.Outcome(d.Outputs)
-			evidence.Add(&s.Target, d.Outputs, round.y[i])
-		}
+	after := *s
+	after.rows, after.known, after.all = maps.Clone(s.rows), slices.Clip(s.known), s.all.Clone()
+	runs := slices.Clone(s.pending)
+	for i, run := range runs {
+		_, lacks := s.Target.Lacking(run.Outputs)
+		runs[i].Retried = run.Retried || lacks
 	}
-	h := history{
-		target:   &s.Target,
-		rounds:   append(slices.Clip(s.rounds), round),
-		outcomes: evidence.Outcomes(&s.Target, s.Range),
-	}
-	if !s.Target.HasProof() || h.outcomes.Assumed && evidence.Unusual() == 0 {
+	after.rounds = append(slices.Clip(s.rounds), after.complete(s.unfinished, runs))
+	h := history{target: &s.Target, rounds: after.rounds, outcomes: after.all.Outcomes(&s.Target, s.Range), sure: after.sure}
+	if !s.Target.HasProof() || h.outcomes.Assumed && (after.all.Unusual() == 0 || h.outcomes.Low == h.outcomes.High) {
 		return importance.Interval{}, h.outcomes, false
 	}
-	return h.proved(), h.outcomes, true
+	return h.scaled(h.proved(1)), h.outcomes, true
 }
 
 // RandomVariance estimates, from the first count rounds, the variance of one

@@ -17,15 +17,17 @@ type history struct {
 	totals   []float64 // t̂ = Σ aₖ·t̂ₖ
 	gradient []float64 // g = ∇h(t̂)
 	outcomes importance.Outcomes
+	sure     rows   // of a table, those whose outcome is sure
 	seed     uint64 // of the bootstrap
 }
 
 // history pools the first count rounds.
 func (s *Sampler) history(count int) history {
 	h := history{target: &s.Target, rounds: s.rounds[:count], totals: make([]float64, s.Target.Size()), seed: s.Seed}
-	h.shares, h.outcomes = s.Design.shares(h.rounds), s.all.Outcomes(&s.Target, s.Range)
-	if count > 0 {
-		h.outcomes = h.last().evidence.Outcomes(&s.Target, s.Range)
+	// An early round gets today's range too, since that is the one which a report states.
+	h.shares, h.outcomes, h.sure = s.Design.shares(h.rounds), s.all.Outcomes(&s.Target, s.Range), s.sure
+	if count < len(s.rounds) {
+		h.sure = h.last().sure
 	}
 	for k, share := range h.shares {
 		floats.AddScaled(h.totals, share, h.rounds[k].totals)
@@ -58,19 +60,20 @@ type judgement struct {
 	mature bool
 }
 
+const matureDraws = 50
+
 func (h history) judge(variance Variance) judgement {
-	const matureDraws = 50
 	last := h.last()
 	j := judgement{Estimate: importance.NewEstimate(h.target.Value(h.totals), last.Simulations)}
 	switch {
 	case !importance.Finite(j.Value) || last.evidence.InSubset == 0:
 		j.Value = math.NaN()
-	case last.evidence.Unusual() == 0: // the model's guesses alone are no estimate
+	case last.evidence.Unusual() == 0 && !h.isPicked(): // the model's guesses alone are no estimate
 		j.Value = h.target.Value(last.evidence.Usual())
 	default:
 		j.Estimate = j.Within(h.stdError(variance))
 	}
-	j.mature = last.drawn >= matureDraws && last.ownUnusual >= importance.Enough && j.Exists()
+	j.mature = last.drawn >= matureDraws && (last.ownUnusual >= importance.Enough || h.isPicked()) && j.Exists()
 	return j
 }
 
@@ -82,6 +85,10 @@ func (h history) worth() (draws float64) {
 	return draws
 }
 
+// isPicked reports whether every round ruled some scenarios out, as the oracle's do.
+// Then outcomes that are all alike say nothing of the others.
+func (h history) isPicked() bool { return h.worth()*heaviest < 2*float64(len(h.rounds)) }
+
 // cautious is the interval that allows for what no draw has met. A ratio or a slope has
 // no proof, and gets room by the rule of three: r random draws seldom miss 3/r of the weight.
 func (h history) cautious(j judgement) importance.Interval {
@@ -90,7 +97,7 @@ func (h history) cautious(j judgement) importance.Interval {
 	case math.IsNaN(j.Value) || h.outcomes.Low == h.outcomes.High:
 		return j.Interval
 	case h.target.HasProof():
-		return h.proved()
+		return h.scaled(h.proved(1))
 	}
 	least, most := h.last().evidence.Span(h.target, h.gradient)
 	half := math.Hypot(j.HalfWidth(), ruleOfThree*(most-least)/h.worth())
@@ -101,15 +108,22 @@ func (h history) cautious(j judgement) importance.Interval {
 // and the estimate's own if the outcome is vouched to be smooth.
 func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 	j, evidence := h.judge(variance), h.last().evidence
-	cautious, unseen := h.cautious(j), importance.Unseen(h.worth())
+	cautious, unseen := h.cautious(j), min(importance.Unseen(h.worth()), 1-h.sure.mass)
 	if h.target.HasSubset() && len(h.totals) > 1 && evidence.InSubset > 0 {
 		unseen = min(1, unseen/math.Abs(h.totals[len(h.totals)-1]))
 	}
 	e := j.Estimate
+	if h.target.HasProof() && !h.outcomes.Assumed && !math.IsNaN(e.Value) {
+		e = h.within(cautious, e)
+	}
 	if !j.mature {
 		e.Interval = cautious
 	}
-	e = evidence.Explain(h.target, e, unseen)
+	if h.isPicked() && !math.IsNaN(e.Value) {
+		e = evidence.Bounded(h.target, e)
+	} else {
+		e = evidence.Explain(h.target, e, unseen)
+	}
 	cautious = importance.Interval{Low: min(cautious.Low, e.Value), High: max(cautious.High, e.Value)}
 	if !j.mature && cautious.Exists() {
 		e.Interval, e.StdError = cautious, max(cautious.HalfWidth()/z95, e.StdError)
@@ -123,10 +137,49 @@ func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 		e.Rule = importance.NoRule
 	}
 	e.Approximate = !h.target.HasProof()
-	if h.target.NeedsRange() {
-		e.Outcomes = &h.outcomes
-	}
+	e.Outcomes = h.stated()
 	return e
+}
+
+// within keeps an estimate and its narrow interval inside what is proved. A model that
+// predicts far too much makes the estimate a small difference of large sums, which can
+// leave the range altogether. The draws' weighted average then stands in.
+func (h history) within(proved importance.Interval, e importance.Estimate) importance.Estimate {
+	clip := func(x float64) float64 { return min(max(x, proved.Low), proved.High) }
+	value, possible := e.Value, h.scaled(h.outcomes.Interval).Covers(e.Value)
+	if !possible {
+		value = h.target.Scale() * h.average()
+	}
+	value = clip(value)
+	if !possible || math.Abs(value-e.Value) > e.StdError {
+		e.Warn(importance.Warning{Kind: importance.RuledOut, Figure: e.Value})
+	}
+	e.Value, e.Low, e.High = value, min(clip(e.Low), value), max(clip(e.High), value)
+	return e
+}
+
+// average is Σw·y/Σw over the draws, and the rows that were known.
+func (h history) average() float64 {
+	var all rows
+	for k, share := range h.shares {
+		round := &h.rounds[k]
+		for i, d := range round.Draws {
+			all.add(share*d.Mass/d.Chance*round.uncertain(d.Chance), round.y[i])
+		}
+		if round.Distinct {
+			all.sum += share * round.sure.sum
+			all.count += share * round.sure.count
+		}
+	}
+	return all.sum / max(all.count, tiny)
+}
+
+// stated is the range that a report must state, if there is one.
+func (h history) stated() *importance.Outcomes {
+	if !h.target.NeedsRange() {
+		return nil
+	}
+	return &h.outcomes
 }
 
 // z95 is the half-width of a normal 95% interval, in standard errors.

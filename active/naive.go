@@ -10,7 +10,7 @@ import (
 // What the model rules out is never drawn, so the method is biased.
 type Naive struct{ Classic }
 
-// chances is πᵢ ∝ pᵢ·|gᵀηᵢ|.
-func (d Naive) chances(o *search.Outlook) []float64 {
+// parts is πᵢ ∝ pᵢ·|gᵀηᵢ|.
+func (d Naive) parts(o *search.Outlook) []search.Part {
 	return d.steer(o, func(i int) float64 { return math.Abs(o.Predicted[i]) })
 }

@@ -17,12 +17,12 @@ type Oracle struct {
 	Peek func(scenario.Run) []float64
 }
 
-// chances is πᵢ ∝ pᵢ·|gᵀyᵢ|.
-func (d Oracle) chances(o *search.Outlook) []float64 {
+// parts is πᵢ ∝ pᵢ·|gᵀyᵢ|.
+func (d Oracle) parts(o *search.Outlook) []search.Part {
 	guard := 0.0
 	if len(o.Gradient) > 1 { // g is only an estimate, so no scenario may be ruled out by it
 		guard = ClassicExplore
 	}
 	best := func(i int) float64 { return o.Mass[i] * math.Abs(floats.Dot(o.Gradient, d.Peek(o.Run(i)))) }
-	return o.Mix(search.Part{Share: 1 - guard, Weight: best}, o.ByWeight(guard))
+	return []search.Part{{Share: 1 - guard, Weight: best}, o.ByWeight(guard)}
 }

@@ -18,29 +18,46 @@ var ErrNoScenario = errors.New("no scenario of the space meets the condition")
 // plan learns from the rounds so far, draws the next one, and has the Memory keep it.
 func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 	rng, size := s.stream("draws"), s.roundSize()
+	forExtremes, atLeast := s.scoutsWanted(size)
+	fresh := s.planFresh(ctx, size-atLeast)
 	o := s.guide.Look(ctx, rng)
 	if ctx.Err() != nil {
 		return plan, ctx.Err()
 	}
-	var scouts []Draw
-	forExtremes, atLeast := s.scoutsWanted(size)
-	for _, i := range o.Scouts(forExtremes, atLeast, rng) {
-		scouts = append(scouts, Draw{o.Run(i), o.Mass[i], 1, slices.Clone(o.Eta(i)), true})
-	}
-	chances := s.Design.chances(o)
+	fresh.join(o)
+	scouts := o.Scouts(min(forExtremes, max(size-int(fresh.expected)-1, atLeast)), atLeast, rng)
+	chances := fresh.rest(o)
 	if chances == nil {
 		return plan, ErrNoScenario
 	}
-	if s.Limit != nil && s.Target.HasProof() && !(s.Smooth && len(s.rounds) > 0 && s.judge().mature) {
-		chances = o.Settling(chances, *s.Limit/s.Target.Scale())
+	var picked []int
+	if left := float64(size-len(scouts)) - fresh.expected; left > 0 {
+		picked = s.Design.draw(o, chances, left, rng)
 	}
-	plan = s.Design.draw(o, chances, size-len(scouts), rng)
-	plan.Draws, plan.Summary = append(scouts, plan.Draws...), o.Summary
+	for _, i := range scouts {
+		chances[i] = 1
+	}
+	plan = s.Design.start(o, fresh.overall(chances))
+	for k, i := range slices.Concat(scouts, picked) {
+		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: fresh.balanced(i, chances[i]), Predicted: s.Design.eta(o, i), Scout: k < len(scouts)})
+	}
+	fresh.fill(&plan, size)
+	plan.Summary = o.Summary
 	s.weigh(ctx, &plan, o.Reducible)
 	if ctx.Err() != nil || s.Memory == nil {
 		return plan, ctx.Err()
 	}
 	return plan, s.Memory.Remember(plan)
+}
+
+// parts are the design's, with some of the draws moved to settle a limit.
+func (s *Sampler) parts(o *search.Outlook) []search.Part {
+	if s.Limit == nil {
+		return s.Design.parts(o)
+	}
+	// Only on a table, and with η in the total, does a prediction leave less room to surprise.
+	byWeight := !s.seemsNearTheEnd(s.roundSize()) && (!o.Rows || s.Design.eta(o, 0) == nil)
+	return o.Settling(s.Design.parts(o), *s.Limit/s.Target.Scale(), byWeight)
 }
 
 func (s *Sampler) newGuide() search.Guide {
@@ -61,6 +78,7 @@ func (s *Sampler) noteKnowledge() {
 	k := search.Knowledge{
 		Target:   s.Target,
 		Runs:     s.known,
+		Lessons:  s.lessons,
 		Evidence: s.all.Clone(),
 		Gradient: g,
 		Settled:  settled,
@@ -75,6 +93,7 @@ const (
 	pilotPart   = 10  // the pilot is at most a tenth of the budget, as it soon loses its share
 	batchPart   = 5   // a round adds a fifth to the draws, so the model is never far behind
 	limitBatch  = 200 // the largest round on the way to a verdict, so that it stops soon after it knows
+	totalsPart  = 20  // where a round is one bet, it adds only a twentieth, so that there are many
 )
 
 func (s *Sampler) isPilot() bool { return len(s.rounds) == 0 && s.reused < s.usualPilot() }
@@ -89,7 +108,7 @@ func (s *Sampler) fullPilot() int {
 	return 2*len(s.Source.Inputs()) + spare
 }
 
-// roundSize is the size of the next round. It never depends on an outcome.
+// roundSize is the size of the next round. Without a limit, it never depends on an outcome.
 func (s *Sampler) roundSize() int {
 	left, size := s.Budget-s.drawn, s.Batch
 	switch {
@@ -100,7 +119,7 @@ func (s *Sampler) roundSize() int {
 	case size == 0:
 		size = max(s.drawn/batchPart, fewestDraws)
 		if s.Limit != nil {
-			size = min(size, limitBatch)
+			size = s.limitedSize(size)
 		}
 		if left < size+size/2 {
 			return left
@@ -111,6 +130,17 @@ func (s *Sampler) roundSize() int {
 	}
 	return size
 }
+
+// limitedSize is that of a round on the way to a verdict.
+func (s *Sampler) limitedSize(usual int) int {
+	if !s.onTable() && s.seemsNearTheEnd(smallRound(s.drawn)) {
+		return smallRound(s.drawn)
+	}
+	return min(usual, limitBatch)
+}
+
+// smallRound is the size of one that is a single bet, after so many draws.
+func smallRound(drawn int) int { return min(max(drawn/totalsPart, fewestDraws), limitBatch) }
 
 // scoutsWanted is how many of a round's draws may go to extremes that no run has had,
 // and how many scouts it has at least: those of the pilot, or those that a stop waits for.
@@ -148,6 +178,7 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 		scouted := s.newGuide()
 		known := s.guide.History[0]
 		known.Runs, known.IsPilot = s.known[:s.reused+s.rounds[0].scouts()], false
+		known.Lessons = known.Runs
 		scouted.History = []search.Knowledge{known}
 		plan.KeepPilot = scouted.Look(ctx, s.stream("pilot")).Fit < helpfulFit
 	}

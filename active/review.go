@@ -56,5 +56,5 @@ func (s *Sampler) Survey(ctx context.Context, round int, runs []scenario.Run, ma
 	then := s.newGuide()
 	then.History = s.guide.History[:round+1]
 	o = then.LookAt(ctx, runs, mass)
-	return o, s.Design.chances(o)
+	return o, o.Mix(s.Design.parts(o)...)
 }

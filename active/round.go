@@ -17,8 +17,9 @@ type Draw struct {
 	Chance    float64   // how often the round was expected to draw it: n·πᵢ
 	Predicted []float64 // ηᵢ, where the estimate uses it
 	// Scout says that it was picked before the round's draws, to look for something
-	// new. Its Chance is 1, so it counts only for itself.
+	// new. It counts only for itself.
 	Scout bool
+	Bet   *Bet // set on a fresh draw of a space
 }
 
 // Plan is a round before its outcomes are known. With the outcomes it fixes the
@@ -38,6 +39,7 @@ type Plan struct {
 
 	Forecast float64 // the variance that the model expects of the round's estimate
 	Reach    Reach
+	Fresh    Fresh // zero on a table
 
 	search.Summary
 }
@@ -48,11 +50,13 @@ type Round struct {
 	// Simulations counts those of this round and all before it.
 	Simulations int
 
-	y      [][]float64 // the outcome of each draw; nil for a run that failed
+	y      [][]float64 // the outcome of each draw
 	totals []float64   // t̂ₖ
 	// These tell of this round and all before it. Only known and evidence include reused runs.
 	drawn, known, ownUnusual int
 	evidence                 importance.Evidence
+	// Of a table's rows: those whose outcome is sure after this round, and those that were retried before it.
+	sure, retried rows
 }
 
 // term is pᵢ·(yᵢ − ηᵢ)/(n·πᵢ), with a missing η as 0.

@@ -41,11 +41,15 @@ type Study struct {
 // the rounds so far.
 type Sampler struct {
 	Study
-	rounds        []Round
-	unfinished    Plan           // the last that went to the simulator
-	known         []scenario.Run // the reused runs, and then those of the rounds
-	reused, drawn int
-	rows          map[int][]float64 // the outputs of a table's rows that are known
+	rounds                 []Round
+	unfinished             Plan           // the last that went to the simulator
+	pending                []scenario.Run // its runs
+	known                  []scenario.Run // the reused runs, and then those of the rounds
+	lessons                []scenario.Run // those that the models learn from
+	reused, drawn, retries int
+	rows                   map[int]scenario.Run // those of a table that are known
+	sure, retried          rows                 // sums over them
+	salt                   uint64               // of the random streams
 	// The evidence of all those runs, and of the rounds' own.
 	all, own importance.Evidence
 	guide    search.Guide
@@ -53,14 +57,23 @@ type Sampler struct {
 
 // New starts a study.
 func New(study Study) *Sampler {
-	s := &Sampler{Study: study, rows: map[int][]float64{}}
-	s.guide = s.newGuide()
+	s := &Sampler{Study: study, rows: map[int]scenario.Run{}}
+	s.Reused, s.Hints = nil, slices.Clip(s.Hints)
 	for _, run := range study.Reused {
-		if s.rows[run.Row] == nil {
+		switch {
+		case run.Row > 0 && s.Source.Mass(run) == 0: // it lies outside the subset
+			s.Hints = append(s.Hints, run)
+		case s.rows[run.Row].Outputs == nil:
+			s.Reused = append(s.Reused, run)
 			s.know(run)
 		}
 	}
-	s.reused = len(s.known)
+	s.guide = s.newGuide()
+	// Earlier runs may come from the same seed, and a draw must be new to the model.
+	for _, run := range slices.Concat(study.Reused, study.Hints) {
+		s.salt = importance.Stream(s.salt^math.Float64bits(run.Inputs[0]), "earlier", run.Row).Uint64()
+	}
+	s.reused, s.lessons = len(s.known), slices.Clone(s.known)
 	s.noteKnowledge()
 	return s
 }
@@ -85,7 +98,7 @@ func (s *Sampler) Run(ctx context.Context, simulate scenario.Simulator) error {
 			return err
 		}
 		runs := s.missing(&plan)
-		s.unfinished = plan
+		s.unfinished, s.pending = plan, runs
 		err = simulate(ctx, runs)
 		err = cmp.Or(s.checkRange(runs), err)
 		if err == nil {
@@ -101,7 +114,7 @@ func (s *Sampler) missing(plan *Plan) (runs []scenario.Run) {
 	plan.Draws = slices.Clone(plan.Draws)
 	listed := map[int][]float64{}
 	for i, d := range plan.Draws {
-		d.Outputs = s.rows[d.Row]
+		d.Outputs = s.rows[d.Row].Outputs
 		if d.Outputs == nil && d.Row > 0 {
 			d.Outputs = listed[d.Row]
 		}
@@ -136,12 +149,12 @@ func (s *Sampler) checkRange(runs []scenario.Run) error {
 
 // record completes a round with the runs that were missing.
 func (s *Sampler) record(plan Plan, runs []scenario.Run) {
-	for _, run := range runs {
-		s.own.Add(&s.Target, run.Outputs, s.know(run))
-	}
-	round := Round{Plan: plan}
-	for _, d := range plan.Draws {
-		round.y = append(round.y, s.Target.Outcome(d.Outputs))
+	round := s.complete(plan, runs)
+	for i, run := range runs {
+		s.own.Add(&s.Target, run.Outputs, s.Target.Outcome(run.Outputs))
+		if run.Row > 0 || !s.isDull(&round, i) {
+			s.lessons = append(s.lessons, run)
+		}
 	}
 	s.drawn += len(plan.Draws)
 	round.known, round.Simulations, round.drawn = len(s.known), len(s.known)-s.reused, s.drawn
@@ -151,21 +164,44 @@ func (s *Sampler) record(plan Plan, runs []scenario.Run) {
 	s.noteKnowledge()
 }
 
-// know takes in a run, and gives its y.
-func (s *Sampler) know(run scenario.Run) []float64 {
-	if run.Row > 0 {
-		s.rows[run.Row] = run.Outputs
+// complete takes in a plan's runs, and gives each draw its outcome.
+func (s *Sampler) complete(plan Plan, runs []scenario.Run) Round {
+	round := Round{Plan: plan, retried: s.retried}
+	for _, run := range runs {
+		s.know(run)
 	}
+	for i, d := range plan.Draws {
+		run := s.rows[d.Row]
+		if d.Row == 0 {
+			run = runs[i]
+		}
+		round.Draws[i].Retried = run.Retried
+		round.y = append(round.y, s.Target.Outcome(d.Outputs))
+	}
+	round.sure = s.sure
+	return round
+}
+
+// know takes in a run.
+func (s *Sampler) know(run scenario.Run) {
 	s.Target = s.Target.Centred(run.Outputs)
 	y := s.Target.Outcome(run.Outputs)
 	s.known = append(s.known, run)
 	s.all.Add(&s.Target, run.Outputs, y)
-	return y
+	sums := &s.sure
+	if run.Retried {
+		sums = &s.retried
+		s.retries++
+	}
+	if run.Row > 0 {
+		s.rows[run.Row] = run
+		sums.add(s.Source.Mass(run), y)
+	}
 }
 
 // Rounds are those recorded so far.
 func (s *Sampler) Rounds() []Round { return s.rounds }
 
 func (s *Sampler) stream(purpose string) *rand.Rand {
-	return importance.Stream(s.Seed, purpose, len(s.rounds))
+	return importance.Stream(s.Seed^s.salt, purpose, len(s.rounds))
 }

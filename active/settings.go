@@ -17,10 +17,13 @@ type Settings struct {
 	Variance Variance
 	Goal     Goal
 	// Smooth vouches that the outcome has no isolated exceptions, so that the narrow
-	// interval counts. Without a Goal or a Limit it changes no draw.
+	// interval counts. Without a Goal it changes no draw, and it settles no verdict.
 	Smooth bool
 	// Limit, if set, is the value to give a verdict against. The run stops once it has one.
 	Limit *float64
+	// WholeTable vouches that a table's rows are the whole population, and that the
+	// simulator is not random. A verdict then need not allow for the table's own error.
+	WholeTable bool
 	// Range is what the outcome of a mean or a total can be. If it is zero, that of the
 	// outcomes seen is assumed.
 	Range importance.Interval

@@ -25,7 +25,7 @@ func (s *Sampler) Stop() Reason {
 	case s.exhausted():
 		return Exhausted
 	case len(s.rounds) == 0 || s.Goal.StdError > 0 && !s.isPrecise():
-	case s.Limit != nil && s.Verdict(*s.Limit).Side != Undecided:
+	case s.Limit != nil && s.decide(*s.Limit).Side != Undecided:
 		return Decided
 	case s.Limit == nil && s.Goal.StdError > 0:
 		return PrecisionMet
@@ -37,6 +37,8 @@ func (s *Sampler) Stop() Reason {
 }
 
 func (s *Sampler) exhausted() bool { return len(s.rows) >= s.Source.Size() }
+
+func (s *Sampler) onTable() bool { return s.Source.Heaviest() > 0 }
 
 func (s *Sampler) judge() judgement { return s.history(len(s.rounds)).judge(s.Variance) }
 
@@ -55,16 +57,11 @@ func (g Goal) metBy(j judgement) bool { return j.mature && j.HalfWidth() <= z95*
 
 // scoutsLacking is how many more scouts a stop on the narrow interval needs. That
 // interval cannot know of a second kind of failure, so enough scouts in a row must
-// have met no surprise to rule out one that is as large as the goal, or as the gap
-// up to the limit.
+// have met no surprise to rule out one that is as large as the goal.
 func (s *Sampler) scoutsLacking() float64 {
 	const surprise = 0.9 // an error of this share of the outcomes' span: the model was sure, and wrong
 	h, inARow := s.history(len(s.rounds)), 0.0
-	value := s.Target.Value(h.totals)
-	tolerable := cmp.Or(s.Goal.At(value), math.Inf(1))
-	if s.Limit != nil && *s.Limit > value {
-		tolerable = min(tolerable, *s.Limit-value)
-	}
+	tolerable := cmp.Or(s.Goal.At(s.Target.Value(h.totals)), math.Inf(1))
 	if !s.Smooth || !importance.Finite(tolerable) || s.own.Unusual() == 0 {
 		return 0
 	}

@@ -16,93 +16,78 @@ const (
 	Undecided Side = "undecided"
 )
 
-// Verdict holds the target against a limit. A wrong side is given at most one time in twenty.
+// Verdict holds the target against a limit. Its Side is where its Interval lies, which has
+// a proof, so it is wrong at most one time in twenty.
 type Verdict struct {
 	Limit float64 `json:"value"`
 	Side  Side    `json:"verdict"`
-	// MoreRuns is about how many it would take to decide, if the estimate is right.
+	// MoreRuns is about how many it would take to decide. It is NaN if the runs cannot tell,
+	// and infinite if none would do.
 	MoreRuns float64 `json:"more_runs"`
-	// IfSmooth says that it rests on the narrow interval, and so has no proof.
-	IfSmooth bool `json:"if_smooth"`
+	IfSmooth bool    `json:"if_smooth"` // never: no verdict rests on the narrow interval
+	// Interval is the cautious one, widened by a table's own error unless it is a WholeTable.
+	importance.Interval
+	// EqualRows is then how many rows of equal weight the table counts as.
+	EqualRows float64 `json:"equal_rows,omitzero"`
+	// Retried counts the runs whose outcome it takes to be unknown, since an attempt failed.
+	Retried int `json:"retried"`
 }
 
-// Verdict judges the rounds so far. There must be one, or no row left to draw.
+// Verdict judges the rounds so far. There is none without a proof, nor on a range that is assumed.
 func (s *Sampler) Verdict(limit float64) Verdict {
-	if s.exhausted() {
-		return Verdict{Limit: limit, Side: sideOf(s.census().Interval, limit)}
-	}
-	h := s.history(len(s.rounds))
-	j, v := h.judge(s.Variance), Verdict{Limit: limit, Side: Undecided, MoreRuns: math.Inf(1)}
-	if s.Target.HasProof() {
-		v.MoreRuns = h.runsToSettle(limit)
-	}
-	// The outcomes seen stand in for a range only once there are enough of them.
-	sound := s.Target.HasProof() && (j.mature || !h.outcomes.Assumed)
-	switch {
-	case sound && h.gambler(1).wealth(limit/s.Target.Scale()) >= VerdictWealth:
-		v.Side = Below
-	case sound && h.gambler(-1).wealth(limit/s.Target.Scale()) >= VerdictWealth:
-		v.Side = Above
-	case s.Smooth && j.mature:
-		// The narrow interval shrinks at least as 1/√n, and half of a round can be scouts.
-		lacking := s.scoutsLacking()
-		v.IfSmooth = true
-		v.MoreRuns = max(float64(j.Simulations)*(math.Pow((j.High-j.Value)/(limit-j.Value), 2)-1), 2*lacking)
-		if lacking <= 0 {
-			v.Side = sideOf(j.Interval, limit)
-		}
-	}
-	v.MoreRuns = max(v.MoreRuns, fewestDraws)
-	if len(s.rows) > 0 { // those of a table run out
-		v.MoreRuns = 1 / (1/v.MoreRuns + 1/float64(s.Source.Size()-len(s.rows)))
-	}
-	v.MoreRuns = math.Ceil(v.MoreRuns)
-	if v.Side != Undecided {
-		v.MoreRuns = 0
+	v := s.decide(limit)
+	if v.Side == Undecided && v.Exists() {
+		v.MoreRuns = s.forecast(v)
 	}
 	return v
 }
 
+func (s *Sampler) decide(limit float64) Verdict {
+	h := s.history(len(s.rounds))
+	v := Verdict{Limit: limit, Side: Undecided, MoreRuns: math.NaN(), Retried: s.retries}
+	v.Low, v.High = math.NaN(), math.NaN()
+	switch {
+	case !s.Target.HasProof() || h.outcomes.Assumed || s.all.InSubset == 0:
+		return v
+	case s.caution() == 1:
+		v.Interval = h.scaled(h.proved(1))
+	default:
+		v.EqualRows = 1 / s.Source.Heaviest()
+		if s.Target.HasSubset() && s.Target.Size() > 1 { // only the rows that are known to lie in it count
+			v.EqualRows *= h.sure.count
+		}
+		v.Interval = h.scaled(h.beyondRows(h.proved(s.caution()), v.EqualRows, s.caution()))
+	}
+	switch {
+	case v.High < limit:
+		v.Side, v.MoreRuns = Below, 0
+	case v.Low > limit:
+		v.Side, v.MoreRuns = Above, 0
+	}
+	return v
+}
+
+// caution is 2 where the bets must share their 5% with a table's own error, and else 1.
+func (s *Sampler) caution() float64 {
+	if s.onTable() && !s.WholeTable {
+		return 2
+	}
+	return 1
+}
+
 // Wealth is that of the gambler who bets on the side, after the first count rounds.
 func (s *Sampler) Wealth(count int, side Side, limit float64) float64 {
-	sign := 1.0
+	sign, t := 1.0, limit/s.Target.Scale()
 	if side == Above {
 		sign = -1
 	}
-	return s.history(count).gambler(sign).wealth(limit / s.Target.Scale())
+	return s.history(count).gambler(sign).wealth(t, t)
 }
 
-func sideOf(i importance.Interval, limit float64) Side {
-	switch {
-	case i.High < limit:
-		return Below
-	case i.Low > limit:
-		return Above
-	}
-	return Undecided
-}
-
-// runsToSettle foresees the gambler's progress. With the gap δ to the limit, the room R
-// to the end of the range, and the variance v of the model's errors, a draw by weight
-// adds about δ²/(δ·R + 2·v) to the logarithm of the wealth.
-func (h history) runsToSettle(limit float64) float64 {
-	const efficiency = 0.7 // some draws go on learning, and some money lies on the wrong stakes
-	t, value := limit/h.target.Scale(), h.centre()
-	g := h.gambler(math.Copysign(1, t-value))
-	var mass, variance float64 // of the scenarios that are left to chance
-	for k, share := range h.shares {
-		for i, d := range h.rounds[k].Draws {
-			if d.Mass > 0 && h.rounds[k].uncertain(d.Chance) > 0 {
-				weight := d.Mass / d.Chance
-				mass += share * weight
-				variance += share * math.Pow(excessOf(h.rounds[k].term(i), 0).less(t), 2) / weight
-			}
-		}
-	}
-	gap := math.Abs(t-value) * excessOf(h.totals, 1).count
-	growth := gap * gap / mass / (gap*(g.end-g.sign*value) + 2*variance)
-	if !(growth > 0) {
-		return math.Inf(1)
-	}
-	return math.Log(VerdictWealth/g.wealth(t)) / growth / efficiency
+// seemsNearTheEnd reports whether the gambler who seems to be right about the limit would
+// rather bet on the total of a round of this size. That is so of "above" for a rare risk.
+func (s *Sampler) seemsNearTheEnd(size int) bool {
+	now := s.guide.History[len(s.rounds)]
+	g := newGambler(&s.Target, now.Outcomes, math.Copysign(1, *s.Limit/s.Target.Scale()-now.Centre))
+	return g.prefersTotal(float64(size), now.Centre)
 }

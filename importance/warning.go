@@ -31,6 +31,8 @@ func (w Warning) String() string {
 		return fmt.Sprintf("the estimate is rough: it rests on %d of %d runs", w.Count, w.Of)
 	case Overshoot:
 		return fmt.Sprintf("the estimate came to %.3g, and was cut to what is possible", w.Figure)
+	case RuledOut:
+		return fmt.Sprintf("the estimate came to %.3g, which the runs rule out; a rougher one stands in", w.Figure)
 	case NoSignal:
 		return "the inputs predict next to nothing of the outcome"
 	case NeverRun:
@@ -75,6 +77,7 @@ const (
 	FewEffective // the Of weights that it rests on have the ESS Figure
 
 	// Of active sampling.
+	RuledOut          // the estimate came to Figure, outside the cautious interval
 	NoSignal          // the model explains only the share Figure
 	NeverRun          // no run has had these Levels
 	FewRounds         // Count rounds, where the martingale variance needs Of

@@ -19,6 +19,9 @@ type Run struct {
 	Row     int       // of a table, from 1; 0 for a scenario that is new
 	Inputs  []float64 // NaN where an input does not apply
 	Outputs []float64 // those that the target reads; NaN where one is missing
+	// Retried says that an attempt has failed. That may have been the very failure that
+	// is sought, so a proof takes the outcome to be unknown. The simulator sets it.
+	Retried bool
 }
 
 // Simulator fills in the Outputs of a batch of runs, which have their length

@@ -17,6 +17,11 @@ type Belief struct {
 	LongTailed float64
 }
 
+// A run that tells only its sign moves a model little, so after many safe runs its chance of
+// danger in the middle can still be far above the risk. The estimate would be a small
+// difference of large sums. So η reads a distance of z deviations as z·(1 + sharpening·|z|).
+const sharpening = 0.4
+
 // believe turns a prediction back into the outcome's units. inflate is a factor
 // on its variance, which leaves η alone.
 func (r *reading) believe(p Prediction, inflate float64) Belief {
@@ -25,7 +30,8 @@ func (r *reading) believe(p Prediction, inflate float64) Belief {
 	distance := math.Abs(z) / math.Sqrt(inflate) // from the threshold, in deviations
 	if r.twoValued {
 		wrong := scenario.Below(-distance)
-		return Belief{r.low + span*scenario.Below(-z), span * math.Sqrt(wrong*(1-wrong)), span * longTail(distance)}
+		sharp := z * (1 + sharpening*math.Abs(z))
+		return Belief{r.low + span*scenario.Below(-sharp), span * math.Sqrt(wrong*(1-wrong)), span * longTail(distance)}
 	}
 	// The outcome is the least or, with the chance q, lies above it.
 	q, longTailed := 1.0, 0.0

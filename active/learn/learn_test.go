@@ -252,3 +252,11 @@ func TestACutNormal(t *testing.T) {
 		}
 	}
 }
+
+// Three deviations from the threshold, a normal error would leave a chance of 1.3e-3.
+func TestAFarPredictionAddsNextToNothingToTheEstimate(t *testing.T) {
+	r := reading{twoValued: true, high: 1}
+	if b := r.believe(Prediction{Mean: 3, Variance: 1}, 1); b.Mean > 1e-6 || b.Doubt < 0.03 {
+		t.Errorf("got %+v", b)
+	}
+}

@@ -13,18 +13,21 @@ import (
 	"github.com/brakerisk/brakerisk/importance"
 )
 
+// trialSize is that of a pool that only shows how a real one would turn out.
+const trialSize = 1500
+
 // aim is the cross-entropy method, run on the model: it fits the mixture to the
 // candidates that are unusual or in doubt, and repeats that until it draws enough of
 // them. That costs predictions, not simulations.
 func (s *Space) aim(h importance.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) importance.Mixture {
 	const (
-		trialSize, mostSteps = 1500, 10
-		farther              = 1.5     // than the widened prior, to find a danger 9 deviations out
-		fewest, tempering    = 40, 0.7 // while the ESS is less, a root of the masses takes a shorter step
-		goodEnough           = 0.15    // the ESS, as a share of the trial pool; each step settles for less
+		mostSteps         = 10
+		farther           = 1.5     // than the widened prior, to find a danger 9 deviations out
+		fewest, tempering = 40, 0.7 // while the ESS is less, a root of the masses takes a shorter step
+		goodEnough        = 0.15    // the ESS, as a share of the trial pool; each step settles for less
 	)
 	for step := range mostSteps {
-		p, scores := s.draw(h, farther*s.widening(), 1, trialSize, rng)
+		p, scores := s.draw(s.mixture(h, farther*s.widening(), 1, trialSize), 1, rng)
 		o := look(p)
 		// With no model yet, the masses at least lead to the subset.
 		parts := []Part{{1, o.within(lastReach, func(i int) float64 { return o.unusual(i) + o.doubt(i)/2 })}, p.ByWeight(0)}

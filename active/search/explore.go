@@ -35,6 +35,19 @@ func (p *Pool) Mix(parts ...Part) []float64 {
 	return Normalised(chances)
 }
 
+// Gauge gives the share that Mix would give each part, and its Σweight.
+func (p *Pool) Gauge(parts []Part) (shares, sums []float64) {
+	shares, spare := make([]float64, len(parts)), 0.0
+	for k, part := range parts {
+		sums = append(sums, floats.Sum(p.weights(part.Weight)))
+		spare += part.Share
+		if sums[k] > 0 {
+			shares[k], spare = spare, 0
+		}
+	}
+	return shares, sums
+}
+
 func (p *Pool) weights(of func(candidate int) float64) []float64 {
 	weights := make([]float64, len(p.Mass))
 	for i := range weights {
@@ -70,7 +83,7 @@ const (
 // Parts spreads the draws of a round over the open candidates. Of the share ε that
 // ignores the model's doubt, a half goes by weight, since an exception may lie
 // anywhere. A third goes to the edges, where a second kind of failure shows first,
-// and a sixth checks what the model predicts.
+// and a sixth checks what the model predicts. The last part is the one by weight.
 func (o *Outlook) Parts(explore float64) []Part {
 	model, edges, check := 1-explore, explore/3, explore/6
 	spare := 0.0
@@ -116,10 +129,10 @@ func (o *Outlook) edge(i int) float64 { return o.wide[i] }
 
 // even spreads over a table by weight, and over a space as its pool was aimed.
 func (o *Outlook) even(i int) float64 {
-	if o.replicates == 1 {
+	if o.count == 0 {
 		return o.Mass[i]
 	}
-	return 1
+	return 1 / o.count
 }
 
 // A reach is how many deviations out an input may lie.
@@ -130,7 +143,14 @@ const (
 	lastReach    = 10    // holds such a risk, with room to spare
 )
 
-// setBounds sums up the pool for the rules of exploring.
+// bounds sum up a pool for the rules of exploring.
+type bounds struct {
+	// relativeDoubt is about the relative error that one draw would leave, by the model.
+	relativeDoubt float64
+	// The reach of the draws that look for surprises, and of those that follow the model.
+	reach, modelReach float64
+}
+
 func (o *Outlook) setBounds() {
 	least, most := o.Evidence.Span(&o.Target, o.Gradient)
 	var unusual, doubt, danger float64 // the last is the mass of the predicted hits

@@ -34,6 +34,7 @@ type Guide struct {
 type Knowledge struct {
 	Target   importance.Target
 	Runs     []scenario.Run
+	Lessons  []scenario.Run // those of them to learn from
 	Evidence importance.Evidence
 	Gradient []float64 // g = ∇h
 	Settled  bool      // the gradient rests on enough draws in the subset
@@ -60,10 +61,10 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 	in := g.Source.description()
 	for ; g.studied < len(g.History) && ctx.Err() == nil; g.studied++ {
 		k, rng := g.History[g.studied], importance.Stream(g.Seed, "models", g.studied)
-		if float64(len(k.Runs)) < g.fitted*min(leastGrowth+g.fitted*float64(in.poolSize)/slowFit, 2) {
+		if float64(len(k.Lessons)) < g.fitted*min(leastGrowth+g.fitted*float64(in.poolSize)/slowFit, 2) {
 			continue
 		}
-		g.fitted = float64(len(k.Runs))
+		g.fitted = float64(len(k.Lessons))
 		for i, quantity := range k.Target.Quantities {
 			if i == len(g.models) {
 				g.models = append(g.models, model{Contest: learn.Contest{Learners: g.Learners}})
@@ -73,7 +74,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 			if quantity.Comparison != "" {
 				d.Margin, value = true, quantity.Margin
 			}
-			for _, run := range slices.Concat(g.Hints, k.Runs) {
+			for _, run := range slices.Concat(g.Hints, k.Lessons) {
 				if k.Target.Bears(i, run.Outputs) {
 					d.Points, d.Y = append(d.Points, run.Inputs), append(d.Y, value(run.Outputs))
 				}

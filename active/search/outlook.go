@@ -23,19 +23,15 @@ type Outlook struct {
 	Doubt     []float64 // √(gᵀΣᵢg); 0 for a row that is known
 	// LongTailed is the doubt of the side of a threshold, if errors have long tails.
 	LongTailed []float64
-	Open       []bool // the candidate has mass, and has not been simulated
-	// Totals holds Σ pᵢ·ηᵢ, as each replicate of the pool estimates it.
-	Totals [][]float64
+	Open       []bool    // the candidate has mass, and has not been simulated
+	Typical    []float64 // η of a scenario in the middle
 
 	*inputs
-	// relativeDoubt is about the relative error that one draw would leave, by the model.
-	relativeDoubt float64
-	// The reach of the draws that look for surprises, and of those that follow the model.
-	reach, modelReach float64
-
-	typical   float64          // gᵀη of a scenario in the middle
-	beliefs   [][]learn.Belief // for each quantity, of each candidate
-	values, y []float64        // room to work in
+	bounds
+	known     map[int][]float64 // the y of a table's rows
+	typical   float64           // gᵀ·Typical
+	beliefs   [][]learn.Belief  // for each quantity, of each candidate
+	values, y []float64         // room to work in
 }
 
 // Look gives the outlook on a new pool.
@@ -65,9 +61,7 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 		o.Summary = Summary{Fallback: Pilot}
 	}
 
-	// The masses of a space's pool sum to 1 only on average, so the sums are taken
-	// around the η of a scenario in the middle, which needs no estimate.
-	middle, typical := &Pool{Mass: []float64{1}}, slices.Clone(o.y)
+	middle := &Pool{Mass: []float64{1}}
 	for _, axis := range o.axes {
 		middle.Columns = append(middle.Columns, []float64{axis.Median})
 	}
@@ -75,29 +69,24 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 		o.beliefs = append(o.beliefs, g.beliefs(ctx, &g.models[j], p))
 		o.values[j] = g.beliefs(ctx, &g.models[j], middle)[0].Mean
 	}
+	o.Typical = slices.Clone(o.y)
 	if !o.filtered {
-		k.Target.Combine(o.values, typical)
+		k.Target.Combine(o.values, o.Typical)
 	}
-	o.typical = floats.Dot(k.Gradient, typical)
+	o.typical = floats.Dot(k.Gradient, o.Typical)
 
-	known := map[int][]float64{} // by row
+	o.known = map[int][]float64{}
 	for _, run := range k.Runs {
 		if p.Rows {
-			known[run.Row] = k.Target.Outcome(run.Outputs)
+			o.known[run.Row] = k.Target.Outcome(run.Outputs)
 		}
 	}
 	for i, mass := range p.Mass {
-		if i%(size/p.replicates) == 0 {
-			o.Totals = append(o.Totals, slices.Clone(typical))
-		}
-		eta := known[i+1]
+		eta := o.known[i+1]
 		if eta == nil {
 			o.Open[i], eta = mass > 0, o.Eta(i)
 		}
 		o.Predicted[i] = floats.Dot(k.Gradient, eta)
-		for j := range eta {
-			o.Totals[len(o.Totals)-1][j] += float64(p.replicates) * mass * (eta[j] - typical[j])
-		}
 		if o.Open[i] {
 			o.Doubt[i] = o.doubtOf(i, eta[0])
 			o.LongTailed[i] = o.deviation(i, func(b learn.Belief) float64 { return b.LongTailed })
@@ -105,6 +94,25 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 	}
 	o.setBounds()
 	return o
+}
+
+// Totals gives Σ pᵢ·ηᵢ, as each replicate of the pool estimates it, with y for η in a row
+// that is known. The masses of a space's pool sum to 1 only on average, so the sums are
+// taken around the Typical η, which needs no estimate.
+func (o *Outlook) Totals() (totals [][]float64) {
+	for i, mass := range o.Mass {
+		if i%(len(o.Mass)/o.replicates) == 0 {
+			totals = append(totals, slices.Clone(o.Typical))
+		}
+		eta := o.known[i+1]
+		if eta == nil {
+			eta = o.Eta(i)
+		}
+		for j := range eta {
+			totals[len(totals)-1][j] += float64(o.replicates) * mass * (eta[j] - o.Typical[j])
+		}
+	}
+	return totals
 }
 
 // Order has like candidates next to each other, for the draws to be spread along. Errors

@@ -2,17 +2,17 @@ package search
 
 import "math"
 
-// Settling moves some of a round's chances to where they show on which side of a limit
+// Settling moves some of a round's draws to where they show on which side of a limit
 // the value lies. A gambler can bet most if the draws follow the room that each candidate
 // has to surprise. For a rare risk, to show "below", that is by weight. To show
-// "above", it is where failures are predicted.
+// "above", it is where failures are predicted. With byWeight set, they all go by weight.
 //
 // Such draws teach little, so their share grows with the runs. Learning comes first
 // for a small part of the runs that the proof will take, since a failure that the
 // model predicts is no surprise.
-func (o *Outlook) Settling(chances []float64, limit float64) []float64 {
+func (o *Outlook) Settling(parts []Part, limit float64, byWeight bool) []Part {
 	const (
-		mostShare    = 0.92 // the rest keeps the model's doubt in check
+		mostShare    = 0.95 // the rest keeps the model's doubt in check
 		learningPart = 0.15 // of room/gap; a proof takes about 4·room/gap runs
 	)
 	sign, gap, end := 1.0, math.Abs(limit-o.Centre), o.Outcomes.High
@@ -22,11 +22,19 @@ func (o *Outlook) Settling(chances []float64, limit float64) []float64 {
 	learned := math.Pow(float64(len(o.Runs))*gap/(learningPart*(math.Abs(end-o.Centre)+gap)), 2)
 	share := mostShare * learned / (1 + learned)
 	if o.IsPilot || !(share > 0) {
-		return chances
+		return parts
+	}
+	for k := range parts {
+		parts[k].Share *= 1 - share
+	}
+	weighted := &parts[len(parts)-1]
+	if byWeight {
+		weighted.Share += share
+		return parts
 	}
 	// The gap leaves some draws for what the model does not foresee.
-	room := func(i int) float64 { return o.Mass[i] * (max(sign*(end-o.Expected(o.Eta(i))), 0) + gap) }
-	return o.Mix(Part{share, o.within(math.Inf(1), room)}, Part{1 - share, func(i int) float64 { return chances[i] }})
+	room := func(i int) float64 { return weighted.Weight(i) * (max(sign*(end-o.Expected(o.Eta(i))), 0) + gap) }
+	return append([]Part{{share, room}}, parts...)
 }
 
 // Expected is the outcome that a prediction of a mean stands for. Outside a subset a

@@ -22,6 +22,8 @@ type Source interface {
 	Size() int
 	// Mass is the p of a table's row, and 0 on a space.
 	Mass(scenario.Run) float64
+	// Heaviest is the largest Mass.
+	Heaviest() float64
 	// Rarity grows as a scenario gets less likely.
 	Rarity(scenario.Run) float64
 	// Unknown is the share of the weight that so many draws must leave unknown.
@@ -61,6 +63,7 @@ type Pool struct {
 	farthest   []float64      // the largest score of each candidate's inputs
 	given      []scenario.Run // the candidates, if they are not those of a source
 	replicates int            // how many independent parts of equal length it has
+	count      float64        // on a space, the M in its masses φ/(M·h)
 }
 
 // Run is a candidate's scenario.

@@ -19,6 +19,8 @@ type Space struct {
 	space  scenario.Space
 	within func(inputs []float64) bool
 	steps  []float64 // of the lattice, for each input but the first
+	// TooRare says that the subset holds too few of the scenarios to be drawn from the prior.
+	TooRare bool
 }
 
 const (
@@ -33,7 +35,7 @@ const (
 // NewSpace prepares a space for sampling. If within is not nil, it must be false
 // only of scenarios whose y is 0, and those are never drawn.
 func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
-	s := &Space{inputs{nil, largestPool, within != nil}, space, within, []float64{math.Phi}}
+	s := &Space{inputs: inputs{nil, largestPool, within != nil}, space: space, within: within, steps: []float64{math.Phi}}
 	for j, d := range space.Distributions {
 		axis := learn.NewAxis(space.Inputs[j], d)
 		choice, is := d.(scenario.Choice)
@@ -47,6 +49,7 @@ func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
 			s.steps = append(s.steps, math.Sqrt(float64(n)))
 		}
 	}
+	s.TooRare = within != nil && s.isTooRare()
 	return s
 }
 
@@ -56,6 +59,9 @@ func (s *Space) Size() int { return math.MaxInt }
 // Mass implements Source.
 func (s *Space) Mass(scenario.Run) float64 { return 0 }
 
+// Heaviest implements Source.
+func (s *Space) Heaviest() float64 { return 0 }
+
 // Unknown implements Source.
 func (s *Space) Unknown(int) float64 { return 1 }
 
@@ -63,40 +69,60 @@ func (s *Space) Unknown(int) float64 { return 1 }
 func (s *Space) Rarity(run scenario.Run) float64 { return s.space.Rarity(run.Inputs) }
 
 func (s *Space) pool(aimed importance.Mixture, runs int, rng *rand.Rand) *Pool {
-	p, _ := s.draw(aimed, s.widening(), replicates, min(max(poolPerRun*runs, smallestPool), largestPool), rng)
+	p, _ := s.draw(s.poolMixture(aimed, runs), replicates, rng)
 	return p
 }
 
-// draw makes a pool of about size candidates from the aimed mixture, the prior and
-// the prior widened. It returns their scores too, row by row.
-func (s *Space) draw(aimed importance.Mixture, widening float64, replicates, size int, rng *rand.Rand) (p *Pool, scores learn.Matrix) {
+// poolMixture is that of a round's pool, after so many runs.
+func (s *Space) poolMixture(aimed importance.Mixture, runs int) importance.Mixture {
+	return s.mixture(aimed, s.widening(), replicates, min(max(poolPerRun*runs, smallestPool), largestPool))
+}
+
+// mixture joins the aimed one, the prior and the prior widened, for a pool of about size
+// candidates. Its shares are counts of candidates, so its density is M·h.
+func (s *Space) mixture(aimed importance.Mixture, widening float64, replicates, size int) importance.Mixture {
 	width := len(s.axes)
 	h := importance.Mixture{importance.NewComponent(priorShare, width, 1), importance.NewComponent(wideShare, width, widening)}
 	for _, component := range aimed {
 		component.Share *= 1 - priorShare - wideShare
 		h = append(h, component)
 	}
-	for k := range h { // from here on a share is a count, so the density is M·h
+	for k := range h {
 		h[k].Share = float64(replicates) * math.Ceil(h[k].Share*float64(size/replicates))
 	}
+	return h
+}
+
+// draw makes a pool from a mixture. It returns the scores too, row by row.
+func (s *Space) draw(h importance.Mixture, replicates int, rng *rand.Rand) (p *Pool, scores learn.Matrix) {
 	for range replicates {
 		for _, component := range h {
 			scores = append(scores, s.lattice(component, int(component.Share)/replicates, rng)...)
 		}
 	}
-	prior, points := importance.Standard(width), make(learn.Matrix, len(scores))
+	p = s.candidates(h, scores)
+	p.replicates = replicates
+	return p, scores
+}
+
+// candidates gives the scenarios of some scores, with the masses that they would have in a pool from h.
+func (s *Space) candidates(h importance.Mixture, scores learn.Matrix) *Pool {
+	prior, points := importance.Standard(len(s.axes)), make(learn.Matrix, len(scores))
 	mass, wide := make([]float64, len(scores)), make([]float64, len(scores))
 	for i, z := range scores {
-		points[i] = make([]float64, width)
+		points[i] = make([]float64, len(z))
 		weight := s.space.Balanced(z, points[i])
 		if s.within == nil || s.within(points[i]) {
 			ratio := prior.Density(z).Over(h.Density(z)).Value()
 			mass[i], wide[i] = weight*ratio, ratio*s.widened(floats.Dot(z, z))
 		}
 	}
-	p = s.newPool(learn.Transposed(points), mass)
-	p.wide, p.replicates = wide, replicates
-	return p, scores
+	p := s.newPool(learn.Transposed(points), mass)
+	p.wide = wide
+	for _, component := range h {
+		p.count += component.Share
+	}
+	return p
 }
 
 // lattice draws scores from a component along a lattice that is shifted at random.

@@ -18,6 +18,7 @@ import (
 type Table struct {
 	inputs
 	rows        *Pool
+	heaviest    float64
 	lighterThan []float64 // [m] is the mass outside the m heaviest rows, while there is any
 }
 
@@ -37,7 +38,7 @@ func NewTable(table scenario.Table) *Table {
 		t.axes = append(t.axes, axis)
 	}
 	t.rows = t.newPool(table.Columns, table.Mass)
-	t.rows.Rows = true
+	t.rows.Rows, t.heaviest = true, slices.Max(table.Mass)
 	masses := slices.DeleteFunc(slices.Sorted(slices.Values(table.Mass)), func(mass float64) bool { return mass == 0 })
 	t.lighterThan = floats.CumSum(masses, masses)
 	slices.Reverse(t.lighterThan)
@@ -85,6 +86,9 @@ func (t *Table) Size() int { return len(t.lighterThan) }
 
 // Mass implements Source.
 func (t *Table) Mass(run scenario.Run) float64 { return t.rows.Mass[run.Row-1] }
+
+// Heaviest implements Source.
+func (t *Table) Heaviest() float64 { return t.heaviest }
 
 // Rarity goes by weight, and among equal weights by how far out the row lies.
 func (t *Table) Rarity(run scenario.Run) float64 {

@@ -33,7 +33,7 @@ func main() {
 		run  func()
 	}{
 		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"verdicts", verdicts},
-		{"releases", releases}, {"regions", regions}, {"spaces", spaces}, {"tables", benchmarkTables},
+		{"wrong", wrongVerdicts}, {"forecasts", forecasts}, {"releases", releases}, {"regions", regions}, {"spaces", spaces}, {"tables", benchmarkTables},
 		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {

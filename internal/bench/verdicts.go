@@ -4,7 +4,9 @@ package main
 
 import (
 	"context"
+	"math"
 	"runtime"
+	"strconv"
 
 	"golang.org/x/exp/stats"
 	"golang.org/x/sync/errgroup"
@@ -17,46 +19,139 @@ import (
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-// against gives the share of the seeds that reach a verdict, and the median of all seeds' runs.
-func against(p study.Problem, s settings.Settings, limit float64, side active.Side, budget, seeds int) (share, runs float64) {
-	reached, costs := make([]float64, seeds), make([]float64, seeds)
+// eachSeed gives one figure for each, worked out in parallel.
+func eachSeed(seeds int, figure func(seed uint64) float64) []float64 {
+	figures := make([]float64, seeds)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range seeds {
-		s := s
-		s.Methods, s.Seed, s.Jobs = []settings.Method{settings.Active}, s.Seed+uint64(i)*study.SeedStep, 1
-		s.Active.Budget, s.Active.Limit = budget, &limit
 		group.Go(func() error {
-			run, err := study.RunActive(context.Background(), p, s)
-			costs[i] = float64(run.Simulations)
-			if err == nil && run.Limit.Side == side {
-				reached[i] = 1
-			}
-			return err
+			figures[i] = figure(1 + uint64(i)*study.SeedStep)
+			return nil
 		})
 	}
-	must(0, group.Wait())
-	return stats.Mean(reached), stats.Median(costs)
+	group.Wait()
+	return figures
 }
 
-// verdicts measures what one costs, and how often it is wrong.
+// limited starts a study against a limit.
+func limited(p study.Problem, design active.Design, learners []learn.Learner, limit float64, seed uint64) *active.Sampler {
+	s := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Reused: p.Known, Design: design, Settings: active.Defaults()}
+	s.Learners, s.Limit, s.Seed, s.Range, s.WholeTable = learners, &limit, seed, p.Range, p.BuiltIn != ""
+	return active.New(s)
+}
+
+// upTo goes on to a budget.
+func upTo(s *active.Sampler, p study.Problem, budget int) (v active.Verdict, runs float64) {
+	s.Budget = budget
+	must(0, s.Run(context.Background(), p.Simulate))
+	return s.Verdict(*s.Limit), float64(len(s.Draws()))
+}
+
+var (
+	assisted = active.Assisted{Explore: active.AssistedExplore}
+	classic  = active.Classic{Explore: active.ClassicExplore}
+	spline   = []learn.Learner{learn.Spline}
+)
+
+// verdicts measures what one costs.
 func verdicts() {
+	const seeds, budget = 30, 20000
+	p := trials.Named("following").Problem()
 	header("Limit", "Verdict", "Given", "Median runs")
 	for _, c := range []struct {
 		limit float64
 		side  active.Side
 		most  float64
-	}{{4e-3, active.Below, 5000}, {6e-3, active.Below, 2200}, {2.7e-2, active.Below, 320}, {1.34e-3, active.Above, 400}} {
-		share, runs := against(trials.Named("following").Problem(), settings.Defaults(), c.limit, c.side, 20000, 20)
-		row(words.Scientific(c.limit, 3), string(c.side), coverage(share, 0.9), checked(words.About(runs), runs <= c.most))
+	}{{4e-3, active.Below, 4500}, {6e-3, active.Below, 1800}, {2.7e-2, active.Below, 320}, {1.34e-3, active.Above, 500}} {
+		costs := eachSeed(seeds, func(seed uint64) float64 {
+			v, runs := upTo(limited(p, assisted, learn.Learners(), c.limit, seed), p, budget)
+			if v.Side != c.side {
+				return budget
+			}
+			return runs
+		})
+		given := 0.0
+		for _, runs := range costs {
+			given += one(runs < budget) / seeds
+		}
+		row(words.Scientific(c.limit, 3), string(c.side), coverage(given, 0.9), checked(words.About(stats.Median(costs)), stats.Median(costs) <= c.most))
 	}
+}
 
-	quick := settings.Defaults()
-	quick.Active.Learners = []learn.Learner{learn.Spline}
-	header("Half of the risk lies in", "`below`, with the limit 1% under the risk", "`above`, with the limit 1% over it")
-	for _, r := range trials.Hidden {
-		below, _ := against(r.Problem(), quick, 0.99*r.Risk, active.Below, 500, 200)
-		above, _ := against(r.Problem(), quick, 1.01*r.Risk, active.Above, 500, 200)
-		row(r.Name, checked(words.Percentage(below, 2), below <= 0.05), checked(words.Percentage(above, 2), above <= 0.05))
+func one(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// wrongVerdicts puts the limit just on the wrong side of the truth.
+func wrongVerdicts() {
+	const seeds, budget = 200, 400
+	header("Problem", "`below`, with the limit 1% under the truth", "`above`, with the limit 1% over it")
+	for _, gate := range trials.Gates() {
+		wrong := func(side active.Side, factor float64) string {
+			share := stats.Mean(eachSeed(seeds, func(seed uint64) float64 {
+				p := gate.Problem(seed)
+				v, _ := upTo(limited(p, assisted, []learn.Learner{learn.Linear}, factor*p.Exact, seed), p, budget)
+				return one(v.Side == side)
+			}))
+			return checked(strconv.FormatFloat(100*share, 'f', 1, 64)+"%", share <= 0.05)
+		}
+		row(gate.Name, wrong(active.Below, 0.99), wrong(active.Above, 1.01))
+	}
+}
+
+// forecasts stops a study early, and holds its forecast against the runs that it then takes.
+func forecasts() {
+	const seeds, budget, factor = 20, 20000, 3
+	small := settings.Defaults()
+	small.Problem, small.Scenarios = settings.AEB, 10000
+	aeb, following := study.BuiltIn(small), trials.Named("following").Problem()
+	header("Problem", "Limit", "After", "Right within a factor of 3", "Cannot tell", "Wrong")
+	for _, c := range []struct {
+		name    string
+		problem study.Problem
+		design  active.Design
+		models  []learn.Learner
+		limit   float64
+		after   int
+	}{
+		{"following", following, assisted, learn.Learners(), 8e-3, 300},
+		{"following", following, assisted, learn.Learners(), 1.5e-3, 200},
+		{"scattered faults", trials.Hidden[2].Problem(), assisted, spline, 0.055, 400},
+		{"scattered faults, as a table", trials.Hidden[2].Table(20000).Problem(), assisted, spline, 0.065, 300},
+		{"a rare noisy rate", trials.RareAndNoisy.Problem(), assisted, spline, 0.035, 300},
+		{"braking", study.BuiltIn(settings.Defaults()), assisted, spline, 0.04, 100},
+		{"braking, `active-classic`", study.BuiltIn(settings.Defaults()), classic, spline, 0.04, 300},
+		{"aeb", aeb, assisted, spline, 15, 200},
+		{"aeb", aeb, assisted, spline, 6, 200},
+		{"aeb, `active-classic`", aeb, classic, spline, 4, 200},
+	} {
+		var right, unknown, wrong float64
+		for _, ratio := range eachSeed(seeds, func(seed uint64) float64 {
+			s := limited(c.problem, c.design, c.models, c.limit, seed)
+			early, before := upTo(s, c.problem, c.after)
+			if early.Side != active.Undecided || math.IsNaN(early.MoreRuns) {
+				return early.MoreRuns
+			}
+			_, after := upTo(s, c.problem, int(min(before+factor*early.MoreRuns+1, budget)))
+			if s.Stop() != active.Decided && math.IsInf(early.MoreRuns, 0) {
+				return 1
+			}
+			return early.MoreRuns / (after - before)
+		}) {
+			switch {
+			case math.IsNaN(ratio):
+				unknown++
+			case 1.0/factor <= ratio && ratio <= factor:
+				right++
+			case ratio > 0: // else it was decided before
+				wrong++
+			}
+		}
+		count := func(n float64) string { return words.Count(int(n)) }
+		row(c.name, words.Exact(c.limit), words.Count(c.after), count(right), count(unknown), checked(count(wrong), wrong <= seeds/10))
 	}
 }

@@ -69,7 +69,7 @@ func (a *app) active() *cobra.Command {
 	c.Args, c.settings.Methods = cobra.ArbitraryArgs, settings.RoundMethods[:1]
 	c.offer(settings.Budget, settings.Methods(words.New("the method"), append(slices.Clip(settings.RoundMethods), settings.Random, settings.Tuned)), settings.BuiltIn)
 	flags := c.offerProblem()
-	c.offer(settings.Limit)
+	c.offer(settings.Limit, settings.WholeTable)
 	c.offer(settings.LearningSettings...)
 	own := flags.offerSimulator().offerJournal()
 	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)

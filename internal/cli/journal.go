@@ -60,7 +60,7 @@ func (j *journalFlags) prepare(paths []string) error {
 	}
 	j.journal = cmp.Or(j.journal, journal.Beside(paths[0]))
 	if stored, found := journal.Peek(j.journal); found {
-		j.explore, j.format.Settled = stored.Explore, stored.IsEarlier()
+		j.explore, j.format.Settled = stored.Explore, stored.TakesCellsAsStored()
 	}
 	if slices.ContainsFunc(j.reused, func(path string) bool { return sameFile(path, j.journal) }) {
 		return words.New("--reuse names this study's own journal, {1}; give the new study another with --journal FILE", j.journal)
@@ -200,7 +200,7 @@ func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) pr
 		if run.Outputs == nil {
 			continue
 		}
-		if result.Runs = append(result.Runs, present.Finished{Number: run.Number, Run: run.Run}); run.Failures > 0 {
+		if result.Runs = append(result.Runs, present.Finished{Number: run.Number, Run: run.Run}); run.Retried {
 			result.Retries++
 		}
 	}

@@ -45,6 +45,7 @@ func (j *Journal) apply(e entry) bool {
 	case e.Fault != nil && j.runs[e.Fault.Row] != nil:
 		j.Faults = append(j.Faults, *e.Fault)
 		j.runs[e.Fault.Row].Failures++
+		j.runs[e.Fault.Row].Retried = true
 		return true
 	}
 	return false
@@ -96,22 +97,19 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 	for _, run := range slices.Concat(j.Reused, j.order[j.centred:]) {
 		j.target = j.target.Centred(run.Outputs)
 	}
-	if r.Bounds == nil && len(r.Base) == j.target.Size() {
+	if r.Bounds == nil {
 		j.upgradeReach(r)
 	}
 	j.centred = len(j.order)
 	plan := active.Plan{Base: r.Base, Replicates: r.Deals, Distinct: r.Distinct, Weight: r.Weight, Growth: r.Growth, KeepPilot: r.KeepPilot,
-		Forecast: r.Forecast, Summary: search.Summary{Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}}
+		Forecast: r.Forecast, Fresh: r.Fresh, Summary: search.Summary{Models: r.Models, Fit: r.Fit, Fallback: r.Fallback}}
 	misfit := func(y []float64) bool { return len(y) != j.target.Size() }
 	for _, d := range r.Draws {
 		run := j.ask(d.runEntry, r.Number)
 		if run == nil || d.Chance <= 0 || d.Predicted != nil && misfit(d.Predicted) {
 			return false
 		}
-		plan.Draws = append(plan.Draws, active.Draw{Run: scenario.Run{Row: run.Row, Inputs: run.Inputs}, Mass: d.Mass, Chance: d.Chance, Predicted: d.Predicted, Scout: d.Scout})
-	}
-	if r.Bounds == nil {
-		return false
+		plan.Draws = append(plan.Draws, active.Draw{Run: scenario.Run{Row: run.Row, Inputs: run.Inputs}, Mass: d.Mass, Chance: d.Chance, Predicted: d.Predicted, Scout: d.Scout, Bet: d.Bet})
 	}
 	plan.Reach = *r.Bounds
 	j.plans = append(j.plans, plan)

@@ -16,7 +16,7 @@ import (
 
 // version is that of the format in docs/journal.md. Every later version of the
 // program must read it, and those before it.
-const version = 3
+const version = 4
 
 // entry is one line of a journal. Exactly one field is set, or the simulator's Identity.
 type entry struct {
@@ -71,6 +71,7 @@ type roundEntry struct {
 	Deals     [][]float64     `json:"deals,omitempty"`
 	Forecast  float64         `json:"forecast"`
 	Bounds    *active.Reach   `json:"bounds,omitempty"`
+	Fresh     active.Fresh    `json:"fresh,omitzero"`
 	Reach     *float64        `json:"reach,omitempty"`    // only in version 1
 	ReachUp   float64         `json:"reach_up,omitempty"` // these two only in version 2
 	ReachDown float64         `json:"reach_down,omitempty"`
@@ -84,10 +85,11 @@ type runEntry struct {
 
 type drawEntry struct {
 	runEntry
-	Mass      float64   `json:"mass"`
-	Chance    float64   `json:"chance"`
-	Predicted []float64 `json:"predicted,omitempty"`
-	Scout     bool      `json:"scout,omitempty"`
+	Mass      float64     `json:"mass"`
+	Chance    float64     `json:"chance"`
+	Predicted []float64   `json:"predicted,omitempty"`
+	Scout     bool        `json:"scout,omitempty"`
+	Bet       *active.Bet `json:"bet,omitempty"`
 }
 
 // resultEntry holds the scenario too, so that another study can use it without the table.
@@ -97,6 +99,8 @@ type resultEntry struct {
 	Outputs  outputs      `json:"outputs"`
 	// Hint marks a reused run of another simulator, which may only train the model.
 	Hint bool `json:"hint,omitempty"`
+	// Retried marks a reused run of which an attempt had failed.
+	Retried bool `json:"retried,omitempty"`
 }
 
 // outputs are an object or, in version 1, a list in the order of Study.Outputs.

@@ -46,11 +46,10 @@ type Journal struct {
 	asked     int          // how many runs the loop has asked for since it started
 	lacking   []sim.Job    // those that it last asked for in vain
 	target    importance.Target
-	centred   int                 // how many of the runs in order the target has seen
-	seen      importance.Evidence // of the runs up to there, while rounds need upgrading
-	steered   int                 // how many of them have their steering
-	unchecked bool                // the Simulator has not run since it was recorded
-	mended    bool                // a result was corrected
+	centred   int  // how many of the runs in order the target has seen
+	steered   int  // how many of them have their steering
+	unchecked bool // the Simulator has not run since it was recorded
+	mended    bool // a result was corrected
 }
 
 // Run is one that was asked for or reused. Its Outputs are nil until it has Results.
@@ -187,9 +186,9 @@ func (j *Journal) Recall(round int) (plan active.Plan, found, done bool) {
 // Remember is the other half.
 func (j *Journal) Remember(p active.Plan) error {
 	r := &roundEntry{Number: len(j.plans) + 1, Budget: j.Budget, Models: p.Models, Fit: p.Fit, Fallback: p.Fallback, Weight: p.Weight, Growth: p.Growth,
-		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, Bounds: &p.Reach}
+		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, Bounds: &p.Reach, Fresh: p.Fresh}
 	for i, d := range p.Draws {
-		r.Draws = append(r.Draws, drawEntry{newRunEntry(d.Run, len(j.order)+i+1), d.Mass, d.Chance, d.Predicted, d.Scout})
+		r.Draws = append(r.Draws, drawEntry{newRunEntry(d.Run, len(j.order)+i+1), d.Mass, d.Chance, d.Predicted, d.Scout, d.Bet})
 	}
 	return j.append(entry{Round: r})
 }
@@ -219,6 +218,7 @@ func (j *Journal) Around(program *sim.Program) scenario.Simulator {
 		}
 		for i, run := range runs {
 			copy(run.Outputs, known[i].Outputs)
+			runs[i].Retried = known[i].Retried
 		}
 		return err
 	}

@@ -78,8 +78,8 @@ func says(err error, want string) bool { return err != nil && strings.Contains(e
 
 func TestEveryFieldOfAPlanIsKept(t *testing.T) {
 	j, _ := written(t)
-	p := active.Plan{Base: []float64{1}, Replicates: [][]float64{{2}, {3}}, Distinct: true, Weight: 4, Growth: 5, KeepPilot: true, Forecast: 6, Reach: active.Reach{Weight: 7, Rise: 8, Fall: 9, Low: 10, High: 11, Centre: 12}, Summary: search.Summary{Models: []string{"gp"}, Fit: 9, Fallback: search.Pilot},
-		Draws: []active.Draw{{Run: scenario.Run{Row: 3, Inputs: []float64{3, 0}}, Mass: 1, Chance: 2, Predicted: []float64{3}, Scout: true}}}
+	p := active.Plan{Base: []float64{1}, Replicates: [][]float64{{2}, {3}}, Distinct: true, Weight: 4, Growth: 5, KeepPilot: true, Forecast: 6, Reach: active.Reach{Weight: 7, Rise: 8, Fall: 9, Low: 10, High: 11, Centre: 12}, Fresh: active.Fresh{Expected: 1, Aimed: 0.5, Rise: 2, Fall: 3, Outside: 4}, Summary: search.Summary{Models: []string{"gp"}, Fit: 9, Fallback: search.Pilot},
+		Draws: []active.Draw{{Run: scenario.Run{Row: 3, Inputs: []float64{3, 0}}, Mass: 1, Chance: 2, Predicted: []float64{3}, Scout: true, Bet: &active.Bet{Weight: 4, Shift: 5}}}}
 	for _, value := range []reflect.Value{reflect.ValueOf(p), reflect.ValueOf(p.Draws[0])} {
 		for field, v := range value.Fields() {
 			if v.IsZero() {

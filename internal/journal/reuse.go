@@ -89,7 +89,7 @@ func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry,
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	study, places := entries[0].Study, map[int]int{}
+	study, places, failed := entries[0].Study, map[int]int{}, map[int]bool{}
 	if was := identity(entries); study.Version == 1 && !j.sameSource(was) {
 		return nil, words.New("--reuse: {1} is a journal of version 1, which holds no scenarios, and its table {2} differs from {3}; resume it with --export FILE, and reuse that", path, was.File, j.Source.Name)
 	}
@@ -101,6 +101,9 @@ func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry,
 		results := e.Reused
 		if e.Result != nil {
 			results = []resultEntry{*e.Result}
+			results[0].Retried = failed[e.Result.Row]
+		} else if e.Fault != nil {
+			failed[e.Fault.Row] = true
 		} else if e.Correction != nil {
 			if place, found := places[e.Correction.Row]; found {
 				earlier[place].Outputs = e.Correction.Outputs
@@ -168,7 +171,7 @@ func (m *matcher) take(e resultEntry, path string) (verdict, error) {
 	}
 	m.taken[name(run)] = taken{path, e.Row, results}
 	result := m.result(run.Job, results)
-	result.Hint = e.Hint
+	result.Hint, result.Retried = e.Hint, e.Retried
 	m.entries = append(m.entries, *result)
 	return usable, nil
 }
@@ -243,6 +246,7 @@ func (j *Journal) applyReused(entries []resultEntry) bool {
 		if run == nil || j.Source.Space != nil && !complete || !j.complete(run, e.Outputs.Record) {
 			return false
 		}
+		run.Retried = e.Retried
 		if e.Hint {
 			j.Hints = append(j.Hints, run)
 			continue

@@ -6,7 +6,6 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -139,65 +138,5 @@ func (p Presenter) whatCanHide(run study.ActiveRun) string {
 	case !run.Problem.Target.IsRate() || oneIn < 2 || run.Cautious.High-run.Value < 1/oneIn: // as where a table runs out
 		return ""
 	}
-	return p.T("A fault in 1 scenario of {1} can hide from {2} runs, with any method.", about(math.Round(oneIn)), count(run.Simulations))
-}
-
-func (p Presenter) provable(run study.ActiveRun) string {
-	v := run.Provable
-	if v == nil || p.Settings.Active.Smooth || v.Side != active.Undecided || !(v.MoreRuns <= float64(settings.MostBudget-run.Simulations)) {
-		return ""
-	}
-	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}", p.limit(run, v.Limit), worth(v.MoreRuns), p.budgetFor(run, v.MoreRuns))
-}
-
-// limit writes one with no more digits than it has.
-func (p Presenter) limit(run study.ActiveRun, limit float64) string {
-	digits := 1
-	for words.Round(limit, digits) != limit {
-		digits++
-	}
-	return withUnit(notationOf(run.Problem, run.Value)(limit, digits), run.Problem.Question.Unit)
-}
-
-func (p Presenter) verdictOnLimit(run study.ActiveRun) []string {
-	v, limit := run.Limit, p.limit(run, run.Limit.Limit)
-	var finding string
-	switch {
-	case v.Side == active.Below:
-		finding = p.T("Verdict: below the limit of {1}.", limit)
-	case v.Side == active.Above:
-		finding = p.T("Verdict: above the limit of {1}.", limit)
-	default:
-		return []string{p.T("Verdict: undecided, against the limit of {1}.", limit), p.whatItTakes(run)}
-	}
-	switch {
-	case run.Rule == importance.Census:
-		return []string{finding}
-	case v.IfSmooth:
-		return []string{finding, p.T("That holds at 95% confidence only {1}, as --smooth assumes. It is no proof.", p.narrowCondition(run))}
-	}
-	return []string{finding, p.T("That holds at 95% confidence, {1}.", p.cautiousCondition(run)),
-		when(run.Cautious.Covers(v.Limit), p.T("The cautious interval still reaches the limit, since it guards two sides, and a verdict only one."))}
-}
-
-func (p Presenter) whatItTakes(run study.ActiveRun) string {
-	more := run.Limit.MoreRuns
-	switch {
-	case run.Rule == importance.Census:
-		return p.T("The value equals it.")
-	case run.Stop == active.Exhausted:
-		return ""
-	case !finite(run.Value) || !finite(more):
-		return p.T("There is no telling yet how many more runs it would take.")
-	case more > float64(settings.MostBudget-run.Simulations):
-		return p.T("It would take about {1} more runs, but a study has at most {2}.", worth(more), count(settings.MostBudget))
-	}
-	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", worth(more)),
-		when(run.Stop == active.BudgetSpent && !p.OnPage, p.T("The same command goes on with a larger budget, such as --budget {1}.", p.budgetFor(run, more))))
-}
-
-// budgetFor is generous: the forecast is rough, and a run stops as soon as it knows.
-func (p Presenter) budgetFor(run study.ActiveRun, more float64) string {
-	const leeway = 2
-	return exact(min(words.Round(leeway*(float64(len(run.Draws))+more), 1), settings.MostBudget))
+	return p.T("A fault in 1 scenario of {1} can hide from {2} runs, with any method.", count(int(math.Round(oneIn))), count(run.Simulations))
 }

@@ -73,7 +73,7 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 		when(run.Reused > 0 && run.Problem.Table == nil, p.T("Earlier runs that helped to train the model: {1}.", count(run.Reused))),
 		when(run.Hints > 0, p.T("Earlier runs of another simulator, which only trained the model and are not in the estimate: {1}.", count(run.Hints))),
 		when(len(run.Attempts) > 0, p.T("Failed attempts: {1}.", count(len(run.Attempts)))),
-		when(run.Retries > 0, p.T("Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe.", count(run.Retries)))))
+		when(run.Retries > 0, p.T("Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe. So the cautious interval takes their outcomes to be unknown.", count(run.Retries)))))
 	if run.ForAssessor {
 		r.Add(p.Pending(run)...)
 		r.Add(p.definition(run)...)

@@ -87,7 +87,7 @@ var points = map[study.Class][]point{
 				slices.ContainsFunc(runs, func(a study.Answer) bool { return !a.IfSmooth.Covers(l.Exact) })
 		}},
 		{13, "simulations. An estimate may trust", func(l study.Lesson) bool {
-			return l.Run.Limit.Side == active.Below && l.Exact < l.Run.Limit.Limit && slices.Max(l.Run.Wealth(active.Below, l.Run.Limit.Limit)) >= 20
+			return l.Run.Limit.Side == active.Below && l.Exact < l.Run.Limit.Limit && slices.Max(l.Run.Wealth(active.Below, l.Run.Limit.Limit)) >= active.BelowWealth
 		}},
 	},
 }

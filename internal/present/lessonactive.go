@@ -111,7 +111,7 @@ func (p Presenter) proving(l study.Lesson) Screen {
 	}
 	return Screen{
 		p.T("Estimating is not proving"),
-		p.T("The car's exact risk is {1}. To show that it is below {2}, let a gambler with 1 coin bet on that, draw by draw. Were it false, no bet would be in his favour, and he would reach 20 coins at most 1 time in 20.", risk(l.Exact), written),
+		p.T("The car's exact risk is {1}. To show that it is below {2}, let a gambler with 1 coin bet on that, draw by draw. Were it false, no bet would be in his favour, and he would reach 25 coins at most 1 time in 25.", risk(l.Exact), written),
 		p.T("how many simulations does that take?"),
 		blocks(p.paragraph(answer, p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none, and that takes about 4 / (limit − risk) draws of real traffic.")),
 			t, p.wealth(run)),

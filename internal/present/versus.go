@@ -15,7 +15,7 @@ func (p Presenter) versusFinding(run study.ActiveRun) string {
 	change := math.Abs(v.Ratio.Value - 1)
 	var finding string
 	switch {
-	case !finite(v.Ratio.Value) || v.Ratio.Value > 2 && v.First.Has(importance.NoHits):
+	case !finite(v.Ratio.Value) || v.Ratio.Value > 2 && v.First.Has(importance.NoHits) || run.Has(importance.RuledOut):
 	case change < 5e-4:
 		finding = p.T("B fails about as often as A.")
 	case v.Ratio.Value < 1:

@@ -65,6 +65,8 @@ func (p Presenter) Warning(w importance.Warning) string {
 	case importance.FewEffective:
 		return p.T("The estimate rests on {1} draws whose weights are so uneven that they amount to {2} equal ones: too few for an interval. Aim closer to the likeliest hits, or use the method active.", all, about(w.Figure))
 
+	case importance.RuledOut:
+		return p.Join(p.T("The estimate came to {1}, which the runs rule out, so a rougher one stands in. That can happen when the model is poor, or a few draws weigh a lot.", words.Digits(w.Figure, 4)), more)
 	case importance.NoSignal:
 		return p.T("The inputs predict next to nothing ({1} of the outcome's variation), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", percent(w.Figure))
 	case importance.NeverRun:

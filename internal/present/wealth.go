@@ -11,12 +11,12 @@ func (p Presenter) towardsVerdict(run study.ActiveRun, round int) []tables.Block
 	f := p.wealth(run)
 	f.Series = append(f.Series, tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: float64(run.Rounds[round-1].Simulations)}}})
 	return blocks(p.paragraph(append(p.verdictOnLimit(run), p.T("The run took {1}.", p.simulations(run.Simulations)))...),
-		p.paragraph(p.T("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 20 coins at most 1 time in 20, so that is a verdict.")), f)
+		p.paragraph(p.T("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 25 coins at most 1 time in 25. So 25 coins show “below”, and “above” takes 100.")), f)
 }
 
 // wealth shows the gamblers who bet on either side of the run's limit.
 func (p Presenter) wealth(run study.ActiveRun) tables.Figure {
-	const least, most = 0.01, 200
+	const least, most = 0.01, 500
 	limit, end := notationOf(run.Problem, run.Value)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
 	f := p.figure("wealth", p.T("Two gamblers, and the limit {1}", limit), tables.Axis{Label: p.T("Simulations"), Max: end},
 		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})
@@ -27,8 +27,12 @@ func (p Presenter) wealth(run study.ActiveRun) tables.Figure {
 		}
 		f.Series = append(f.Series, line)
 	}
-	proof := p.exactLine(active.VerdictWealth, 0, end)
-	proof.Label = p.T("{1}: shown", count(active.VerdictWealth))
+	enough := active.BelowWealth
+	if run.Value > run.Limit.Limit {
+		enough = active.AboveWealth
+	}
+	proof := p.exactLine(float64(enough), 0, end)
+	proof.Label = p.T("{1}: shown", count(enough))
 	f.Series = append(f.Series, proof)
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -17,6 +18,7 @@ type Offer struct {
 	Undefined bool // its target does not exist
 	Target    importance.Target
 	Table     bool // its rows are counted, and so kept
+	TooRare   bool // its subset cannot be drawn from the prior
 }
 
 // Check refuses settings that a problem or a method cannot work with. draws is
@@ -34,7 +36,7 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 			return words.New("--{1} must be at most {2} for active sampling and on tables", draws.Name, words.Count(MostBudget))
 		}
 	}
-	err := s.checkProof(offer.Target)
+	err := s.checkProof(offer)
 	if err != nil {
 		return err
 	}
@@ -55,18 +57,24 @@ func (s Settings) Check(offer Offer, draws Setting) error {
 }
 
 // checkProof refuses a range or a limit that does not suit the target.
-func (s Settings) checkProof(target importance.Target) error {
-	limit := s.Active.Limit
+func (s Settings) checkProof(offer Offer) error {
+	limit, target := s.Active.Limit, offer.Target
 	switch {
 	case Range.Get(s) != "" && !target.NeedsRange():
 		return words.New("--range applies only to --mean and --total")
+	case s.Active.WholeTable && !offer.Table:
+		return words.New("--whole-table applies only to a table; a space has no error of its own")
 	case limit == nil:
 	case !s.Methods[0].InRounds():
 		return words.New("--limit needs a method that works in rounds; use --methods active")
 	case target.IsRate() && !(0 < *limit && *limit < 1):
 		return words.New("--limit of a rate must lie between 0% and 100%, such as 1e-3 or 0.1%; got {1}", words.Exact(*limit))
-	case !target.HasProof() && !s.Active.Smooth:
-		return words.New("--limit cannot be proved of a ratio or a slope; add --smooth for a verdict that assumes a smooth outcome")
+	case !target.HasProof():
+		return words.New("--limit cannot be proved of a ratio or a slope; leave it out, or ask for a --rate or a --mean")
+	case target.NeedsRange() && Range.Get(s) == "" && !offer.BuiltIn:
+		return words.New("--limit of a mean or a total needs --range LOW:HIGH, the least and the most that an outcome can be: one huge outcome that no run has met could outweigh all the others")
+	case offer.TooRare:
+		return words.New("--limit cannot be proved: --among holds fewer than about 1 scenario in {1}, too rare to draw from. Bound the inputs with min and max instead", words.Count(1/search.RarestSubset))
 	}
 	return nil
 }

@@ -66,6 +66,8 @@ type Simulated struct {
 	Outputs []float64 `json:"outputs"`
 }
 
+func simulated(run scenario.Run) Simulated { return Simulated{run.Row, run.Inputs, run.Outputs} }
+
 // RunActive runs the one method of the settings. If the simulator fails, the
 // run as of its last complete round comes with the error.
 func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, error) {
@@ -86,7 +88,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	}
 
 	if s.Active.Limit != nil {
-		run.Limit = &active.Verdict{Limit: *s.Active.Limit, Side: active.Undecided, MoreRuns: math.NaN()}
+		run.Limit = &active.Verdict{Limit: *s.Active.Limit, Side: active.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
 	}
 	run.sampler = p.sampler(run.Method, s)
 	done := 0
@@ -167,9 +169,12 @@ func (run *ActiveRun) review() {
 		run.Versus = compareSystems(sampler)
 	}
 	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
-		run.Likeliest = append(run.Likeliest, Simulated(hit))
+		run.Likeliest = append(run.Likeliest, simulated(hit))
 	}
 }
+
+// IsExact reports whether every row that counts has a sure outcome.
+func (run ActiveRun) IsExact() bool { return run.Rule == importance.Census }
 
 // valueIntervals works out the worth of each of the two.
 func (run *ActiveRun) valueIntervals(randomVariance float64) {
@@ -195,9 +200,7 @@ func (run *ActiveRun) suggestLimit() {
 	for _, leading := range []float64{1, 2, 5, 10} {
 		limit := words.Round(leading*math.Pow(10, math.Floor(math.Log10(least))), 1)
 		if least <= limit && limit < run.Cautious.High {
-			proof := *run.sampler
-			proof.Smooth = false
-			run.Provable = new(proof.Verdict(limit))
+			run.Provable = new(run.sampler.Verdict(limit))
 			return
 		}
 	}
@@ -223,6 +226,10 @@ func (run *ActiveRun) AllowForFailed() {
 	run.Provable, run.Versus = nil, nil // they would leave the unfinished round out
 	run.IfSmooth = cmp.Or(run.IfSmooth, run.Cautious)
 	run.WhicheverWay = true
+	if v := run.Limit; v != nil {
+		v.Side, v.MoreRuns = active.Undecided, math.NaN()
+		v.Low, v.High = min(v.Low, cautious.Low), max(v.High, cautious.High)
+	}
 }
 
 // drawsForGoal is how many random draws the goal would need, judged by the pilot.

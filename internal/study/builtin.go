@@ -35,7 +35,24 @@ func BuiltIn(s settings.Settings) (p Problem) {
 // AsBuiltIn marks a problem as a built-in one. All are smooth but the blind spot.
 func (p Problem) AsBuiltIn(name settings.Problem) Problem {
 	p.BuiltIn, p.Smooth = name, name != settings.BlindSpot
+	if p.Target.NeedsRange() {
+		p.Range = p.wholeRange()
+	}
 	return p
+}
+
+// wholeRange is the whole numbers around all the outcomes of a built-in table.
+func (p Problem) wholeRange() importance.Interval {
+	runs := scenario.NewRuns(1, len(p.Table.Inputs), len(p.Question.Outputs))
+	least, most := math.Inf(1), math.Inf(-1)
+	for row := range p.Table.Mass {
+		p.Table.Fill(&runs[0], row+1)
+		p.Simulate(context.Background(), runs)
+		outcome := p.Target.Quantities[0].Of(runs[0].Outputs)
+		least, most = min(least, outcome), max(most, outcome)
+	}
+	least = math.Floor(least)
+	return importance.Interval{Low: least, High: max(math.Ceil(most), least+1)}
 }
 
 // OnTheRoad reports whether the first two inputs are the gap and the speed of the built-in car.

@@ -51,10 +51,10 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 		return cmp.Or(err, l.runOnce(ctx))
 	case 13:
 		// A limit so far above the risk takes a few hundred runs to prove.
-		const gap, budget = 0.015, 800
+		const gap, share, budget = 0.015, 0.125, 800
 		*s = onTheRoadFor(*s, budget)
 		s.Active.Batch = 40
-		s.Active.Limit = new(min(math.Ceil(100*(s.Risk()+gap)), 99) / 100)
+		s.Active.Limit = new(min(math.Ceil(100*(s.Risk()+max(gap, share*s.Risk()))), 99) / 100)
 		return l.runOnce(ctx)
 	}
 	return cmp.Or(err, l.runOnce(ctx, 0))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
@@ -88,4 +89,44 @@ func TestOnlyAMissThatLuckExplainsIsUnlucky(t *testing.T) {
 	if unlucky == 0 || far.Verdict != Misses || far.Unlucky {
 		t.Errorf("%d are unlucky, and one that is far off is %+v", unlucky, far)
 	}
+}
+
+// Luck may leave a value outside a narrow interval, but not outside twice its reach, nor outside a cautious one on these few seeds.
+func TestEveryRoundOfEveryMethodHoldsOnEveryBuiltInProblem(t *testing.T) {
+	t.Parallel()
+	for _, problem := range []settings.Problem{settings.Braking, settings.BlindSpot, settings.Curve, settings.AEB} {
+		s := with(t, "bias=0.3", "samples=4000", "budget=150", "model=spline")
+		s.Problem, s.Scenarios, s.Terse = problem, 2401, true
+		p := BuiltIn(s)
+		for _, m := range slices.DeleteFunc(p.Methods(), s.WrongOnPurpose) {
+			s.Methods = []settings.Method{m}
+			for s.Seed = 1; s.Seed <= 2; s.Seed++ {
+				for k, e := range everyRound(t, p, s) {
+					wide := importance.Interval{Low: 2*e.Low - e.Value - 1e-9, High: 2*e.High - e.Value + 1e-9}
+					if e.Cautious != nil && !e.Approximate && (!e.Cautious.Covers(p.Exact) || !e.Cautious.Covers(e.Value)) ||
+						p.Smooth && e.Exists() && !wide.Covers(p.Exact) || e.Simulations >= 100 && !(math.Abs(e.Value/p.Exact-1) < 0.75) {
+						t.Errorf("%s, %s, seed %d, round %d: %+v, %v; want %v", problem, m, s.Seed, k+1, e, e.Cautious, p.Exact)
+					}
+				}
+			}
+		}
+	}
+}
+
+func everyRound(t *testing.T, p Problem, s settings.Settings) (estimates []importance.Estimate) {
+	if !s.Methods[0].InRounds() {
+		answers, err := p.answers(t.Context(), s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return []importance.Estimate{answers[0].Estimate}
+	}
+	run, err := RunActive(t.Context(), p, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, round := range run.Rounds {
+		estimates = append(estimates, round.Estimate)
+	}
+	return estimates
 }

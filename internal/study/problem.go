@@ -33,6 +33,8 @@ type Problem struct {
 	Exact, RandomVariance float64
 	// Smooth says that the outcome is known to have no isolated exceptions.
 	Smooth bool
+	// Range is what the outcome of a built-in mean or total can be. Otherwise it is zero.
+	Range importance.Interval
 
 	Memory  active.Memory      // nil for none
 	Known   []scenario.Run     // paid for earlier
@@ -102,7 +104,7 @@ func (p Problem) WithCensus(ctx context.Context) Problem {
 // Skips reports whether a scenario needs no simulation.
 func (p *Problem) Skips(run scenario.Run) bool { return p.Within != nil && !p.Within(run.Inputs) }
 
-// vouched reports whether the narrow interval counts. A verdict needs the user's own word for that.
+// vouched reports whether the narrow interval counts. Beside a verdict, that needs the user's own word.
 func (p Problem) vouched(s settings.Settings) bool {
 	return s.Active.Smooth || p.Smooth && s.Active.Limit == nil
 }
@@ -121,7 +123,11 @@ func (p Problem) UsualMethods() []settings.Method {
 }
 
 func (p Problem) offer() settings.Offer {
-	return settings.Offer{Name: p.Name, Methods: p.Methods(), Size: p.Source.Size(), BuiltIn: p.BuiltIn != "", Undefined: p.census && math.IsNaN(p.Exact), Table: p.Table != nil, Target: p.Target}
+	space, isSpace := p.Source.(*search.Space)
+	return settings.Offer{
+		Name: p.Name, Methods: p.Methods(), Size: p.Source.Size(), BuiltIn: p.BuiltIn != "", Undefined: p.census && math.IsNaN(p.Exact),
+		Table: p.Table != nil, Target: p.Target, TooRare: isSpace && space.TooRare,
+	}
 }
 
 // doubts are the warnings about the yardstick itself.

@@ -57,7 +57,7 @@ func (run *ActiveRun) findRegions(ctx context.Context) (found []Region) {
 	for _, r := range regions.Find(pool) {
 		i := slices.IndexFunc(hits, func(hit scenario.Run) bool { return r.Holds(hit.Inputs) })
 		if i >= 0 {
-			found = append(found, Region{r.Condition(pool.Inputs), r, Simulated(hits[i])})
+			found = append(found, Region{r.Condition(pool.Inputs), r, simulated(hits[i])})
 			hits = slices.DeleteFunc(hits, func(hit scenario.Run) bool { return r.Holds(hit.Inputs) })
 		}
 	}

@@ -37,7 +37,7 @@ func compareSystems(s *active.Sampler) *Versus {
 	}
 	v.Ratio = derive(s, importance.Ratio(0, 1), perSquare, func(p importance.Paired) []float64 { return []float64{p.Second, p.First} })
 	for _, hit := range s.LikeliestHits(mostLikeliest) {
-		v.Examples = append(v.Examples, Simulated(hit))
+		v.Examples = append(v.Examples, simulated(hit))
 	}
 	return v
 }
@@ -62,6 +62,7 @@ func derive(s *active.Sampler, target importance.Target, forecast float64, outpu
 		study.Reused = append(study.Reused, convert(run))
 	}
 	var plans replay
+	centre := 0.0 // what the round before predicted, since a bet may not depend on its own pool
 	for _, round := range s.Rounds() {
 		plan := round.Plan
 		plan.Base, plan.Replicates, plan.Draws, plan.Forecast = project(plan.Base), nil, slices.Clone(plan.Draws), forecast*plan.Forecast
@@ -70,12 +71,16 @@ func derive(s *active.Sampler, target importance.Target, forecast float64, outpu
 		}
 		for i, d := range plan.Draws {
 			plan.Draws[i].Run, plan.Draws[i].Predicted = convert(d.Run), project(d.Predicted)
+			if d.Bet != nil { // its companions were for the difference
+				plan.Draws[i].Bet = &active.Bet{Weight: d.Bet.Weight}
+			}
 		}
+		plan.Fresh.Rise, plan.Fresh.Fall = 0, 0
 		// A chance lies between 0 and 1, so no term exceeds the largest weight.
 		weight := plan.Reach.Weight
-		plan.Reach = active.Reach{Weight: weight, Rise: weight, Fall: weight, High: 1}
-		if len(plan.Base) > 1 && plan.Base[1] > 0 {
-			plan.Reach.Centre = plan.Base[0] / plan.Base[1]
+		plan.Reach = active.Reach{Weight: weight, Rise: weight, Fall: weight, High: 1, Centre: centre}
+		if value := target.Value(plan.Base); importance.Finite(value) {
+			centre = value
 		}
 		plans = append(plans, plan)
 	}
@@ -83,10 +88,10 @@ func derive(s *active.Sampler, target importance.Target, forecast float64, outpu
 	again := active.New(study)
 	again.Run(context.Background(), func(_ context.Context, runs []scenario.Run) error { // which cannot fail
 		draws := plans[len(again.Rounds())].Draws
-		for _, run := range runs { // they are among the draws, in their order
+		for i, run := range runs { // they are among the draws, in their order
 			place := slices.IndexFunc(draws, func(d active.Draw) bool { return d.Row == run.Row })
 			copy(run.Outputs, draws[place].Outputs)
-			draws = draws[place+1:]
+			runs[i].Retried, draws = draws[place].Retried, draws[place+1:]
 		}
 		return nil
 	})

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -72,5 +74,41 @@ func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
 	smooth, _ := study.Repeat(t.Context(), p, s)
 	if usual.Methods[0].Coverage < 0.95 || smooth.Methods[0].Coverage > 0.8 {
 		t.Errorf("coverage %v, and %v with --smooth", usual.Methods[0].Coverage, smooth.Methods[0].Coverage)
+	}
+}
+
+// make bench puts the limit just under the truth. Here it is so far under that no seed may pass.
+func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
+	for _, gate := range Gates() {
+		t.Run(gate.Name, func(t *testing.T) {
+			t.Parallel()
+			s := settings.Defaults()
+			s.Methods, s.Active.Budget, s.Active.Learners, s.Terse = []settings.Method{settings.Active}, 300, []learn.Learner{learn.Linear}, true
+			p := gate.Problem(s.Seed)
+			s.Active.Limit = new(p.Exact / 2)
+			run, err := study.RunActive(t.Context(), p, s)
+			if err != nil || run.Limit.Side == active.Below || !run.Limit.Covers(p.Exact) {
+				t.Errorf("%+v, %v; the truth is %v", run.Limit, err, p.Exact)
+			}
+		})
+	}
+}
+
+func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
+	t.Parallel()
+	common := Reliability{Inputs: append(normals(2), repeat(levels(99, 1), 48)...), Risk: 0.2, Margin: func(x []float64) float64 { return 0.8416 - x[0] }}
+	if m := repeatActive(t, common.Problem(), 100, 1); m.RMSE > 0.04 { // the standard error of as many random draws
+		t.Errorf("the error is %v", m.RMSE)
+	}
+}
+
+// The model's chance of danger in the safe middle is far above the risk.
+func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
+	t.Parallel()
+	p := Named("outside a ball in 12 inputs, yes or no").Problem()
+	for _, run := range repeatActive(t, p, 200, 2).Runs {
+		if !(p.Exact/5 < run.Value && run.Value < 5*p.Exact) {
+			t.Errorf("%+v", run.Estimate)
+		}
 	}
 }

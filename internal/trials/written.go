@@ -3,6 +3,8 @@ package trials
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -95,6 +97,8 @@ var Traps = []Reliability{
 		}},
 	{Name: "a steep failure behind a gentle one", Inputs: normals(10), Risk: 1 - scenario.Below(3)*scenario.Below(2.8),
 		Margin: func(x []float64) float64 { return min(3-x[0], 10*(2.8+(x[1]+x[2]+x[3]+x[4])/2)) }},
+	{Name: "outside a ball in 12 inputs, yes or no", Inputs: normals(12), Risk: 9.6802e-4,
+		Margin: func(x []float64) float64 { return either(floats.Dot(x, x) > 33, -1, 1) }},
 }
 
 // levels is a choice of 0, 1, … with the given weights.
