@@ -220,7 +220,7 @@ func TestAModelThatBreaksDownSpoilsNoPlan(t *testing.T) {
 		const threshold = 1e-20
 		truth, s := -math.Expm1(-math.Pow(threshold/d.Scale, d.Shape)), usual(negative, 150)
 		run := on(t, search.NewSpace(space(d), nil), s, func(x []float64) float64 { return x[0] - threshold })
-		if e := run.Estimate(); !(math.Abs(e.Value-truth) < 4*e.StdError) {
+		if e := run.Estimate(); !(math.Abs(e.Value-truth) < 4*e.StdError) || e.StdError > truth/2 {
 			t.Errorf("%+v: %+v, want %v", d, e, truth)
 		}
 	}

@@ -66,12 +66,25 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 		try(p.scale.Scores, way.compression, way.kappa)
 	}
 	try(!p.scale.Scores, best.scale.Compression, best.kappa)
+	if few.spansDecades() {
+		try(true, logarithmic, 0.1)
+	}
 	best = best.likeliest(many)
 	s, _ := many.read(best.scale)
 	if slices.Contains(s.Censored, true) { // the pseudo-values have moved with the kernel
 		best = best.likeliest(many)
 	}
 	return best, best.scale
+}
+
+// logarithmic is a compression that reads any outcome by its sign and its logarithm.
+const logarithmic = 1e40
+
+// spansDecades reports whether the quartiles of the margins' sizes lie many powers of ten apart.
+func (d Data) spansDecades() bool {
+	const lowerQuartile, ofTheUpper = 0.25, 1e-3
+	s, _ := d.read(Scale{Floor: true})
+	return d.Margin && slices.Contains(s.Censored, false) && sizeAt(lowerQuartile, s.Y, s.Censored) < ofTheUpper
 }
 
 // loss is −log of the chance that each run gets from the others: of its value in
