@@ -166,7 +166,7 @@ func (run *ActiveRun) review() {
 		run.Rounds = append(run.Rounds, row)
 	}
 	if run.Problem.Target.IsVersus() {
-		run.Versus = compareSystems(sampler)
+		run.Versus = compareSystems(sampler, *run.Cautious)
 	}
 	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
 		run.Likeliest = append(run.Likeliest, simulated(hit))

@@ -20,7 +20,8 @@ type Versus struct {
 	Examples   []Simulated         `json:"only_second_examples"`
 }
 
-func compareSystems(s *active.Sampler) *Versus {
+// compareSystems takes what is proved of the difference, so that the ratio agrees with it.
+func compareSystems(s *active.Sampler, difference importance.Interval) *Versus {
 	rate := importance.Rate(importance.If(importance.Quantity{Comparison: importance.Above}))
 	if s.Target.HasSubset() {
 		rate = rate.Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above}))
@@ -36,6 +37,13 @@ func compareSystems(s *active.Sampler) *Versus {
 		perSquare = math.Pow(v.First.Value, -2)
 	}
 	v.Ratio = derive(s, importance.Ratio(0, 1), perSquare, func(p importance.Paired) []float64 { return []float64{p.Second, p.First} })
+	for _, i := range []*importance.Interval{&v.Ratio.Interval, v.Ratio.Cautious, v.Ratio.IfSmooth} {
+		if difference.High < 0 {
+			i.Low, i.High = max(i.Low, 1), max(i.High, 1)
+		} else if difference.Low > 0 {
+			i.Low, i.High = min(i.Low, 1), min(i.High, 1)
+		}
+	}
 	for _, hit := range s.LikeliestHits(mostLikeliest) {
 		v.Examples = append(v.Examples, simulated(hit))
 	}
