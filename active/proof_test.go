@@ -267,3 +267,12 @@ func TestAForecastIsRightOrWithheld(t *testing.T) {
 		t.Errorf("%+v", v)
 	}
 }
+
+func TestAClearVerdictStillHasAnEstimate(t *testing.T) {
+	s := quick(negative, 300)
+	s.Limit = new(0.001)
+	run := on(t, normals(2), s, func(x []float64) float64 { return x[0] })
+	if e := run.Estimate(); run.Stop() != Decided || e.Narrow() == nil || e.Simulations > 70 || math.Abs(e.Value-0.5) > 0.02 {
+		t.Errorf("%+v", e)
+	}
+}

@@ -25,7 +25,8 @@ func (s *Sampler) Stop() Reason {
 	case s.exhausted():
 		return Exhausted
 	case len(s.rounds) == 0 || s.Goal.StdError > 0 && !s.isPrecise():
-	case s.Limit != nil && s.decide(*s.Limit).Side != Undecided:
+	// A clear verdict waits for a few draws too, or the estimate beside it would be wild.
+	case s.Limit != nil && s.drawn >= matureDraws && s.decide(*s.Limit).Side != Undecided:
 		return Decided
 	case s.Limit == nil && s.Goal.StdError > 0:
 		return PrecisionMet
