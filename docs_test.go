@@ -41,11 +41,11 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 	t.Parallel()
 	need(t, "sh", "python3")
 	pages, _ := filepath.Glob("docs/*.md")
-	for _, page := range pages {
+	for _, page := range append(pages, "README.md") {
 		text, _ := os.ReadFile(page)
 		script := ""
 		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(text, -1) {
-			script += string(block[1])
+			script += strings.ReplaceAll(string(block[1]), "go run .", "brakerisk")
 		}
 		if script == "" {
 			continue

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -274,5 +276,27 @@ func TestAClearVerdictStillHasAnEstimate(t *testing.T) {
 	run := on(t, normals(2), s, func(x []float64) float64 { return x[0] })
 	if e := run.Estimate(); run.Stop() != Decided || e.Narrow() == nil || e.Simulations > 70 || math.Abs(e.Value-0.5) > 0.02 {
 		t.Errorf("%+v", e)
+	}
+}
+
+// The proof on a table takes spread draws to win no more than independent ones.
+func TestSpreadDrawsMultiplyNoMoreThanIndependentOnes(t *testing.T) {
+	const units, size, trials = 7, 3, 4000
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 30 {
+		var chances, factors, products []float64
+		for range units {
+			chances, factors = append(chances, rng.Float64()), append(factors, 2*rng.Float64())
+		}
+		floats.Scale(size/floats.Sum(chances), chances)
+		capAtOne(chances, size)
+		order := rng.Perm(units)
+		for range trials {
+			products = append(products, floats.Prod(learn.Pick(factors, drawSpread(order, chances, rng))))
+		}
+		got, sd := stat.MeanStdDev(products, nil)
+		if most := math.Pow(floats.Dot(chances, factors)/size, size); got > most+4*stat.StdErr(sd, trials) {
+			t.Errorf("chances %v, factors %v: %v, against %v", chances, factors, got, most)
+		}
 	}
 }
