@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -25,6 +26,9 @@ type inEnglish struct{ *testing.M }
 
 func (m inEnglish) Run() int {
 	os.Setenv("LC_ALL", "C")
+	if signal.Ignored(os.Interrupt) { // as in a shell's background job; the programs that we start must not inherit that
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	// As a program of its own, sim starts ten times as fast as this one.
 	commands := filepath.SplitList(os.Getenv("PATH"))[0]
 	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", commands, "./testdata/sim").CombinedOutput()

@@ -290,3 +290,45 @@ func TestOutputFilesKeepWhatTheyAre(t *testing.T) {
 		t.Errorf("%v: the log is %q", err, log)
 	}
 }
+
+func TestACrashedRunsChildrenEndBeforeItsRetry(t *testing.T) {
+	t.Parallel()
+	for _, flag := range []string{"", "--keep-running "} {
+		dir := newStudy(t)
+		write(t, dir, "crash.sh", "(while [ ! -e go ]; do sleep 0.02; done; touch survived) >/dev/null 2>&1 &\nexit 7\n")
+		if o := run(t, dir, study+flag+"--budget 1 -- sh crash.sh"); survives(t, dir) || o.status != 1 {
+			t.Errorf("%sa child survived, or: %+v", flag, o)
+		}
+	}
+}
+
+// The simulator stops brakerisk for longer than the time-out, and meanwhile answers.
+func TestARunThatEndedWellIsNoTimeOut(t *testing.T) {
+	t.Parallel()
+	for _, flag := range []string{"", "--keep-running "} {
+		dir := newStudy(t)
+		write(t, dir, "stop.sh", `read line; kill -STOP $PPID; echo started >> calls.log; echo '{"brakerisk_run": 1, "margin": 1}'`)
+		cmd := command(dir, onSpace+flag+"--budget 1 --timeout 500ms -- sh stop.sh")
+		var stdout strings.Builder
+		cmd.Stdout = &stdout
+		ended := await(t, cmd, 1)
+		for len(ended) == 0 {
+			time.Sleep(600 * time.Millisecond)
+			cmd.Process.Signal(syscall.SIGCONT)
+		}
+		if <-ended != nil || !strings.Contains(stdout.String(), `"failed_attempts": []`) {
+			t.Errorf("%s%s", flag, stdout.String())
+		}
+	}
+}
+
+func TestAnInterruptThatIsIgnoredStaysSo(t *testing.T) {
+	t.Parallel()
+	dir := newStudy(t)
+	write(t, dir, "poke.sh", `kill -INT $PPID; sleep 0.1; echo '{"margin": 1}'`)
+	cmd := exec.Command("sh", "-c", "trap '' INT; exec brakerisk active space.toml --rate 'margin<0' --budget 1 -- sh poke.sh")
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, output)
+	}
+}

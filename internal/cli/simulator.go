@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -77,11 +78,8 @@ func (s *simulatorFlags) program() (*sim.Program, error) {
 
 // untilSignalled lets a signal end the simulators too. Elsewhere it simply ends the program.
 func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signal.NotifyContext(ctx, signals...)
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored) // as in the background, or under nohup
+	return signal.NotifyContext(ctx, append(signals, syscall.SIGTERM, syscall.SIGQUIT)...)
 }
 
 func presented(faults []sim.Fault) (list []present.Fault) {

@@ -61,7 +61,7 @@ func Missing(text string) bool {
 
 // Same reports whether two cells hold one value, allowing for what a spreadsheet
 // does when it saves. Either number may be the other one rounded, as long as
-// that moves it by no more than the given share.
+// that moves it by no more than the given share. A share of 1 also allows for single precision.
 func Same(a, b Cell, share float64) bool {
 	first, second := strings.TrimSpace(a.Text), strings.TrimSpace(b.Text)
 	x, numberX := parseNumber(first)
@@ -70,7 +70,7 @@ func Same(a, b Cell, share float64) bool {
 		return first == second || Missing(first) && Missing(second) || fold(strings.TrimLeft(first, "' ")) == fold(strings.TrimLeft(second, "' "))
 	}
 	gap, size := math.Abs(x-y), max(math.Abs(x), math.Abs(y))
-	return x == y || !math.IsInf(gap, 0) && (gap <= 1e-9*size || gap <= share*size && gap <= 0.501*max(lastDigit(first), lastDigit(second)))
+	return x == y || !math.IsInf(gap, 0) && (gap <= max(1e-9, 1e-6*share)*size || gap <= share*size && gap <= 0.501*max(lastDigit(first), lastDigit(second)))
 }
 
 // lastDigit is what the last digit of a number counts: 0.01 for 17.75.

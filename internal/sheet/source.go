@@ -97,3 +97,15 @@ func whyLacking(cell string, value float64) words.Message {
 	}
 	return words.New("{1} is not a number", Quote(cell))
 }
+
+// Shadowed refuses results that give another value to an input which the target reads.
+func (s *Source) Shadowed(run scenario.Run, results Record) error {
+	for _, o := range s.Question.Outputs {
+		input, _ := s.Scenario(run).Get(o.Column)
+		output, given := results.Get(o.Column)
+		if o.Known && given && !Same(input, output, 1) {
+			return words.New("{1} is an input, but the simulator gives it the value {2} in place of {3}; give that output another name", Quote(o.Column), Quote(output.Text), Quote(input.Text))
+		}
+	}
+	return nil
+}

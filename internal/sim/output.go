@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
@@ -18,40 +19,60 @@ const mostValue = 32_000
 // opening matches the start of what is meant as a JSON object.
 var opening = regexp.MustCompile(`\{\s*["}]`)
 
-// lastObject finds the results among all that a run printed. An object that starts
-// a line goes before one inside a line, which is likelier part of a log. If the
-// last one is broken no earlier one stands in, since that may be a half-way result.
-func lastObject(printed []byte) (sheet.Record, error) {
-	decoded, _ := sheet.Decode(bytes.NewReader(printed), "") // neither can fail on UTF-8 in memory
-	text, _ := io.ReadAll(decoded)
-	text = finiteJSON(bytes.ReplaceAll(text, []byte("\uFEFF"), nil))
-	var last json.RawMessage
-	var broken, startsLine bool
+// printed is what is meant as a JSON object, among all that a run wrote.
+type printed struct {
+	text       []byte
+	startsLine bool
+}
+
+func objectsIn(text []byte) (objects []printed) {
 	for at := 0; ; {
 		place := opening.FindIndex(text[at:])
 		if place == nil {
-			break
+			return objects
 		}
 		start := at + place[0]
 		var object json.RawMessage
 		err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(&object)
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		syntax, broken := errors.AsType[*json.SyntaxError](err)
+		switch {
+		case broken:
 			at = start + max(int(syntax.Offset)-1, 1)
 			object = text[start:min(at+1, len(text))]
-		} else if at = start + len(object); err != nil { // it was cut short
+		case err != nil: // it was cut short
 			at, object = len(text), text[start:]
+		default:
+			at = start + len(object)
 		}
 		before := bytes.TrimRight(text[:start], " \t")
-		if first := len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "\r\n"); first || !startsLine {
-			last, broken, startsLine = object, err != nil, first
-		}
+		objects = append(objects, printed{object, len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "\r\n")})
 	}
-	var outputs sheet.Record
-	if last == nil {
+}
+
+// lastObject finds the answer: the last object that starts a line. One inside a line is
+// part of a log. If the answer is broken, or a later log gives a needed output another
+// value, nothing stands in, since that may be a half-way result.
+func lastObject(output []byte, needed []string) (outputs sheet.Record, err error) {
+	decoded, _ := sheet.Decode(bytes.NewReader(output), "") // neither can fail on UTF-8 in memory
+	text, _ := io.ReadAll(decoded)
+	text = finiteJSON(bytes.ReplaceAll(text, []byte("\uFEFF"), nil))
+	objects := objectsIn(text)
+	last := len(objects) - 1
+	for last >= 0 && !objects[last].startsLine {
+		last--
+	}
+	if last < 0 {
 		text = bytes.TrimSpace(text)
-		return nil, words.New("it printed no JSON object; its last line is {1}", sheet.Quote(string(text[bytes.LastIndexAny(text, "\r\n")+1:])))
-	} else if broken || json.Unmarshal(last, &outputs) != nil {
-		return nil, words.New("its last JSON object breaks off after {1}", sheet.Quote(string(bytes.ToValidUTF8(last[max(0, len(last)-36):], nil))))
+		return nil, words.New("no line of its output starts with a JSON object; its last line is {1}", sheet.Quote(string(text[bytes.LastIndexAny(text, "\r\n")+1:])))
+	}
+	answer := objects[last].text
+	if json.Unmarshal(answer, &outputs) != nil {
+		return nil, words.New("its last JSON object breaks off after {1}", sheet.Quote(string(bytes.ToValidUTF8(answer[max(0, len(answer)-36):], nil))))
+	}
+	for _, later := range objects[last+1:] {
+		if contradicts(later.text, outputs, needed) {
+			return nil, words.New("after its answer it printed {1} inside a line; print the final outputs on a line of their own, and logs to stderr", sheet.Quote(string(later.text)))
+		}
 	}
 	for i, f := range outputs {
 		if len(f.Text) > mostValue {
@@ -59,6 +80,17 @@ func lastObject(printed []byte) (sheet.Record, error) {
 		}
 	}
 	return outputs, nil
+}
+
+// contradicts takes a broken object to do so if it names a needed output.
+func contradicts(object []byte, answer sheet.Record, needed []string) bool {
+	var logged sheet.Record
+	broken := json.Unmarshal(object, &logged) != nil
+	return slices.ContainsFunc(needed, func(name string) bool {
+		given, _ := answer.Get(name)
+		other, found := logged.Get(name)
+		return found && !sheet.Same(given, other, 0) || broken && bytes.Contains(object, []byte(`"`+name+`"`))
+	})
 }
 
 // notFinite matches what Python, C, Go and R print for infinity, and then for no number.

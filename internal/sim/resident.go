@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -28,16 +29,17 @@ type Residents struct {
 
 // resident is one process. It has ended once lines is closed.
 type resident struct {
-	stdin  io.WriteCloser
-	lines  chan []byte
-	stderr *tail
-	kill   context.CancelCauseFunc
-	ending error // why it has ended
+	stdin    io.WriteCloser
+	lines    chan []byte
+	stderr   *tail
+	kill     context.CancelCauseFunc
+	ending   error           // why it has ended
+	answered map[string]bool // the runs that it has done
 }
 
 func (p Program) startResident() (*resident, error) {
 	ctx, kill := context.WithCancelCause(context.Background())
-	r := &resident{lines: make(chan []byte), stderr: &tail{keep: keptOfStderr, overflow: kill}, kill: kill}
+	r := &resident{lines: make(chan []byte), stderr: &tail{keep: keptOfStderr, overflow: kill}, kill: kill, answered: map[string]bool{}}
 	output, stdout := io.Pipe()
 	cmd := p.command(ctx)
 	cmd.Stdout, cmd.Stderr = stdout, r.stderr
@@ -49,6 +51,9 @@ func (p Program) startResident() (*resident, error) {
 	}
 	go func() {
 		r.ending = whyEnded(ctx, cmd, cmd.Wait())
+		if r.ending != nil {
+			endChildren(cmd) // they must not run beside its successor
+		}
 		stdout.Close()
 	}()
 	go func() {
@@ -83,6 +88,16 @@ func (p Program) exchange(ctx context.Context, job Job) (outputs sheet.Record, s
 	late := time.AfterFunc(patience, p.Residents.warn)
 	outputs, fault = r.answer(ctx, job)
 	late.Stop()
+	if ctx.Err() != nil && fault != nil { // the answer may have been waiting, while we were suspended
+		waiting, lateFault := r.answerAtOnce(job)
+		if lateFault == nil {
+			outputs, fault = waiting, nil
+		}
+	}
+	if twice, is := errors.AsType[answeredTwice](fault); is {
+		r.end(0)
+		return nil, "", nil, twice.Message
+	}
 	if fault == nil {
 		fault = p.check(job, outputs)
 	}
@@ -105,13 +120,13 @@ func (r *resident) answer(ctx context.Context, job Job) (sheet.Record, error) {
 			return nil, context.Cause(ctx)
 		case line, open := <-r.lines:
 			if !open && r.ending == nil {
-				return nil, words.New("it ended with no line that has {1}", runKey)
+				return nil, words.New("it ended with no line that starts with a JSON object, and has {1}", runKey)
 			} else if !open {
 				return nil, r.ending
 			}
 			printed += len(line) + 1
 			if bytes.Contains(line, []byte(`"`+runKey+`"`)) {
-				outputs, isAnswer, err := answerIn(line, job)
+				outputs, isAnswer, err := r.answerIn(line, job)
 				if isAnswer {
 					return outputs, err
 				}
@@ -121,30 +136,43 @@ func (r *resident) answer(ctx context.Context, job Job) (sheet.Record, error) {
 	return nil, tooMuchOutput()
 }
 
-// answerIn reads a line that mentions the key. One that only logs the scenario has the seed
-// as well, and stands after other text.
-func answerIn(line []byte, job Job) (outputs sheet.Record, isAnswer bool, err error) {
-	outputs, err = lastObject(line)
+// answeredTwice ends a study, since the first of the two answers has been taken for a result.
+type answeredTwice struct{ words.Message }
+
+// answerIn reads a line that mentions the key. It is an answer only if it starts with the object.
+func (r *resident) answerIn(line []byte, job Job) (outputs sheet.Record, isAnswer bool, err error) {
+	line = bytes.TrimSpace(line)
+	if !bytes.HasPrefix(bytes.TrimLeft(line[bytes.LastIndexByte(line, '\r')+1:], " \t\uFEFF"), []byte("{")) {
+		return nil, false, nil
+	}
+	outputs, err = lastObject(line, nil)
 	number, named := outputs.Get(runKey)
-	_, hasSeed := outputs.Get(sheet.SeedColumn)
 	switch {
 	case err != nil:
 		return nil, true, err
-	case !named || hasSeed && !bytes.HasPrefix(bytes.TrimLeft(line, " \t\uFEFF"), []byte("{")):
+	case !named:
 		return nil, false, nil
-	case !sheet.Same(number, sheet.Cell{Text: strconv.Itoa(job.Number)}, 0):
-		return nil, true, words.New("it answered for run {1}", sheet.Quote(number.Text))
+	case sheet.Same(number, sheet.Cell{Text: strconv.Itoa(job.Number)}, 0):
+		r.answered[number.Text] = true
+		return slices.DeleteFunc(outputs, func(f sheet.Field) bool { return f.Name == runKey || f.Name == sheet.SeedColumn }), true, nil
+	case r.answered[number.Text]:
+		return nil, true, answeredTwice{words.New("the simulator gave two answers for run {1}, and the first was taken for its result; let only its final line have {2}, and start a new --journal", number.Text, runKey)}
 	}
-	return slices.DeleteFunc(outputs, func(f sheet.Field) bool { return f.Name == runKey || f.Name == sheet.SeedColumn }), true, nil
+	return nil, true, words.New("it answered for run {1}", sheet.Quote(number.Text))
+}
+
+// answerAtOnce takes an answer that is ready.
+func (r *resident) answerAtOnce(job Job) (sheet.Record, error) {
+	const atOnce = 300 * time.Millisecond
+	ctx, cancel := context.WithTimeout(context.Background(), atOnce)
+	defer cancel()
+	return r.answer(ctx, job)
 }
 
 // answersAtItsEnd finds out whether an answer that is overdue was only held back.
 func (r *resident) answersAtItsEnd(job Job) bool {
-	const atOnce = 300 * time.Millisecond
-	ctx, cancel := context.WithTimeout(context.Background(), atOnce)
-	defer cancel()
 	r.stdin.Close()
-	_, err := r.answer(ctx, job)
+	_, err := r.answerAtOnce(job)
 	return err == nil
 }
 

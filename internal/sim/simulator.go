@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -64,14 +65,38 @@ func tooMuchOutput() error {
 	return words.New("it printed more than {1} MiB", words.Count(mostOutput>>20))
 }
 
-// Check refuses a command that does not exist.
+// Check refuses a command that cannot be started.
 func (p Program) Check() error {
-	if _, err := exec.LookPath(p.Command[0]); errors.Is(err, exec.ErrNotFound) {
+	path, err := exec.LookPath(p.Command[0])
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
 		return p.cannotStart(words.New("no such program is on the PATH; write ./ before one in this folder"))
-	} else if err != nil && !errors.Is(err, exec.ErrDot) {
+	case err != nil && !errors.Is(err, exec.ErrDot):
 		return p.cannotStart(err)
 	}
+	line, isScript := strings.CutPrefix(firstLine(path), "#!")
+	interpreter, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), "\t", " "), " ")
+	_, err = os.Stat(interpreter)
+	switch {
+	case isScript && strings.HasSuffix(line, "\r"):
+		return p.cannotStart(words.New("its lines end as on Windows, in CRLF; save it with LF"))
+	case isScript && err != nil:
+		return p.cannotStart(words.New("its first line names {1}, which does not exist", sheet.Quote(interpreter)))
+	}
 	return nil
+}
+
+// firstLine is empty for a file that cannot be read.
+func firstLine(path string) string {
+	const longest = 256 // that a system reads of a script's
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, longest))
+	line, _, _ := strings.Cut(string(start), "\n")
+	return line
 }
 
 func (p Program) cannotStart(err error) error {
@@ -92,7 +117,7 @@ func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, 
 	outputs, stderr, fault, err := run(ctx, job)
 	switch {
 	case fault == nil && err == nil:
-		return outputs, nil, nil
+		return outputs, nil, p.Source.Shadowed(job.Run, outputs)
 	case study.Err() != nil || err != nil:
 		return nil, nil, cmp.Or(study.Err(), err)
 	}
@@ -129,14 +154,19 @@ func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record
 		fault = cmd.Wait()
 	}
 	fault = whyEnded(ctx, cmd, fault)
-	if stdout.written > mostOutput {
+	switch {
+	case stdout.written > mostOutput:
 		fault = tooMuchOutput()
-	}
-	if fault == nil {
-		outputs, fault = lastObject(stdout.end)
+	case fault == nil && !stdout.complete:
+		fault = words.New("it ended while a program that it had started could still print; make it wait for that, or send that program's output elsewhere")
+	case fault == nil:
+		outputs, fault = lastObject(stdout.end, p.Source.Question.Simulated())
 	}
 	if fault == nil {
 		fault = p.check(job, outputs)
+	}
+	if fault != nil && cmd.Process != nil {
+		endChildren(cmd) // they must not run beside its retry
 	}
 	return outputs, stderr.text(), fault, nil
 }
@@ -144,10 +174,10 @@ func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record
 // whyEnded is nil for a program that ended well.
 func whyEnded(ctx context.Context, cmd *exec.Cmd, err error) error {
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return context.Cause(ctx)
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
 	case cmd.ProcessState.Exited():
 		return words.New("exit status {1}", strconv.Itoa(cmd.ProcessState.ExitCode()))
 	}
@@ -174,6 +204,14 @@ type tail struct {
 	keep, written int
 	end           []byte
 	overflow      func(error)
+	complete      bool // all that could write to the stream have closed it
+}
+
+// ReadFrom is how package exec fills it.
+func (t *tail) ReadFrom(stream io.Reader) (int64, error) {
+	count, err := io.Copy(struct{ io.Writer }{t}, stream)
+	t.complete = err == nil
+	return count, err
 }
 
 func (t *tail) Write(p []byte) (int, error) {

@@ -16,16 +16,21 @@ import (
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error {
-		err := syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		endSession(cmd.Process.Pid)
-		return err
+		if endSession(cmd.Process.Pid) > 1 {
+			return nil
+		}
+		// It was alone, so its own status tells whether it had ended well, as while we were suspended.
+		return os.ErrProcessDone
 	}
 }
 
-// endSession also reaches the process groups that wrappers such as GNU timeout start.
-// It looks again while it finds any process, as that may just have started another.
-func endSession(session int) {
-	ended := map[int]bool{}
+// endChildren ends what a command has left running.
+func endChildren(cmd *exec.Cmd) { endSession(cmd.Process.Pid) }
+
+// endSession counts the processes that it ends, also in the groups that wrappers such as GNU timeout
+// start. It looks again while it finds any, as that may just have started another.
+func endSession(session int) int {
+	ended := map[int]bool{session: true}
 	for before := -1; len(ended) > before; {
 		before = len(ended)
 		for _, process := range processes() {
@@ -36,6 +41,7 @@ func endSession(session int) {
 			}
 		}
 	}
+	return len(ended)
 }
 
 // processes lists their numbers or, on a system with no /proc, every number that one can have.

@@ -16,3 +16,6 @@ func detach(cmd *exec.Cmd) {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 	}
 }
+
+// endChildren does nothing: once a command has ended, its number may be another program's.
+func endChildren(*exec.Cmd) {}
