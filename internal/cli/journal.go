@@ -159,7 +159,6 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	defer stop()
 	problem.Simulate, problem.Steer, problem.Memory, problem.Target = record.Around(program), record.ForSteering(program), record, record.Target()
 	problem.Known, problem.Hints = journal.Plain(record.Reused), journal.Plain(record.Hints)
-	before := record.Done()
 	if slices.ContainsFunc(record.Runs(), func(run *journal.Run) bool { return problem.Skips(run.Run) }) {
 		problem.Within = nil // the journal numbers those runs too
 	}
@@ -167,9 +166,6 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	if j.output.bar.clear(); ctx.Err() != nil {
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))
 		return result, interrupted
-	}
-	if j.argv != nil && record.Done() > before { // its files may have changed meanwhile
-		err = cmp.Or(record.UseSimulator(sim.Identify(j.argv), false), err)
 	}
 	record.CheckTexts()
 	result = j.describe(run, record)

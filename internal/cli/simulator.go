@@ -73,7 +73,8 @@ func (s *simulatorFlags) program() (*sim.Program, error) {
 	if s.has(settings.Jobs.Name) {
 		program.Jobs = s.settings.Jobs
 	}
-	return program, cmp.Or(program.Check(), keepApart("output", s.output.path, sim.Names(s.argv)...), keepApart("export", s.output.export, sim.Names(s.argv)...))
+	named := sim.Names(s.argv)
+	return program, cmp.Or(program.Check(), keepApart("output", s.output.path, named...), keepApart("export", s.output.export, named...))
 }
 
 // untilSignalled lets a signal end the simulators too. Elsewhere it simply ends the program.

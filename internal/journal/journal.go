@@ -38,18 +38,21 @@ type Journal struct {
 	Reused    []*Run
 	Hints     []*Run // reused from another simulator
 
-	file      *file
-	plans     []active.Plan
-	runs      map[int]*Run // by number, with a table's reused rows
-	order     []*Run       // as they were asked for
-	waiting   int          // how many of those have no result
-	asked     int          // how many runs the loop has asked for since it started
-	lacking   []sim.Job    // those that it last asked for in vain
-	target    importance.Target
-	centred   int  // how many of the runs in order the target has seen
-	steered   int  // how many of them have their steering
-	unchecked bool // the Simulator has not run since it was recorded
-	mended    bool // a result was corrected
+	file    *file
+	plans   []active.Plan
+	runs    map[int]*Run // by number, with a table's reused rows
+	order   []*Run       // as they were asked for
+	waiting int          // how many of those have no result
+	asked   int          // how many runs the loop has asked for since it started
+	lacking []sim.Job    // those that it last asked for in vain
+	target  importance.Target
+	centred int // how many of the runs in order the target has seen
+	steered int // how many of them have their steering
+	watcher sim.Watcher
+	edited  []string // the simulator's files that have changed while it ran
+	untried bool     // the Simulator has given no result since it was recorded
+	vouched bool     // the user says that changes of the simulator do not matter
+	mended  bool     // a result was corrected
 }
 
 // Run is one that was asked for or reused. Its Outputs are nil until it has Results.
@@ -72,7 +75,7 @@ func Open(path string, s Settings) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Journal{Settings: s, Study: newStudy(s.Source, s.Sampling), file: file, runs: map[int]*Run{}, target: s.Source.Target}
+	j := &Journal{Settings: s, Study: newStudy(s.Source, s.Sampling), file: file, runs: map[int]*Run{}, watcher: sim.Watcher{}, target: s.Source.Target}
 	if len(entries) > 0 && fruitless(entries) && j.check(entries) != nil {
 		s.Tell(words.New("{1} held no result and had other settings, so it starts anew", path))
 		entries, file.text = nil, nil
@@ -275,11 +278,12 @@ func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Abs(a) }
 type log struct{ *Journal }
 
 func (l log) Succeeded(job sim.Job, results sheet.Record) error {
+	l.untried = false
 	err := l.append(entry{Result: l.result(job, results)})
 	if l.Finished != nil {
 		l.Finished(l.Done())
 	}
-	return cmp.Or(err, l.excuseOutputs())
+	return err
 }
 
 func (l log) Failed(fault sim.Fault) error { return l.append(entry{Fault: &fault}) }

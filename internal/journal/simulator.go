@@ -14,12 +14,12 @@ import (
 // refused unless the user says that it is the same.
 func (j *Journal) UseSimulator(now sim.Identity, vouched bool) error {
 	was := j.Simulator
-	mayChange := vouched || was.Command == nil || j.Done()+len(j.Reused) == 0
+	j.vouched = vouched
 	switch {
 	case was.Is(now) && (was.Files != nil || now.Files == nil):
 		return nil
-	case mayChange || was.Is(now):
-		j.unchecked = true
+	case j.mayChange() || was.Command == nil || was.Is(now):
+		j.untried = true
 		return j.append(entry{Identity: now})
 	case slices.Equal(was.Command, now.Command):
 		return words.New("{1} holds results from before the simulator's file {2} changed. If it still gives the same results, add --command-moved; otherwise start anew with another --journal",
@@ -29,25 +29,37 @@ func (j *Journal) UseSimulator(now sim.Identity, vouched bool) error {
 		j.Path(), strconv.Quote(strings.Join(was.Command, " ")), strconv.Quote(strings.Join(now.Command, " ")))
 }
 
-// excuseOutputs follows a simulator's first run. A file that has changed by then is
-// one that it writes, such as a log, and is not watched.
-func (j *Journal) excuseOutputs() error {
-	if !j.unchecked {
-		return nil
+// mayChange reports whether a change of the simulator can mix up no results.
+func (j *Journal) mayChange() bool { return j.vouched || j.untried || j.Done()+len(j.Reused) == 0 }
+
+// Watch lets no result in that was made while a file of the simulator differed.
+func (l log) Watch() func() (same bool, err error) {
+	before := l.watcher.Now(l.Simulator)
+	return func() (bool, error) {
+		now := l.watcher.Now(l.Simulator)
+		changed := l.Simulator.Changed(now)
+		if changed != nil && !l.mayChange() {
+			return false, words.New("the simulator's file {1} changed while the study ran, so the runs since then are dropped. Put it back, or add --command-moved if it still gives the same results; otherwise start anew with another --journal", sheet.List(changed))
+		}
+		var err error
+		if changed != nil {
+			err = l.adopt(now, changed)
+		}
+		return l.Simulator.Is(before), err
 	}
-	j.unchecked = false
-	written := j.Simulator.Changed(sim.Identify(j.Simulator.Command))
-	if written == nil {
-		return nil
-	}
-	j.Tell(words.New("{1} changed during the simulator's first run, so it is taken for an output, and later changes to it are not checked", sheet.List(written)))
-	excused := sim.Identity{Command: j.Simulator.Command, Files: slices.Clone(j.Simulator.Files)}
-	for i, file := range excused.Files {
-		if slices.Contains(written, file.Name) {
-			excused.Files[i].SHA256 = ""
+}
+
+// adopt takes the files as they are now. One that changes for the second time is
+// an output, such as a log, and is no longer watched.
+func (j *Journal) adopt(now sim.Identity, changed []string) error {
+	for i, file := range now.Files {
+		if slices.Contains(changed, file.Name) && slices.Contains(j.edited, file.Name) {
+			j.Tell(words.New("{1} changes whenever the simulator runs, so it is taken for an output, and is not checked", sheet.Quote(file.Name)))
+			now.Files[i].SHA256 = ""
 		}
 	}
-	return j.append(entry{Identity: excused})
+	j.edited = append(j.edited, changed...)
+	return j.append(entry{Identity: now})
 }
 
 // sameSimulator reports whether another journal's results may be taken for this

@@ -22,34 +22,77 @@ type File struct {
 	SHA256 string `json:"sha256"`
 }
 
-// Names lists what in a command may be the name of a file: each word, and its
-// parts, as in --config=a.xml or sh -c 'python3 sim.py'.
+// Names lists what in a command may be the name of a file: each stretch of a word from one
+// separator to any later one, as in "--config=my car.xml" or sh -c 'python3 sim.py'.
 func Names(command []string) (names []string) {
+	const separators, longest = " \t\n=,;:@'\"<>|&()", 260 // the latter keeps the time for a long script in bounds
 	for _, word := range command {
-		parts := strings.FieldsFunc(word, func(letter rune) bool { return strings.ContainsRune(" \t\n=,;'\"<>|&()", letter) })
-		for _, name := range append(parts, word) {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
+		names = append(names, word)
+		word = strings.ReplaceAll(word, `\ `, " ")
+		cuts := []int{-1}
+		for at := range word {
+			if strings.IndexByte(separators, word[at]) >= 0 {
+				cuts = append(cuts, at)
+			}
+		}
+		cuts = append(cuts, len(word))
+		for i, from := range cuts {
+			for k := i + 1; k < len(cuts) && cuts[k]-from <= longest; k++ {
+				names = append(names, word[from+1:cuts[k]])
 			}
 		}
 	}
-	return names
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(names, func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again
+	})
 }
 
-// Identify reads the files that a command names. Its first word is looked up on the PATH.
+// Identify reads the files that a command names.
 func Identify(command []string) Identity {
 	id := Identity{Command: command}
 	for _, name := range Names(command) {
-		path := name
-		if name == command[0] {
-			path, _ = exec.LookPath(name)
-		}
-		sum := checksum(path)
+		sum := checksum(id.path(name))
 		if sum != "" {
 			id.Files = append(id.Files, File{name, sum})
 		}
 	}
 	return id
+}
+
+// path looks the command's first word up on the PATH.
+func (id Identity) path(name string) string {
+	if name == id.Command[0] {
+		name, _ = exec.LookPath(name)
+	}
+	return name
+}
+
+// Watcher reads a simulator's files again and again. It skips one whose size and time are as they were.
+type Watcher map[string]watched
+
+type watched struct {
+	info   os.FileInfo
+	sha256 string
+}
+
+// Now is the identity with the checksums that its watched files have now.
+func (w Watcher) Now(id Identity) Identity {
+	now := Identity{id.Command, slices.Clone(id.Files)}
+	for i, file := range id.Files {
+		if file.SHA256 == "" {
+			continue
+		}
+		info, err := os.Stat(id.path(file.Name))
+		was := w[file.Name]
+		if err != nil || was.info == nil || !os.SameFile(was.info, info) || info.Size() != was.info.Size() || !info.ModTime().Equal(was.info.ModTime()) {
+			w[file.Name] = watched{info, checksum(id.path(file.Name))}
+		}
+		now.Files[i].SHA256 = w[file.Name].sha256
+	}
+	return now
 }
 
 // checksum is empty unless the path is an ordinary file that can be read.

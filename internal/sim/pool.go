@@ -16,6 +16,9 @@ import (
 
 // Log is told of every attempt as it ends, one at a time.
 type Log interface {
+	// Watch is called before an attempt. What it returns is called after it, and tells
+	// whether the simulator stayed the same meanwhile. If not, the attempt is made anew.
+	Watch() func() (same bool, err error)
 	Succeeded(Job, sheet.Record) error
 	Failed(Fault) error
 }
@@ -78,13 +81,32 @@ func (r *pool) hopeless() bool {
 
 func (r *pool) run(ctx context.Context, job Job) error {
 	for try := 1; ; try++ {
-		outputs, fault, err := r.attempt(ctx, job)
+		outputs, fault, err := r.watchedAttempt(ctx, job)
 		if err == nil {
 			err = r.record(job, outputs, fault, try == 2)
 		}
 		if err != nil || fault == nil || try == 2 {
 			return err
 		}
+	}
+}
+
+func (r *pool) watchedAttempt(ctx context.Context, job Job) (outputs sheet.Record, fault *Fault, err error) {
+	for {
+		r.mu.Lock()
+		stayed := r.log.Watch()
+		r.mu.Unlock()
+		outputs, fault, err = r.attempt(ctx, job)
+		if err != nil {
+			return nil, nil, err
+		}
+		r.mu.Lock()
+		same, err := stayed()
+		r.mu.Unlock()
+		if same || err != nil {
+			return outputs, fault, err
+		}
+		r.Residents.Close() // they have loaded the old files
 	}
 }
 
@@ -128,6 +150,8 @@ func (f filler) Succeeded(job Job, results sheet.Record) error {
 	copy(job.Outputs, outputs)
 	return nil
 }
+
+func (filler) Watch() func() (bool, error) { return func() (bool, error) { return true, nil } }
 
 func (filler) Failed(Fault) error { return nil }
 
