@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/csv"
 	"fmt"
 	"slices"
 	"strconv"
@@ -77,6 +79,9 @@ type settingFlag struct {
 func (f settingFlag) String() string { return f.setting.Get(f.settings) }
 
 func (f settingFlag) Set(text string) error {
+	if name := f.setting.Name; f.has(name) && (name == settings.Limit.Name || name == settings.Range.Name) {
+		return words.New("--{1} may be given only once", name)
+	}
 	f.given = append(f.given, f.setting)
 	return f.setting.Set(&f.settings, text)
 }
@@ -95,9 +100,37 @@ func (c *command) offerOnce(text *string, name, help string) {
 		if c.has(name) {
 			return words.New("--{1} may be given only once", name)
 		}
+		if strings.TrimSpace(value) == "" { // as from a variable that is not set
+			return words.New("--{1} is empty; give it a value, or leave it out", name)
+		}
 		*text = value
 		return nil
 	})
+}
+
+// offerNames makes a flag that takes a list, parted by commas. A name that holds one is put in quotation marks.
+func (c *command) offerNames(names *[]string, flag, help string) {
+	c.Flags().Func(flag, help, func(value string) error {
+		reader := csv.NewReader(strings.NewReader(value))
+		reader.LazyQuotes = true
+		list, err := reader.Read()
+		if err != nil {
+			return words.New("--{1} is empty; give it a value, or leave it out", flag)
+		}
+		*names = append(*names, list...)
+		return nil
+	})
+}
+
+// checkDashes refuses a long flag with one dash. The parser would read -output=a.html as -o utput=a.html.
+func (c *command) checkDashes() error {
+	for _, word := range c.args[:slices.Index(append(slices.Clip(c.args), "--"), "--")] {
+		name, _, _ := strings.Cut(word, "=")
+		if strings.HasPrefix(name, "-") && c.Flags().Lookup(name[1:]) != nil {
+			return words.New("{1} needs two dashes", name)
+		}
+	}
+	return nil
 }
 
 func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }
@@ -135,7 +168,7 @@ func (c *command) does(work func(ctx context.Context, args []string) error) *cob
 	c.offerAside(languageSetting())
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		c.started = true
-		if err := c.settings.Resolve(c.given); err != nil {
+		if err := cmp.Or(c.checkDashes(), c.settings.Resolve(c.given)); err != nil {
 			return err
 		}
 		if err := c.prepareOutput(); err != nil {

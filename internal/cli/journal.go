@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/journal"
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -20,16 +21,17 @@ import (
 // journalFlags are those of a study whose outcomes the user supplies.
 type journalFlags struct {
 	*simulatorFlags
-	journal, next              string
-	results, corrected, reused []string
-	moved, tableChanged        bool
-	explore                    float64 // as the journal has it; NaN for a new one
+	journal, next                  string
+	results, corrected, reused     []string
+	moved, tableChanged, noRecheck bool
+	explore                        float64 // as the journal has it; NaN for a new one
 }
 
 func (s *simulatorFlags) offerJournal() *journalFlags {
 	j, flags := &journalFlags{simulatorFlags: s, explore: math.NaN()}, s.Flags()
 	flags.StringVar(&j.journal, "journal", "", s.T("keep the study in `FILE` (default: beside the table or space)"))
 	flags.BoolVar(&j.moved, "command-moved", false, s.T("the simulator is the same, under another command or with changed files"))
+	flags.BoolVar(&j.noRecheck, "no-recheck", false, s.T("the simulator cannot repeat a run, so make none again before a verdict of below"))
 	flags.BoolVar(&j.tableChanged, "table-changed", false, s.T("the table has changed, but not in a way that matters to the simulator"))
 	flags.StringVar(&j.next, "next", "", s.T("write the scenarios to simulate next to `FILE`, and exit 3"))
 	flags.StringArrayVar(&j.results, "results", nil, s.T("take in the outcomes in `FILE`; may be repeated"))
@@ -140,6 +142,11 @@ func (j *journalFlags) run(ctx context.Context, problem study.Problem) error {
 	if err := cmp.Or(j.export(j.journalLines(result.ActiveRun, record)), emit(j.command, result, j.presenter().JournaledRun)); err != nil {
 		return err
 	}
+	for _, doubt := range result.Doubts {
+		if j.output.format != "text" || j.output.path != "" { // else the report has just said it
+			j.note(j.language.Say(doubt))
+		}
+	}
 	j.PrintErr(tables.Text(j.presenter().Pending(result), colourful(j.stderr)))
 	switch result.Stop {
 	case present.Faulted:
@@ -167,8 +174,10 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))
 		return result, interrupted
 	}
-	record.CheckTexts()
 	result = j.describe(run, record)
+	if err == nil && run.Limit != nil && run.Limit.Side == active.Below {
+		err = j.confirm(ctx, &result, record, program)
+	}
 	if faults, ok := errors.AsType[*sim.Faults](err); ok {
 		result.Stop, result.Faults, result.Untried, err = present.Faulted, presented(faults.Runs), faults.Untried, nil
 		result.AllowForFailed()
@@ -178,11 +187,27 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	return result, err
 }
 
+// confirm lets a verdict of below stand only if nothing speaks against the runs that it rests on.
+func (j *journalFlags) confirm(ctx context.Context, result *present.Journaled, record *journal.Journal, program *sim.Program) (err error) {
+	switch {
+	case result.Doubts != nil:
+		result.Withhold()
+	case program != nil && !j.noRecheck:
+		result.Rechecked, err = record.Recheck(ctx, *program)
+	}
+	result.Unchecked = program == nil || j.noRecheck
+	if ctx.Err() != nil {
+		return interrupted
+	}
+	return err
+}
+
 func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) present.Journaled {
 	result := present.Journaled{
 		ActiveRun: run, Journal: record.Path(), Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
 		Attempts: presented(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints),
 		Simulator: record.Simulator.Command, Distributions: j.source.Definition.Distributions, ForAssessor: j.output.format == "html",
+		Doubts: record.Doubts(),
 	}
 	for _, c := range j.source.Definition.Correlations {
 		result.Correlations = append(result.Correlations, present.Correlation(c))

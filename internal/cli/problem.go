@@ -27,8 +27,8 @@ var kinds = []sheet.Kind{sheet.Mean, sheet.Total, sheet.Rate, sheet.Ratio, sheet
 
 func (c *command) offerProblem() *problemFlags {
 	p, flags := &problemFlags{command: c}, c.Flags()
-	flags.StringSliceVar(&p.asked.Inputs, "inputs", nil, c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
-	flags.StringSliceVar(&p.asked.Categorical, "categorical", nil, c.T("the `COLS` among them whose numbers are only labels"))
+	c.offerNames(&p.asked.Inputs, "inputs", c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
+	c.offerNames(&p.asked.Categorical, "categorical", c.T("the `COLS` among them whose numbers are only labels"))
 	c.offerOnce(&p.asked.Weight, "weight", c.T("the `COL` of exposure weights (default: equal)"))
 	c.offerOnce(&p.asked.Of, string(sheet.Mean), c.T("target: the weighted mean of `COL`"))
 	c.offerOnce(&p.asked.Of, string(sheet.Total), c.T("target: the weighted sum of `COL`"))

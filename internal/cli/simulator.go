@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,12 +26,14 @@ type simulatorFlags struct {
 	argv        []string // after --
 	timeout     string
 	keepRunning bool
+	passedOn    []string
 }
 
 func (p *problemFlags) offerSimulator() *simulatorFlags {
 	s := &simulatorFlags{problemFlags: p}
 	p.Flags().StringVar(&s.timeout, "timeout", "", p.T("the longest `TIME` for one simulation, as in 10m"))
 	p.Flags().BoolVar(&s.keepRunning, "keep-running", false, p.T("start the simulator once for each job, and exchange a line for each scenario"))
+	p.offerNames(&s.passedOn, "pass-on", p.T("the `NAMES` of brakerisk's flags that stand after -- on purpose, as in seed,output"))
 	return s
 }
 
@@ -47,9 +50,18 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 	} else if dash >= 0 {
 		args, s.argv = args[:dash], args[dash:]
 	}
-	for _, name := range []string{"timeout", "keep-running", "command-moved"} {
+	for _, name := range []string{"timeout", "keep-running", "command-moved", "no-recheck", "pass-on"} {
 		if s.has(name) && s.argv == nil {
 			return nil, words.New("--{1} needs a simulator after --", name)
+		}
+	}
+	for i, name := range s.passedOn {
+		s.passedOn[i] = strings.TrimLeft(name, "-")
+	}
+	for _, word := range s.argv {
+		name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		if strings.HasPrefix(word, "-") && name != "help" && s.Flags().Lookup(name) != nil && !slices.Contains(s.passedOn, name) {
+			return nil, words.New("{1} stands after --, so the simulator would get it. Move it before the --, or add --pass-on {2} there if it is meant for the simulator", sheet.Quote(word), name)
 		}
 	}
 	if s.has("timeout") && s.timeLimit() <= 0 {

@@ -42,6 +42,9 @@ func (j *Journal) apply(e entry) bool {
 	case e.Correction != nil:
 		run := j.runs[e.Correction.Row]
 		return run != nil && run.Outputs != nil && j.correct(run, e.Correction.Outputs.Record)
+	case e.Differed != 0:
+		j.differed = e.Differed
+		return true
 	case e.Fault != nil && j.runs[e.Fault.Row] != nil:
 		j.Faults = append(j.Faults, *e.Fault)
 		j.runs[e.Fault.Row].Failures++
@@ -124,7 +127,8 @@ func (j *Journal) correct(run *Run, results sheet.Record) bool {
 	if !j.complete(run, results) {
 		return false
 	}
-	if j.mended = true; run.Round < len(j.plans) {
+	j.mended, run.corrected = true, run.corrected || !floats.Same(before, run.Outputs)
+	if run.Round < len(j.plans) {
 		j.target = j.target.Centred(run.Outputs)
 	}
 	change := j.target.Outcome(run.Outputs)

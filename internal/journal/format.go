@@ -29,6 +29,7 @@ type entry struct {
 	Result     *resultEntry  `json:"result,omitempty"`
 	Correction *resultEntry  `json:"correction,omitempty"`
 	Fault      *sim.Fault    `json:"fault,omitempty"`
+	Differed   int           `json:"differed,omitempty"` // a run that gave another result when it was made again
 }
 
 // Study is a journal's first line.
@@ -101,6 +102,8 @@ type resultEntry struct {
 	Hint bool `json:"hint,omitempty"`
 	// Retried marks a reused run of which an attempt had failed.
 	Retried bool `json:"retried,omitempty"`
+	// Seed is the one that the simulator got for a reused run, if that is known.
+	Seed *int `json:"seed,omitempty"`
 }
 
 // outputs are an object or, in version 1, a list in the order of Study.Outputs.

@@ -38,31 +38,34 @@ type Journal struct {
 	Reused    []*Run
 	Hints     []*Run // reused from another simulator
 
-	file    *file
-	plans   []active.Plan
-	runs    map[int]*Run // by number, with a table's reused rows
-	order   []*Run       // as they were asked for
-	waiting int          // how many of those have no result
-	asked   int          // how many runs the loop has asked for since it started
-	lacking []sim.Job    // those that it last asked for in vain
-	target  importance.Target
-	centred int // how many of the runs in order the target has seen
-	steered int // how many of them have their steering
-	watcher sim.Watcher
-	edited  []string // the simulator's files that have changed while it ran
-	untried bool     // the Simulator has given no result since it was recorded
-	vouched bool     // the user says that changes of the simulator do not matter
-	mended  bool     // a result was corrected
+	file     *file
+	plans    []active.Plan
+	runs     map[int]*Run // by number, with a table's reused rows
+	order    []*Run       // as they were asked for
+	waiting  int          // how many of those have no result
+	asked    int          // how many runs the loop has asked for since it started
+	lacking  []sim.Job    // those that it last asked for in vain
+	target   importance.Target
+	centred  int // how many of the runs in order the target has seen
+	steered  int // how many of them have their steering
+	watcher  sim.Watcher
+	edited   []string // the simulator's files that have changed while it ran
+	differed int      // a run that gave another result when it was made again
+	untried  bool     // the Simulator has given no result since it was recorded
+	vouched  bool     // the user says that changes of the simulator do not matter
+	mended   bool     // a result was corrected
 }
 
 // Run is one that was asked for or reused. Its Outputs are nil until it has Results.
 type Run struct {
 	sim.Job
-	Results  sheet.Record // every output
-	Round    int          // from 1; 0 outside the rounds
-	Failures int
-	replaced []sheet.Record // the Results before each correction
-	steering []float64      // the Outputs when the next runs were asked for, by a method with no rounds
+	Results   sheet.Record // every output
+	Round     int          // from 1; 0 outside the rounds
+	Failures  int
+	isNew     bool           // the simulator has made it since the journal was opened
+	corrected bool           // an output that the target reads is the user's
+	replaced  []sheet.Record // the Results before each correction
+	steering  []float64      // the Outputs when the next runs were asked for, by a method with no rounds
 }
 
 // ErrWaiting is what the simulator of a journal returns if it has no program to run.
@@ -278,7 +281,7 @@ func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Abs(a) }
 type log struct{ *Journal }
 
 func (l log) Succeeded(job sim.Job, results sheet.Record) error {
-	l.untried = false
+	l.untried, l.runs[job.Number].isNew = false, true
 	err := l.append(entry{Result: l.result(job, results)})
 	if l.Finished != nil {
 		l.Finished(l.Done())

@@ -45,25 +45,6 @@ func (j *Journal) CheckReplaceable(path string, format sheet.Format) error {
 	return nil
 }
 
-// CheckTexts tells of a text in a condition that no result has held, as a mistyped one never will.
-func (j *Journal) CheckTexts() {
-	for i, o := range j.Source.Question.Outputs {
-		var seen []string
-		held := o.Text == "" || o.Known
-		for _, run := range slices.Concat(j.Reused, j.order) {
-			if held = held || run.Outputs != nil && run.Outputs[i] == 1; held {
-				break
-			}
-			if cell, _ := run.Results.Get(o.Column); cell.Text != "" && len(seen) < 10 && !slices.Contains(seen, cell.Text) {
-				seen = append(seen, cell.Text)
-			}
-		}
-		if !held && seen != nil {
-			j.Tell(words.New("no run has had {1} as its {2} yet; its values include: {3}", sheet.Quote(o.Text), sheet.Quote(o.Column), sheet.List(seen)))
-		}
-	}
-}
-
 // batch collects what a file holds that the journal does not.
 type batch struct {
 	*Journal

@@ -101,7 +101,7 @@ func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry,
 		results := e.Reused
 		if e.Result != nil {
 			results = []resultEntry{*e.Result}
-			results[0].Retried = failed[e.Result.Row]
+			results[0].Retried, results[0].Seed = failed[e.Result.Row], new(sim.Job{Number: e.Result.Row}.Seed(study.Seed))
 		} else if e.Fault != nil {
 			failed[e.Fault.Row] = true
 		} else if e.Correction != nil {
@@ -171,7 +171,7 @@ func (m *matcher) take(e resultEntry, path string) (verdict, error) {
 	}
 	m.taken[name(run)] = taken{path, e.Row, results}
 	result := m.result(run.Job, results)
-	result.Hint, result.Retried = e.Hint, e.Retried
+	result.Hint, result.Retried, result.Seed = e.Hint, e.Retried, e.Seed
 	m.entries = append(m.entries, *result)
 	return usable, nil
 }
@@ -246,7 +246,7 @@ func (j *Journal) applyReused(entries []resultEntry) bool {
 		if run == nil || j.Source.Space != nil && !complete || !j.complete(run, e.Outputs.Record) {
 			return false
 		}
-		run.Retried = e.Retried
+		run.Retried, run.OwnSeed = e.Retried, e.Seed
 		if e.Hint {
 			j.Hints = append(j.Hints, run)
 			continue

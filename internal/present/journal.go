@@ -33,6 +33,11 @@ type Journaled struct {
 	Attempts    []Fault `json:"failed_attempts"`
 	Reused      int     `json:"reused"`
 	Hints       int     `json:"reused_for_training"` // runs of another simulator
+	// Doubts are the signs that the runs answer another question than was meant. They allow no verdict of below.
+	Doubts []words.Message `json:"doubts"`
+	// Rechecked counts the runs that were made again before such a verdict, and Unchecked says that none could be.
+	Rechecked int  `json:"rechecked"`
+	Unchecked bool `json:"-"`
 
 	// These give a space in full.
 	Distributions []string      `json:"-"`
@@ -68,6 +73,7 @@ type Finished struct {
 // JournaledRun is the report of active with the user's simulator.
 func (p Presenter) JournaledRun(run Journaled) tables.Report {
 	r := p.ActiveRun(run.ActiveRun)
+	r.Blocks = slices.Insert(r.Blocks, 1, p.checks(run)...)
 	r.Add(p.paragraph(
 		when(run.Reused > 0 && run.Problem.Table != nil, p.T("Rows that earlier runs had made known, at no cost: {1}.", count(run.Reused))),
 		when(run.Reused > 0 && run.Problem.Table == nil, p.T("Earlier runs that helped to train the model: {1}.", count(run.Reused))),
@@ -84,6 +90,21 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 	}
 	r.Add(p.paragraph(p.T("Journal: {1}", run.Journal)))
 	return r
+}
+
+// checks says what speaks against the runs, and what was done to check them.
+func (p Presenter) checks(run Journaled) (list []tables.Block) {
+	for _, doubt := range run.Doubts {
+		list = append(list, tables.Warning{Mark: "[!]", Text: p.T("In doubt: {1}.", p.Say(doubt))})
+	}
+	switch {
+	case run.Limit == nil || run.Limit.Side != active.Below:
+	case run.Unchecked:
+		list = append(list, p.paragraph(p.T("No run was made again. The verdict assumes that all results are from today's simulator, and that no run affects another.")))
+	case run.Rechecked > 0:
+		list = append(list, p.paragraph(p.T("As a check, {1} more runs repeated earlier ones from a fresh start, and gave the same results. That misses a change which touches only other runs. So the verdict still assumes that all results are from today's simulator, and that no run affects another.", count(run.Rechecked))))
+	}
+	return list
 }
 
 // simulator gives the command, and the checksum of each file that it names.

@@ -13,10 +13,12 @@ import (
 func (p Presenter) verdictOnLimit(run study.ActiveRun) []string {
 	v, limit := run.Limit, p.limit(run, run.Limit.Limit)
 	finding, remedy := p.T("Verdict: undecided, against the limit of {1}.", limit), p.whatItTakes(run)
-	switch v.Side {
-	case active.Below:
+	switch {
+	case run.Stop == study.Withheld:
+		return []string{finding, p.T("The runs would show that it is below, but they may not answer the question that you meant.")}
+	case v.Side == active.Below:
 		finding, remedy = p.T("Verdict: below the limit of {1}.", limit), ""
-	case active.Above:
+	case v.Side == active.Above:
 		finding, remedy = p.T("Verdict: above the limit of {1}.", limit), ""
 	}
 	return []string{finding, when(run.Problem.Target.IsVersus(), p.T("That is about A's rate less B's.")), p.proved(run), p.tablesError(run),

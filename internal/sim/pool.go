@@ -134,7 +134,7 @@ func (p Program) Simulator() scenario.Simulator {
 		defer mu.Unlock()
 		jobs := make([]Job, len(runs))
 		for i, run := range runs {
-			jobs[i] = Job{done + i + 1, run}
+			jobs[i] = Job{Number: done + i + 1, Run: run}
 		}
 		err := p.Run(ctx, jobs, filler{p.Source}, done > 0)
 		done += len(runs)

@@ -27,10 +27,14 @@ import (
 type Job struct {
 	Number int
 	scenario.Run
+	OwnSeed *int // that of a run from another study
 }
 
 // Seed is for the simulator's own randomness. It has 31 bits, which any program can take.
 func (j Job) Seed(study uint64) int {
+	if j.OwnSeed != nil {
+		return *j.OwnSeed
+	}
 	return int(crc32.ChecksumIEEE(fmt.Appendf(nil, "%d:%d", study, j.Number)) >> 1)
 }
 
@@ -126,6 +130,19 @@ func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, 
 		why = words.New("it was ended by the system ({0})").Because(fault)
 	}
 	return nil, &Fault{job.Number, why.Error(), stderr, outputs, &why}, nil
+}
+
+// Afresh makes one run in a process of its own. It gets no second attempt.
+func (p Program) Afresh(ctx context.Context, job Job) (sheet.Record, error) {
+	if p.Residents != nil {
+		p.Residents.Close() // one may hold a port or a licence
+		defer p.Residents.Close()
+	}
+	outputs, fault, err := p.attempt(ctx, job)
+	if fault != nil {
+		return nil, sheet.Failure{Message: words.New("run {1} was made again to check its result, and failed: {0}", strconv.Itoa(job.Number)).Because(fault.Reason())}
+	}
+	return outputs, err
 }
 
 func (p Program) command(ctx context.Context) *exec.Cmd {

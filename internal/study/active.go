@@ -173,6 +173,14 @@ func (run *ActiveRun) review() {
 	}
 }
 
+// Withheld is why a run stopped whose verdict of below was then taken back.
+const Withheld active.Reason = "withheld"
+
+// Withhold takes it back.
+func (run *ActiveRun) Withhold() {
+	run.Stop, run.Limit.Side, run.Limit.MoreRuns = Withheld, active.Undecided, math.NaN()
+}
+
 // IsExact reports whether every row that counts has a sure outcome.
 func (run ActiveRun) IsExact() bool { return run.Rule == importance.Census }
 
