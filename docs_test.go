@@ -69,6 +69,25 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 	}
 }
 
+func TestTheBatchLoopSurvivesRowsWithNoNumber(t *testing.T) {
+	t.Parallel()
+	need(t, "sh")
+	page, _ := os.ReadFile("docs/simulator.md")
+	loop := regexp.MustCompile("(?s)### A loop.*?```sh\n(.*?)```").FindSubmatch(page)[1]
+	const fill = `sh -c 'sed -n "$(($1 + 1))s/,.*/,$(test $1 = $LOST && echo nan || echo 1.5)/p" $0'`
+	script := strings.Replace(string(loop), "python3 testdata/example/fill.py", fill, 1)
+	// The third row of a batch moves up in the next. The first never does.
+	for lost, want := range map[string]string{"3": "in 20 simulations", "1": "keep failing"} {
+		cmd := exec.Command("sh", "-ec", "export LOST="+lost+"\n"+script)
+		cmd.Dir = t.TempDir()
+		os.CopyFS(filepath.Join(cmd.Dir, "testdata/example"), os.DirFS("testdata/example"))
+		output, err := cmd.CombinedOutput()
+		if !strings.Contains(string(output), want) || (err == nil) != (lost == "3") {
+			t.Errorf("with NaN in row %s: %v\n%s", lost, err, output)
+		}
+	}
+}
+
 func TestEveryFlagIsInTheReference(t *testing.T) {
 	t.Parallel()
 	reference, _ := os.ReadFile("docs/commands.md")

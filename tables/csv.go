@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"encoding/csv"
 	"math"
 	"strconv"
 	"strings"
@@ -12,19 +11,28 @@ import (
 // that starts with an apostrophe, gets an apostrophe in front.
 func CSV(rows [][]string) string {
 	var out strings.Builder
-	writer := csv.NewWriter(&out)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = cell
-			if value, err := strconv.ParseFloat(cell, 64); (err != nil || math.IsInf(value, 0)) && strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@'\t\r") == 0 {
-				cells[i] = "'" + cell
-			}
+			cells[i] = asCell(cell)
 		}
-		writer.Write(cells) // to memory, which cannot fail
+		out.WriteString(strings.Join(cells, ",") + "\n")
 	}
-	writer.Flush()
 	return out.String()
+}
+
+// asCell also quotes a semicolon or a tab, which encoding/csv cannot be made to do:
+// many a spreadsheet would start a new cell there, and run what follows.
+func asCell(text string) string {
+	value, err := strconv.ParseFloat(text, 64)
+	isNumber := err == nil && !math.IsInf(value, 0)
+	if !isNumber && strings.IndexAny(strings.TrimLeft(text, " "), "=+-@'\t\r") == 0 {
+		text = "'" + text
+	}
+	if strings.ContainsAny(text, ",;\"\t\r\n") || strings.HasPrefix(text, " ") {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
 }
 
 // AsFile gives CSV a byte order mark, unless it is all ASCII. Without the

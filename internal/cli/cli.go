@@ -16,7 +16,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -69,7 +68,7 @@ func Run(args []string, stdin, stdout, stderr *os.File) int {
 		return int(status)
 	}
 	text, status := err.Error(), failed
-	if failure, ok := errors.AsType[sheet.Failure](err); ok {
+	if failure, ok := errors.AsType[words.Failure](err); ok {
 		text = a.language.Say(failure.Message)
 	} else if message, ok := errors.AsType[words.Message](err); ok {
 		text, status = a.language.Say(message), badInput

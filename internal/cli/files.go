@@ -95,7 +95,7 @@ func writeWhole(path, text string) error {
 		err = d.replace(text)
 	}
 	if err != nil {
-		return sheet.Failure{Message: words.New("cannot write {1}: {0}", path).Because(sheet.Cause(err))}
+		return words.Failure{Message: words.New("cannot write {1}: {0}", path).Because(sheet.Cause(err))}
 	}
 	return nil
 }

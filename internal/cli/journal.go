@@ -62,7 +62,7 @@ func (j *journalFlags) prepare(paths []string) error {
 	}
 	j.journal = cmp.Or(j.journal, journal.Beside(paths[0]))
 	if stored, found := journal.Peek(j.journal); found {
-		j.explore, j.format.Settled = stored.Explore, stored.TakesCellsAsStored()
+		j.explore, j.format = stored.Explore, stored.Reading(j.format)
 	}
 	if slices.ContainsFunc(j.reused, func(path string) bool { return sameFile(path, j.journal) }) {
 		return words.New("--reuse names this study's own journal, {1}; give the new study another with --journal FILE", j.journal)

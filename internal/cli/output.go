@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -176,8 +175,6 @@ func (c *command) jsonSettings() (fields jsonFields) {
 	return append(fields, c.output.extra...)
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_./:=,%+-]+$`)
-
 // commandLine is the command as it was given, with the language if only the
 // locale chose that. It is quoted so that a POSIX shell reads it back unchanged.
 func (c *command) commandLine() string {
@@ -187,10 +184,7 @@ func (c *command) commandLine() string {
 		args = slices.Concat(args[:end], []string{"--lang", string(c.language)}, args[end:])
 	}
 	for _, arg := range args {
-		if !plainWord.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		line += " " + arg
+		line += " " + words.ForShell(arg)
 	}
 	return line
 }

@@ -5,19 +5,23 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
 // Doubts are the signs that the results do not answer the question that was meant.
 func (j *Journal) Doubts() (doubts []words.Message) {
 	runs := slices.DeleteFunc(slices.Concat(j.Reused, j.order), func(run *Run) bool { return run.Outputs == nil })
+	if waived, is := errors.AsType[words.Message](j.Source.Doubt); is {
+		doubts = append(doubts, waived)
+	}
 	for i, o := range j.Source.Question.Outputs {
 		if o.Text != "" && !o.Known && len(runs) > 0 && !slices.ContainsFunc(runs, func(run *Run) bool { return run.Outputs[i] == 1 }) {
 			doubts = append(doubts, neverSeen(o, runs))
 		}
 	}
 	for _, run := range runs { // an earlier release has let such results in
-		shadowed, is := errors.AsType[words.Message](j.Source.Shadowed(run.Run, run.Results))
+		shadowed, is := errors.AsType[words.Message](sim.Shadowed(j.Source, run.Run, run.Results))
 		if is {
 			return append(doubts, shadowed)
 		}

@@ -121,7 +121,7 @@ func (f *file) append(entries ...entry) error {
 		err = f.rescue()
 	}
 	if err != nil {
-		f.failure = sheet.Failure{Message: words.New("cannot write the journal {1} ({0}); what it holds is safe: put that right, and run the same command again", f.path).Because(sheet.Cause(err))}
+		f.failure = words.Failure{Message: words.New("cannot write the journal {1} ({0}); what it holds is safe: put that right, and run the same command again", f.path).Because(sheet.Cause(err))}
 	}
 	return cmp.Or(f.failure, f.moved)
 }
@@ -171,7 +171,7 @@ func (f *file) rescue() error {
 	if path == old {
 		f.tell(words.New("{1} vanished while the study ran; it has been written again, with every result", path))
 	} else {
-		f.moved = sheet.Failure{Message: words.New("{1} was replaced or changed while the study ran. Every result is saved in {2}; go on with --journal {2}", old, path)}
+		f.moved = words.Failure{Message: words.New("{1} was replaced or changed while the study ran. Every result is saved in {2}; go on with --journal {2}", old, words.ForShell(path))}
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ type Journal struct {
 	Hints     []*Run // reused from another simulator
 
 	file     *file
+	levels   []func(string) int // for each input, once inputsOf needs them
 	plans    []active.Plan
 	runs     map[int]*Run // by number, with a table's reused rows
 	order    []*Run       // as they were asked for

@@ -143,7 +143,7 @@ func TestAFailedWriteIsNoBadInput(t *testing.T) {
 	j.file.handle.Close()
 	j.file.handle, _ = os.Open(j.Path())
 	err := j.UseSimulator(sim.Identity{Command: []string{"sim"}}, false)
-	if _, failed := errors.AsType[sheet.Failure](err); !failed || !says(err, "what it holds is safe") || j.Simulator.Command != nil {
+	if _, failed := errors.AsType[words.Failure](err); !failed || !says(err, "what it holds is safe") || j.Simulator.Command != nil {
 		t.Errorf("got %v", err)
 	}
 }
@@ -172,16 +172,16 @@ func TestAJournalThatIsLostIsSaved(t *testing.T) {
 
 func TestResults(t *testing.T) {
 	for rows, want := range map[string]string{
-		"1,1.235,DRY,5.1235\n3,,,1\n": "1 new",
-		"3,3,dry,1\n3,3,dry,1\n4,,,":  "1 new",
-		"3,3,dry,1\n1,,,5\n":          `row 3, column "y": "5" conflicts with the earlier result 5.123456789 of scenario 1`,
-		"3,3,dry,1\n3,3,dry,2\n":      "conflicts",
-		"3,4,dry,1\n":                 `row 2, column "x": it holds "4", but scenario 3 has "3"`,
-		"3,3,wet,1\n":                 `column "road"`,
-		"3,3,dry,1\n4,4,dry,1\n":      "scenario 4 was not asked for",
-		"2.5,,,1\n":                   "scenario 2.5 was not asked for",
-		"3,3,dry,NaN\n":               "the target needs it",
-		"3,3,dry,inf\n":               "only a condition can use",
+		"1,1.235,DRY,5.1235\n3,,,1\n":   "1 new",
+		"3,3,dry,1\n3,3,dry,1\n4,,,":    "1 new",
+		"3,3,dry,1\n1,,,5\n":            `row 3, column "y": "5" conflicts with the earlier result 5.123456789 of scenario 1`,
+		"3,3,dry,1\n3,3,dry,2\n":        "conflicts",
+		"3,4,dry,1\n":                   `row 2, column "x": it holds "4", but scenario 3 has "3"`,
+		"3,3,wet,1\n":                   `column "road"`,
+		"3,3,dry,1\n4,4,dry,1\n":        "scenario 4 was not asked for",
+		"2.5,,,1\n":                     "scenario 2.5 was not asked for",
+		"3,3,dry,NaN\n1,,,NA\n4,,,NA\n": "0 new <nil>",
+		"3,3,dry,inf\n":                 "only a condition can use",
 	} {
 		j, _ := written(t)
 		j.Remember(plan([]float64{0}, 3))

@@ -53,7 +53,7 @@ func (j *Journal) compare(run *Run, results sheet.Record) error {
 	name := slices.IndexFunc(j.Study.Outputs, func(name string) bool {
 		was, _ := run.Results.Get(name)
 		now, _ := results.Get(name)
-		return !sheet.Same(was, now, rounding)
+		return !sim.Same(was, now, rounding)
 	})
 	if name < 0 && (j.target.NeedsRange() || slices.Equal(j.target.Outcome(outputs), j.target.Outcome(run.Outputs))) {
 		return nil

@@ -37,7 +37,7 @@ func (j *Journal) CheckReplaceable(path string, format sheet.Format) error {
 	case err != nil:
 		return words.New("--next will not overwrite a file that is not a finished batch of this study: {0}").Because(err)
 	case b.entries != nil:
-		return words.New("{1} holds results that are not in the journal yet; add --results {1}", path)
+		return words.New("{1} holds results that are not in the journal yet; add --results {1}", words.ForShell(path))
 	case b.stray != "":
 		return words.New("--next will not overwrite {1}: rows with no result have your entries in column {2}. Results go under {3}; or give --next another file",
 			path, sheet.Quote(b.stray), sheet.List(j.Study.Outputs))
@@ -68,9 +68,11 @@ func (b *batch) take(row sim.Returned) error {
 		handed = b.Source.Scenario(run.Run)
 	}
 	results := b.added(row.Cells, handed)
-	if !slices.ContainsFunc(results, func(f sheet.Field) bool { return b.isOutput(f.Name) }) { // it is not done yet
+	if !b.isDone(run, results) {
+		get := handed.Getter()
 		for _, f := range results {
-			if was, _ := handed.Get(f.Name); was.Text == "" { // a spreadsheet may have rewritten any other
+			was, _ := get(f.Name)
+			if was.Text == "" && !sheet.Missing(f.Text) { // a spreadsheet may have rewritten any other
 				b.stray = cmp.Or(b.stray, f.Name)
 			}
 		}
@@ -81,7 +83,13 @@ func (b *batch) take(row sim.Returned) error {
 	} else if run == nil {
 		return row.Fault(sheet.RowColumn, words.New("scenario {1} was not asked for", number))
 	}
-	if input, same := b.Source.SameAs(run.Run, row.Cells); !same {
+	seed, _ := row.Cells.Get(sheet.SeedColumn)
+	own := sheet.NumberCell(float64(run.Seed(b.Study.Seed)))
+	if b.Source.Space != nil && seed.Text != "" && !sim.Same(seed, own, rounding) {
+		return row.Fault(sheet.SeedColumn, words.New("it holds {1}, but scenario {2} has {3}. Are these the results of another study?", sheet.Quote(seed.Text), number, sheet.Quote(own.Text)))
+	}
+	input, changed := b.changedInput(run, row.Cells)
+	if changed {
 		cell, _ := row.Cells.Get(input.Name)
 		return row.Fault(input.Name, words.New("it holds {1}, but scenario {2} has {3}. Was one column sorted without the others? If a spreadsheet only rewrote this one, delete it", sheet.Quote(cell.String()), number, sheet.Quote(input.String())))
 	}
@@ -110,16 +118,31 @@ func (b *batch) take(row sim.Returned) error {
 	return nil
 }
 
+// isDone is false of a row with no outcome, or with none or NA for one that the target needs.
+func (b *batch) isDone(run *Run, results sheet.Record) bool {
+	outcomes := slices.DeleteFunc(slices.Clone(results), func(f sheet.Field) bool { return !b.isOutput(f.Name) })
+	if run == nil || len(outcomes) == 0 {
+		return slices.ContainsFunc(outcomes, func(f sheet.Field) bool { return !sheet.Missing(f.Text) })
+	}
+	_, lack := b.Source.Outputs(run.Run, run.Results.With(outcomes))
+	if lack == nil {
+		return true
+	}
+	cell, _ := outcomes.Get(lack.Column)
+	return !sheet.Missing(cell.Text)
+}
+
 func (j *Journal) isOutput(name string) bool { return sheet.Find(j.Study.Outputs, name) >= 0 }
 
 // added gives the cells of a row that the user has filled in or changed. They are all outputs.
 func (j *Journal) added(cells, handed sheet.Record) (results sheet.Record) {
+	get := handed.Getter()
 	for _, f := range cells {
-		was, found := handed.Get(f.Name)
+		was, found := get(f.Name)
 		if !found { // our CSV guards a name such as -x too
-			was, _ = handed.Get(strings.TrimPrefix(f.Name, "'"))
+			was, _ = get(strings.TrimPrefix(f.Name, "'"))
 		}
-		if f.Text != "" && !sheet.Own(f.Name) && (j.isOutput(f.Name) || sheet.Find(j.Source.Question.Inputs, f.Name) < 0 && !sheet.Same(f.Cell, was, 1)) {
+		if f.Text != "" && !sheet.Own(f.Name) && (j.isOutput(f.Name) || sheet.Find(j.Source.Question.Inputs, f.Name) < 0 && !sim.Same(f.Cell, was, 1)) {
 			results = append(results, f)
 		}
 	}
@@ -129,13 +152,14 @@ func (j *Journal) added(cells, handed sheet.Record) (results sheet.Record) {
 // changes lists the results that differ from earlier ones by more than rounding.
 // conflict is an earlier one among those that the target reads.
 func (b *batch) changes(earlier, results sheet.Record) (changes sheet.Record, conflict *sheet.Field) {
+	get := earlier.Getter()
 	for _, f := range results {
-		was, found := earlier.Get(f.Name)
+		was, found := get(f.Name)
 		share := rounding
 		if b.corrects && b.isOutput(f.Name) {
 			share = 0
 		}
-		if found && sheet.Same(was, f.Cell, share) {
+		if found && sim.Same(was, f.Cell, share) {
 			continue
 		}
 		if changes = append(changes, f); found && conflict == nil && b.isOutput(f.Name) {

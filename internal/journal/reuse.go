@@ -188,7 +188,7 @@ func name(run *Run) string { return fmt.Sprint(run.Row, run.Inputs) }
 // match goes on a table by the row's number, if that row still holds the
 // scenario, and else by its inputs. A run stands for one row only.
 func (m *matcher) match(e resultEntry) (*Run, verdict) {
-	inputs, complete := m.Source.InputsOf(e.Scenario)
+	inputs, complete := m.inputsOf(e.Scenario)
 	if m.Source.Space != nil {
 		run := &Run{Job: sim.Job{Run: scenario.Run{Inputs: inputs}}}
 		if !complete {
@@ -203,9 +203,9 @@ func (m *matcher) match(e resultEntry) (*Run, verdict) {
 		return nil, foreign
 	}
 	if m.rows == nil {
-		m.rows = m.Source.RowsByInputs()
+		m.rows = rowsByInputs(m.Source.Table)
 	}
-	key, v := sheet.InputsKey(inputs), foreign
+	key, v := inputsKey(inputs), foreign
 	var found *Run
 	for i, row := range m.rows[key] {
 		run := m.newRun(runEntry{Row: row})
@@ -224,14 +224,14 @@ func (m *matcher) match(e resultEntry) (*Run, verdict) {
 
 // holds compares every column that both have, since the simulator gets them all.
 func (m *matcher) holds(run *Run, e resultEntry) bool {
-	q, shared := m.Source.Question, 0
+	q, shared, get := m.Source.Question, 0, e.Scenario.Getter()
 	for _, f := range m.Source.Scenario(run.Run) {
 		isInput := sheet.Find(q.Inputs, f.Name) >= 0
-		cell, found := e.Scenario.Get(f.Name)
+		cell, found := get(f.Name)
 		if !found || !isInput && (m.isOutput(f.Name) || f.Text == "" || sheet.Own(f.Name) || sheet.Find([]string{q.Weight}, f.Name) == 0) {
 			continue
 		}
-		if shared++; !sheet.Same(cell, f.Cell, 1e-5) {
+		if shared++; !sim.Same(cell, f.Cell, 1e-5) {
 			return false
 		}
 	}
@@ -241,7 +241,7 @@ func (m *matcher) holds(run *Run, e resultEntry) bool {
 func (j *Journal) applyReused(entries []resultEntry) bool {
 	j.Reused, j.Hints, j.runs = nil, nil, map[int]*Run{}
 	for _, e := range entries {
-		inputs, complete := j.Source.InputsOf(e.Scenario)
+		inputs, complete := j.inputsOf(e.Scenario)
 		run := j.newRun(runEntry{e.Row, inputs})
 		if run == nil || j.Source.Space != nil && !complete || !j.complete(run, e.Outputs.Record) {
 			return false

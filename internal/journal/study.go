@@ -57,7 +57,7 @@ func (s Study) sameSettings(path string, stored Study) error {
 }
 
 func anew(difference words.Message, path string) error {
-	return words.New("{0}. Undo that, or start a new study that keeps the runs so far: --journal NEW.jsonl --reuse {1}", path).Because(difference)
+	return words.New("{0}. Undo that, or start a new study that keeps the runs so far: --journal NEW.jsonl --reuse {1}", words.ForShell(path)).Because(difference)
 }
 
 // sameSource reports whether the table or space is the one that was stored, but for how it is saved.

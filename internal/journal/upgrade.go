@@ -1,9 +1,15 @@
 package journal
 
-import "github.com/brakerisk/brakerisk/active"
+import (
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/sheet"
+)
 
-// TakesCellsAsStored reports whether the study began when a workbook's truth values and dates were read as numbers.
-func (s Study) TakesCellsAsStored() bool { return s.Version < 3 }
+// Reading gives the format in which the study's release read its table.
+func (s Study) Reading(format sheet.Format) sheet.Format {
+	format.Begun, format.Settled = s.Version < 4, s.Version < 3
+	return format
+}
 
 // upgradeTarget keeps the rules of version 1: a threshold allows no rounding, and a slope is measured from 0.
 func (j *Journal) upgradeTarget() {

@@ -217,7 +217,7 @@ func (p Presenter) Pending(run Journaled) []tables.Block {
 		}
 		return append(p.Failed(run.Problem, run.Faults), p.paragraph(p.T("Round {1} lacks these: {2}. None is counted as safe, and none is dropped. Run the same command to retry them, or give their outcomes with --results.", count(len(run.Rounds)+1), strings.Join(rows, ", "))))
 	case run.Batch != "":
-		return []tables.Block{p.paragraph(needs, p.T("Fill in the empty columns of {1}, then run this command again with --results {1}", run.Batch))}
+		return []tables.Block{p.paragraph(needs, p.T("Fill in the empty columns of {1}, then run this command again with --results {1}", words.ForShell(run.Batch)))}
 	case run.Missing > 0:
 		return []tables.Block{p.paragraph(needs, p.T("Add --next FILE to get their scenarios, or a simulator after --."))}
 	}

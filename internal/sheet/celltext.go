@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,8 @@ type cellText struct {
 	header  []string
 	rows    []string       // the cells, joined by a zero byte, which no cell holds
 	inputs  []*inputColumn // for each column; nil where it is no input
-	numeric []bool         // for each column: every cell is a number or empty
+	numeric []bool         // for each column: every cell is a plain number or empty, as FingerprintV1 asks
+	values  []bool         // for each column: every cell would be a number, or missing, in an input
 	commas  []bool         // for each column: a cell has a comma
 	line    []byte
 }
@@ -26,11 +28,8 @@ type cellText struct {
 const asRead = "."
 
 func newCellText(header []string, inputs []inputColumn) *cellText {
-	width := len(header)
-	t := &cellText{header: header, inputs: make([]*inputColumn, width), numeric: make([]bool, width), commas: make([]bool, width)}
-	for j := range header {
-		t.numeric[j] = true
-	}
+	all := slices.Repeat([]bool{true}, len(header))
+	t := &cellText{header: header, inputs: make([]*inputColumn, len(all)), numeric: all, values: slices.Clone(all), commas: make([]bool, len(all))}
 	for i := range inputs {
 		t.inputs[inputs[i].place] = &inputs[i]
 	}
@@ -53,8 +52,10 @@ func (t *cellText) add(cells []string) {
 			if strings.IndexByte(cell, '.') >= 0 && strings.IndexByte(cell, '%') < 0 {
 				cell = asRead
 			}
-		} else if t.numeric[j] && trimmed != "" {
-			t.numeric[j], t.commas[j] = isNumeral(trimmed), t.commas[j] || strings.Contains(cell, ",")
+		} else if t.values[j] && trimmed != "" {
+			_, isNumber := parseNumber(trimmed)
+			t.values[j] = isNumber && !zeroPadded(trimmed) || Missing(trimmed)
+			t.numeric[j], t.commas[j] = t.numeric[j] && isNumeral(trimmed), t.commas[j] || strings.Contains(cell, ",")
 		}
 		t.line = append(append(t.line, cell...), 0)
 	}
@@ -74,8 +75,10 @@ func zeroPadded(cell string) bool {
 
 // settle decides the columns' types once the whole file is known.
 func (t *cellText) settle(decimalCommas bool) {
-	for j := range t.numeric {
-		t.numeric[j] = t.numeric[j] && (decimalCommas || !t.commas[j])
+	for j, commas := range t.commas {
+		if commas && !decimalCommas {
+			t.numeric[j], t.values[j] = false, false
+		}
 	}
 }
 
@@ -94,7 +97,7 @@ func numeral(cell string) Cell {
 	return NumberCell(value)
 }
 
-// scenario gives the named columns of a row: texts unchanged, and numbers as numbers.
+// scenario gives the named columns of a row: texts unchanged, numbers as numbers, and truth values as 1 and 0.
 func (t *cellText) scenario(run scenario.Run) (r Record) {
 	for j, text := range strings.Split(t.rows[run.Row-1], "\x00") {
 		cell := Cell{text, true}
@@ -102,7 +105,7 @@ func (t *cellText) scenario(run scenario.Run) (r Record) {
 			if cell = NumberCell(value); !strings.ContainsAny(cell.Text, ".e") {
 				cell.Text += ".0" // in Python, 70.0 and 70 differ in type
 			}
-		} else if t.numeric[j] {
+		} else if t.values[j] || Find([]string{"true", "false"}, text) >= 0 {
 			cell = numeral(text)
 		}
 		if t.header[j] != "" {

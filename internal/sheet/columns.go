@@ -41,9 +41,11 @@ func newColumns(r *Reader, q Question, t Table) *columns {
 		c.inputs = append(c.inputs, inputColumn{Input: scenario.Input{Name: name, Unit: r.Units[j], Categorical: named}, place: j, named: named})
 	}
 	for _, o := range q.Outputs {
-		if c.outputs = append(c.outputs, outputColumn{place: -1}); t.Labelled || o.Known {
-			c.outputs[len(c.outputs)-1].place = Find(r.Header, o.Column)
+		place := -1
+		if t.Labelled || o.Known {
+			place = Find(r.Header, o.Column)
 		}
+		c.outputs = append(c.outputs, outputColumn{place: place})
 	}
 	if q.Weight != "" {
 		c.weight = Find(r.Header, q.Weight)
@@ -58,6 +60,12 @@ func newColumns(r *Reader, q Question, t Table) *columns {
 }
 
 func (c *columns) readRow() error {
+	if !slices.ContainsFunc(c.inputs, func(input inputColumn) bool { return !Missing(c.Cell(input.place)) }) {
+		err := c.doubt(words.New("{1}, row {2} has a value in none of --inputs, so it is no scenario. Delete it or, if it is one, add a column that it fills to --inputs", c.Name, strconv.Itoa(c.current.number)))
+		if err != nil {
+			return err
+		}
+	}
 	for i := range c.inputs {
 		if err := c.inputs[i].read(c.Reader); err != nil {
 			return err
@@ -89,7 +97,7 @@ func (c *columns) readWeight() (float64, error) {
 		return 0, c.Fault(c.weight, words.New("{1} is not a finite number", c.quoted(c.weight)))
 	case weight < 0:
 		return 0, c.Fault(c.weight, words.New("the weight {1} is negative", c.Cell(c.weight)))
-	case weight > largest && c.question.Kind == Total:
+	case weight > Largest && c.question.Kind == Total:
 		return 0, c.Fault(c.weight, words.New("{1} is beyond the limit of 1e50", c.quoted(c.weight)))
 	default:
 		return weight, err
@@ -128,7 +136,7 @@ func (c *columns) readOutputs(counts bool) error {
 
 // source ends the reading.
 func (c *columns) source() (*Source, error) {
-	s := &Source{Name: c.Name, Question: c.question, Hidden: c.Hidden, text: c.text}
+	s := &Source{Name: c.Name, Question: c.question, Hidden: c.Hidden, Doubt: c.Doubt, text: c.text}
 	var values [][]float64
 	for _, input := range c.inputs {
 		if err := input.check(c.Reader); err != nil {
@@ -181,7 +189,7 @@ func (c *inputColumn) read(r *Reader) error {
 		return c.readLevel(r, cell)
 	case !numeric:
 		return r.Fault(c.place, words.New("{1} is text in a column of numbers; correct it, or name the column in --categorical", Quote(cell)))
-	case math.Abs(value) > largest && !math.IsInf(value, 0):
+	case math.Abs(value) > Largest && !math.IsInf(value, 0):
 		return r.Fault(c.place, words.New("{1} is beyond the limit of 1e50", Quote(cell)))
 	}
 	c.values = append(c.values, value)

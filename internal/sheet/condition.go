@@ -34,7 +34,7 @@ func (q *Question) condition(flag, text string) (c importance.Condition, standar
 		if !ok {
 			return nil, "", badCondition(flag, text)
 		}
-		if math.Abs(test.Threshold) > largest {
+		if math.Abs(test.Threshold) > Largest {
 			return nil, "", words.New("--{1} takes thresholds within ±1e50; to leave out infinite values, write a large one, as in 'ttc<1e9'", flag)
 		}
 		c[len(c)-1], standard, rest = append(c[len(c)-1], test), standard+written, parts[5]
@@ -126,7 +126,7 @@ func (o Output) of(cell string) float64 {
 	switch value, ok := parseNumber(cell); {
 	case !ok:
 		return math.NaN()
-	case math.Abs(value) > largest: // simulators write the largest number that they have for "never"
+	case math.Abs(value) > Largest: // simulators write the largest number that they have for "never"
 		return math.Inf(int(math.Copysign(1, value)))
 	default:
 		return value

@@ -72,7 +72,7 @@ func (s *section) bounded(whole scenario.Continuous) (d scenario.Distribution) {
 		d = truncated
 	}
 	const farthest = 12 // a score that is rarer than any risk that can be estimated
-	s.require(s.err != nil || math.Abs(d.At(-farthest)) <= largest && math.Abs(d.At(farthest)) <= largest, words.New("its values can go beyond 1e50; check its parameters, or give it a max"))
+	s.require(s.err != nil || math.Abs(d.At(-farthest)) <= Largest && math.Abs(d.At(farthest)) <= Largest, words.New("its values can go beyond 1e50; check its parameters, or give it a max"))
 	return d
 }
 
@@ -127,7 +127,7 @@ func (s *section) choice(values []literal, weights []float64) (scenario.Distribu
 	seen, numeric := map[string]bool{}, true
 	s.whole = map[float64]Cell{}
 	for i, value := range values {
-		s.require(math.Abs(value.number) <= largest, words.New("{1} must be a number within ±1e50", "value"))
+		s.require(math.Abs(value.number) <= Largest, words.New("{1} must be a number within ±1e50", "value"))
 		s.require(!seen[fold(value.Text)], words.New("the value {1} is listed twice", Quote(value.Text)))
 		seen[fold(value.Text)], numeric = true, numeric && value.numeric
 		if math.Abs(value.number) >= exactUpTo { // two that round alike can only be labels

@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 )
 
@@ -22,15 +21,17 @@ type Identity struct {
 // fewer digits would change any hash, so numbers go into a sum, each row with a
 // factor of its own. An edit or a change of order moves that further than rounding can.
 type Sketch struct {
-	Name  string  `json:"name"`
+	Name  string  `json:"name,omitempty"`
 	Text  string  `json:"text,omitempty"` // a checksum of all other cells, or an input's definition
 	Sum   float64 `json:"sum,omitempty"`
 	Slack float64 `json:"slack,omitempty"` // how far rounding could move Sum
+	// Logs is the same of about the numbers' logarithms, among which a huge one hides no other.
+	Logs *Sketch `json:"logs,omitempty"`
 }
 
 type sketches []struct {
-	texts       uint32
-	sum, spread float64
+	texts                         uint32
+	sum, spread, logs, logsSpread float64
 }
 
 // add takes in a row, counted from 1, which the text holds already.
@@ -46,9 +47,13 @@ func (s sketches) add(row int, text *cellText, cells []string) {
 			value, number = parseNumber(cell)
 			number = number && !zeroPadded(cell)
 		}
-		if number && math.Abs(value) <= largest {
+		if number && math.Abs(value) <= Largest {
 			s[j].sum += factor * value
-			s[j].spread += lostInSaving(value) * lostInSaving(value)
+			lost := lostInSaving(value)
+			s[j].spread += lost * lost
+			const unit = 1e-9 // below it, the logarithm gives way to the number
+			s[j].logs += factor * math.Asinh(value/unit)
+			s[j].logsSpread += lost*lost/(value*value+unit*unit) + unit*unit
 			continue
 		}
 		if Missing(cell) {
@@ -75,26 +80,33 @@ func lostInSaving(x float64) float64 {
 func (s sketches) columns(header []string) (columns []Sketch) {
 	for j, name := range header {
 		if name != "" {
-			columns = append(columns, Sketch{name, fmt.Sprintf("%08x", s[j].texts), s[j].sum, 6 * math.Sqrt(s[j].spread)})
+			columns = append(columns, Sketch{name, fmt.Sprintf("%08x", s[j].texts), s[j].sum, 6 * math.Sqrt(s[j].spread), &Sketch{Sum: s[j].logs, Slack: 6 * math.Sqrt(s[j].logsSpread)}})
 		}
 	}
 	return columns
 }
 
+func (a *Sketch) differs(b *Sketch) bool {
+	return a != nil && b != nil && (a.Text != b.Text || math.Abs(a.Sum-b.Sum) > max(a.Slack, b.Slack) || a.Logs.differs(b.Logs))
+}
+
 // Differences lists the columns that were changed, added or removed.
 func (was Identity) Differences(now Identity) (names []string) {
-	left := slices.Clone(was.Columns)
+	left := map[string][]Sketch{} // by name, which two may share
+	for _, a := range was.Columns {
+		left[a.Name] = append(left[a.Name], a)
+	}
 	for _, b := range now.Columns {
-		i := slices.IndexFunc(left, func(a Sketch) bool { return a.Name == b.Name })
-		if i < 0 || left[i].Text != b.Text || math.Abs(left[i].Sum-b.Sum) > max(left[i].Slack, b.Slack) {
+		namesakes := left[b.Name]
+		if len(namesakes) == 0 || namesakes[0].differs(&b) {
 			names = append(names, b.Name)
 		}
-		if i >= 0 {
-			left = slices.Delete(left, i, i+1)
-		}
+		left[b.Name] = namesakes[min(1, len(namesakes)):]
 	}
-	for _, a := range left {
-		names = append(names, a.Name)
+	for _, a := range was.Columns {
+		if len(left[a.Name]) > 0 {
+			names = append(names, a.Name)
+		}
 	}
 	return names
 }

@@ -14,6 +14,7 @@ import (
 type heading struct {
 	row
 	found, filled int // of the wanted names, and of its cells
+	rival         int // a row above it that is no title
 }
 
 // beats prefers the widest among rows that lack some names: that is the
@@ -54,7 +55,31 @@ func findHeader(source rowSource, wanted []string, linesUp bool) (best heading) 
 			best = h
 		}
 	}
+	best.rival = best.findRival(rows)
 	return best
+}
+
+// findRival looks above the header for a scenario: a row below two of the header's
+// names, or one that is as wide and has two numbers.
+func (h heading) findRival(rows []row) int {
+	find, headed := Finder(h.cells), false
+	for _, above := range rows {
+		names, numbers := 0, 0
+		for j := range above.cells {
+			_, isNumber := parseNumber(above.cell(j))
+			if isNumber {
+				numbers++
+			} else if above.cell(j) != "" && find(above.cell(j)) >= 0 {
+				names++
+			}
+		}
+		isComment := unmarked(above.cell(0)) != above.cell(0)
+		if above.number < h.number && !isComment && (headed || numbers >= 2 && filled(above.cells) == filled(h.cells)) {
+			return above.number
+		}
+		headed = headed || names >= 2
+	}
+	return 0
 }
 
 // unmarked takes off the sign that makes a header a comment to NumPy or MATLAB.
@@ -112,9 +137,6 @@ var notUnit = regexp.MustCompile(`^#.|^[-−+(]?\pN[^/^]*$`)
 
 // startsWithUnits reports whether the first row has only texts, where numbers follow.
 func (r *Reader) startsWithUnits() bool {
-	if r.ahead[0].uncalculated != nil {
-		return false
-	}
 	texts, overNumbers, bracketed := 0, 0, false
 	for j := range r.Header {
 		cell := r.ahead[0].cell(j)
@@ -164,6 +186,7 @@ func (r *Reader) startsWithZeros() bool {
 // all rows have one more cell and start with a name or a whole number of their own.
 func (r *Reader) findRowNames() error {
 	names, lastUsed, counts, numbers := map[string]bool{}, false, true, true
+	first, _ := parseNumber(r.ahead[0].cell(0))
 	for i, below := range r.ahead {
 		name := below.cell(0)
 		value, number := parseNumber(name)
@@ -171,19 +194,14 @@ func (r *Reader) findRowNames() error {
 			return nil
 		}
 		names[name], lastUsed = true, lastUsed || below.cell(len(r.Header)) != ""
-		counts, numbers = counts && value == r.firstName()+float64(i), numbers && number
+		counts, numbers = counts && value == first+float64(i), numbers && number
 	}
 	switch {
 	case !lastUsed && r.separator != ' ':
 		return r.doubt(words.New("{1}, row {2}: the rows have one cell more than the header, and their last is empty. If they start with row names, put a separator at the start of the header; if not, at its end", r.Name, strconv.Itoa(r.ahead[0].number)))
-	case r.separator == ',' && numbers && !(counts && r.firstName() <= 1): // as likely a decimal comma, which Next refuses
+	case r.separator == ',' && numbers && !(counts && first <= 1): // as likely a decimal comma, which Next refuses
 		return nil
 	}
 	r.Header, r.Units, r.aligned = slices.Insert(r.Header, 0, ""), slices.Insert(r.Units, 0, ""), true
 	return nil
-}
-
-func (r *Reader) firstName() float64 {
-	value, _ := parseNumber(r.ahead[0].cell(0))
-	return value
 }

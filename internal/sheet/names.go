@@ -43,6 +43,15 @@ func Find(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return fold(other) == name })
 }
 
+// Finder is Find for many names, in time that does not grow with their number.
+func Finder(names []string) func(name string) int {
+	places := map[string]int{} // from 1
+	for i, name := range slices.Backward(names) {
+		places["="+name], places["~"+fold(name)] = i+1, i+1
+	}
+	return func(name string) int { return cmp.Or(places["="+name], places["~"+fold(name)]) - 1 }
+}
+
 // locate finds the columns with the given names.
 func locate(file string, header []string, names ...string) ([]int, error) {
 	var places []int
@@ -95,7 +104,3 @@ func Cause(err error) error {
 func Unreadable(name string, err error) error {
 	return words.New("cannot read {1}: {0}", name).Because(Cause(err))
 }
-
-// Failure is work that could not finish, through no fault of the input. Unlike
-// a plain Message it does not stand for bad usage.
-type Failure struct{ words.Message }

@@ -11,8 +11,8 @@ import (
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-// largest bounds finite inputs and outputs, so that their fourth powers stay finite.
-const largest = 1e50
+// Largest bounds finite inputs and outputs, so that their fourth powers stay finite.
+const Largest = 1e50
 
 // plainNumber takes a finite number with a decimal point or comma, TRUE or FALSE.
 func plainNumber(text string) (float64, bool) {
@@ -57,34 +57,6 @@ func parseNumber(text string) (float64, bool) {
 // Missing reports whether a cell is empty, or holds a word that tools write for no value.
 func Missing(text string) bool {
 	return text == "" || len(text) <= len("-nan(ind)") && slices.Contains([]string{"na", "n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "null"}, strings.ToLower(text))
-}
-
-// Same reports whether two cells hold one value, allowing for what a spreadsheet
-// does when it saves. Either number may be the other one rounded, as long as
-// that moves it by no more than the given share. A share of 1 also allows for single precision.
-func Same(a, b Cell, share float64) bool {
-	first, second := strings.TrimSpace(a.Text), strings.TrimSpace(b.Text)
-	x, numberX := parseNumber(first)
-	y, numberY := parseNumber(second)
-	if !numberX || !numberY {
-		return first == second || Missing(first) && Missing(second) || fold(strings.TrimLeft(first, "' ")) == fold(strings.TrimLeft(second, "' "))
-	}
-	gap, size := math.Abs(x-y), max(math.Abs(x), math.Abs(y))
-	return x == y || !math.IsInf(gap, 0) && (gap <= max(1e-9, 1e-6*share)*size || gap <= share*size && gap <= 0.501*max(lastDigit(first), lastDigit(second)))
-}
-
-// lastDigit is what the last digit of a number counts: 0.01 for 17.75.
-func lastDigit(text string) float64 {
-	text, percent := strings.CutSuffix(strings.ToLower(text), "%")
-	digits, exponent, _ := strings.Cut(strings.Replace(strings.TrimSpace(text), "d", "e", 1), "e")
-	power, _ := strconv.Atoi(exponent)
-	if mark := strings.IndexAny(digits, ".,"); mark >= 0 {
-		power -= len(digits) - mark - 1
-	}
-	if percent {
-		power -= 2
-	}
-	return math.Pow10(power)
 }
 
 // Decimal is the mark between a number's whole part and its decimals, named as

@@ -56,7 +56,7 @@ func TestKnownColumnsRuleRowsOut(t *testing.T) {
 			t.Errorf("%s: %+v, %v", among, s, err)
 		}
 	}
-	_, err := Table{}.readText("t.csv", "x,z\n1,1\n,1\n", Asked{Inputs: []string{"x"}, Kind: Slope, Of: "y~x"})
+	_, err := Table{}.readText("t.csv", "x,z\n1,1\n,1\n", Asked{Inputs: []string{"x", "z"}, Kind: Slope, Of: "y~x"})
 	wantError(t, "a slope on an empty input", err, `scenario 2, column "x"`)
 }
 

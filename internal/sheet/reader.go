@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"io"
 	"math"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -21,18 +21,16 @@ type Format struct {
 	// Returned is for results. They may come from another tool than the table,
 	// so Sheet and Decimal apply only where they fit.
 	Returned bool
-	// Settled is for the table of a study that an earlier release began. That has accepted
-	// its form, and its simulator gets a workbook's truth values and dates as numbers.
-	Settled bool
+	// Begun is for the table of a study that an earlier release began, and has accepted as it is.
+	// Settled is for one so early that its simulator gets a workbook's dates as numbers.
+	Begun, Settled bool
 }
 
 // row is the cells of a line, and its number as a spreadsheet counts.
 type row struct {
-	cells  []string
-	number int
-	// These are of a workbook.
-	uncalculated   []int // the columns whose formula has no value
-	hidden, sumsUp bool  // the latter by a formula over its own column
+	cells          []string
+	number         int
+	hidden, sumsUp bool // of a workbook; the latter by a formula over its own column
 }
 
 // rowSource gives the next row, whose cells are valid until the next call, or io.EOF.
@@ -45,6 +43,8 @@ type Reader struct {
 
 	// Hidden counts the rows so far that a filter, or the user, has hidden.
 	Hidden int
+	// Doubt is the first refusal that was waived, since the study has Begun.
+	Doubt error
 
 	format    Format
 	needed    []string // the columns that must have their values; nil for all
@@ -71,6 +71,9 @@ func NewReader(name string, file io.Reader, format Format, wanted []string) (*Re
 		open = (*Reader).openWorkbook
 	}
 	header, err := open(r, file, wanted)
+	if err == nil && header.rival > 0 {
+		err = r.doubt(words.New("{1}, row {2} is the header, but row {3} above it looks like part of a table too; keep one header, above all the scenarios", name, strconv.Itoa(header.number), strconv.Itoa(header.rival)))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -144,34 +147,45 @@ func (r *Reader) Next() (err error) {
 	if next.hidden {
 		r.Hidden++
 	}
-	for _, j := range next.uncalculated {
-		if j < width && r.Header[j] != "" && (r.needed == nil || Find(r.needed, r.Header[j]) >= 0) {
-			return r.Fault(j, words.New("its formula has never been calculated; open the workbook in a spreadsheet program, recalculate it, and save it"))
-		} else if j < width {
-			r.current.cells[j] = ""
-		}
-	}
 	for j, cell := range r.current.cells {
 		if undecoded(cell) {
 			return r.undecodedError(next.number, strconv.Quote(r.Header[j]))
 		}
+		err = cmp.Or(err, r.checkCell(j))
 		if r.format.Decimal != "" && r.separator != 0 {
 			r.current.cells[j] = r.format.Decimal.ungroup(cell)
 		}
 	}
 	if next.sumsUp {
-		return r.doubt(r.summary())
+		err = r.summary()
 	}
-	return nil
+	return r.doubt(err)
+}
+
+// uncalculated stands in a cell whose formula has no value that can be trusted.
+const uncalculated = "#UNCALCULATED!"
+
+// errorValue matches that, and what a spreadsheet shows for an error, in several languages.
+var errorValue = regexp.MustCompile(`^(#N/?[ADV]|#[^a-z ]+[!?]|###+|Err:\d{3})$`)
+
+// checkCell refuses those in a column that is needed.
+func (r *Reader) checkCell(column int) error {
+	name, cell := r.Header[column], r.Cell(column)
+	if !strings.ContainsAny(cell, "#:") || !errorValue.MatchString(cell) || name == "" || r.needed != nil && Find(r.needed, name) < 0 {
+		return nil
+	}
+	if cell == uncalculated {
+		return r.Fault(column, words.New("its formula must be calculated anew; open the workbook in a spreadsheet program, recalculate it with calculation set to automatic, and save it"))
+	}
+	return r.Fault(column, words.New("{1} is a spreadsheet's error, and no value; mend the cell", r.quoted(column)))
 }
 
 // totalLabels start a last row that sums up the others.
-var totalLabels = []string{"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "合计", "总计", "平均"}
+var totalLabels = regexp.MustCompile(`(?i)^[\s\x00]*(totals?|grand total|sum|mean|average|median|min|max|count|summe|gesamt|合计|总计|平均)\s*([:：(\x00]|$)`)
 
 // checkEnd raises the doubts that only the whole file can settle.
 func (r *Reader) checkEnd() error {
-	first := slices.IndexFunc(r.current.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
-	if first >= 0 && Find(totalLabels, strings.TrimRight(r.Cell(first), ":：")) >= 0 {
+	if totalLabels.MatchString(strings.Join(r.current.cells, "\x00")) {
 		return r.doubt(r.summary())
 	}
 	if r.format.Decimal != "" {
@@ -184,9 +198,10 @@ func (r *Reader) summary() error {
 	return words.New("{1}, row {2} seems to sum up other rows, and would count as a scenario; delete it or, if it is one, type in its values and move it up", r.Name, strconv.Itoa(r.current.number))
 }
 
-// doubt is the error of a form that could be read in two ways, unless that is settled.
+// doubt is the error of a form that could be read in two ways, unless the study has begun.
 func (r *Reader) doubt(err error) error {
-	if r.format.Settled {
+	if r.format.Begun {
+		r.Doubt = cmp.Or(r.Doubt, err)
 		return nil
 	}
 	return err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -38,6 +37,9 @@ func (c Cell) String() string {
 	return c.Text
 }
 
+// Number is its value, if it has one.
+func (c Cell) Number() (float64, bool) { return parseNumber(strings.TrimSpace(c.Text)) }
+
 // Field is a cell under its name.
 type Field struct {
 	Name string
@@ -58,17 +60,21 @@ func (r Record) Names() []string {
 
 // Get finds a field as Find does a column.
 func (r Record) Get(name string) (cell Cell, found bool) {
-	if i := Find(r.Names(), name); i >= 0 {
-		return r[i].Cell, true
+	return r.at(Find(r.Names(), name))
+}
+
+func (r Record) at(place int) (Cell, bool) {
+	if place < 0 {
+		return Cell{}, false
 	}
-	return Cell{}, false
+	return r[place].Cell, true
 }
 
 // With returns a copy in which the given fields are added or replaced.
 func (r Record) With(fields Record) Record {
-	r, names := slices.Clone(r), r.Names()
+	r, find := slices.Clone(r), Finder(r.Names())
 	for _, f := range fields {
-		if i := Find(names, f.Name); i >= 0 {
+		if i := find(f.Name); i >= 0 {
 			r[i].Cell = f.Cell
 		} else {
 			r = append(r, f)
@@ -77,16 +83,10 @@ func (r Record) With(fields Record) Record {
 	return r
 }
 
-// Finite has the largest float64 in place of infinity, which many readers of JSON refuse in any form.
-func (r Record) Finite() Record {
-	r = slices.Clone(r)
-	for i, f := range r {
-		value, _ := strconv.ParseFloat(f.Text, 64)
-		if !f.Quoted && math.IsInf(value, 0) {
-			r[i].Cell = NumberCell(math.Copysign(math.MaxFloat64, value))
-		}
-	}
-	return r
+// Getter is Get for many names, in time that does not grow with their number.
+func (r Record) Getter() func(name string) (Cell, bool) {
+	find := Finder(r.Names())
+	return func(name string) (Cell, bool) { return r.at(find(name)) }
 }
 
 // JSON is one line of ASCII, which reads the same in every code page.
@@ -151,24 +151,16 @@ func (r *Record) UnmarshalJSON(text []byte) error {
 
 // cellOf takes valid JSON.
 func cellOf(value json.RawMessage) (c Cell) {
-	switch value[0] {
-	case 'n':
-	case '[': // R writes every value as a list
-		var list []json.RawMessage
-		if json.Unmarshal(value, &list) == nil && len(list) == 1 && list[0][0] != '[' && list[0][0] != '{' {
-			return cellOf(list[0])
-		}
-		c.Text = compact(value)
-	case '"':
+	var list []json.RawMessage
+	switch {
+	case value[0] == '[' && json.Unmarshal(value, &list) == nil && len(list) == 1 && list[0][0] != '[' && list[0][0] != '{':
+		return cellOf(list[0]) // R writes every value as a list
+	case value[0] == '"':
 		c.Quoted = json.Unmarshal(value, &c.Text) == nil
-	default:
-		c.Text = compact(value)
+	case value[0] != 'n':
+		var text bytes.Buffer
+		json.Compact(&text, value)
+		c.Text = strings.ToValidUTF8(text.String(), "\uFFFD")
 	}
 	return c
-}
-
-func compact(value json.RawMessage) string {
-	var text bytes.Buffer
-	json.Compact(&text, value)
-	return strings.ToValidUTF8(text.String(), "\uFFFD")
 }

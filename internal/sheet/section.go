@@ -58,7 +58,7 @@ func (s *section) text(key, otherwise string) string {
 func (s *section) optional(key string, otherwise float64) float64 {
 	value := otherwise
 	if s.decode(key, &value, words.New("{1} takes a number, with no quotation marks", key)) && value != otherwise {
-		s.require(math.Abs(value) <= largest, words.New("{1} must be a number within ±1e50", key))
+		s.require(math.Abs(value) <= Largest, words.New("{1} must be a number within ±1e50", key))
 		s.defined = append(s.defined, key+" "+words.Exact(value))
 	}
 	return value
@@ -80,7 +80,7 @@ func (s *section) numbers(key string) (values []float64, found bool) {
 	found = s.decode(key, &values, words.New("{1} takes a list of numbers, as in [1, 2, 3]", key))
 	written := []string{key}
 	for _, value := range values {
-		s.require(math.Abs(value) <= largest, words.New("{1} must be a number within ±1e50", key))
+		s.require(math.Abs(value) <= Largest, words.New("{1} must be a number within ±1e50", key))
 		written = append(written, words.Exact(value))
 	}
 	s.defined = append(s.defined, strings.Join(written, " "))

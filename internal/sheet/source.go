@@ -19,7 +19,8 @@ type Source struct {
 	// Unit is that of a mean or a total, if the file gives it.
 	Unit     string
 	Identity Identity
-	Hidden   int // rows that a workbook hides; they count like any other
+	Hidden   int   // rows that a workbook hides; they count like any other
+	Doubt    error // what would refuse the table, had an earlier release not accepted it
 
 	Table      *scenario.Table // nil for a space
 	Space      *scenario.Space // nil for a table
@@ -33,7 +34,6 @@ type Source struct {
 
 	outputs [][]float64 // of a table: a column for each of Question.Outputs that it holds
 	text    *cellText
-	levels  map[level]float64 // made when InputsOf first needs them
 }
 
 // Definition is a space in the words of its file.
@@ -96,16 +96,4 @@ func whyLacking(cell string, value float64) words.Message {
 		return words.New("the value is empty or NaN, but the target needs it in this scenario")
 	}
 	return words.New("{1} is not a number", Quote(cell))
-}
-
-// Shadowed refuses results that give another value to an input which the target reads.
-func (s *Source) Shadowed(run scenario.Run, results Record) error {
-	for _, o := range s.Question.Outputs {
-		input, _ := s.Scenario(run).Get(o.Column)
-		output, given := results.Get(o.Column)
-		if o.Known && given && !Same(input, output, 1) {
-			return words.New("{1} is an input, but the simulator gives it the value {2} in place of {3}; give that output another name", Quote(o.Column), Quote(output.Text), Quote(input.Text))
-		}
-	}
-	return nil
 }

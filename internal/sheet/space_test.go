@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -143,8 +144,8 @@ func FuzzSpace(f *testing.F) {
 			return
 		}
 		run := at(s, make([]float64, len(s.Inputs))...)
-		if inputs, ok := s.InputsOf(s.Scenario(run)); !ok || len(inputs) != len(run.Inputs) {
-			t.Errorf("its median scenario %v does not read back", run.Inputs)
+		if !json.Valid(s.Scenario(run).JSON()) {
+			t.Errorf("its median scenario %v is no JSON", run.Inputs)
 		}
 		learnFrom(t, s, search.NewSpace(*s.Space, nil))
 	})

@@ -75,11 +75,17 @@ func TestFilesOfOtherTools(t *testing.T) {
 		{file: "book.xlsx", asked: usual, want: 0.45},
 		{file: "plain.xlsx", asked: usual, want: 0.265},
 		{file: "hidden-sheet.xlsx", asked: usual, want: 0.265},
-		{file: "formulas-as-zero.xlsx", asked: usual, refusal: `row 2, column "margin": its formula has never been calculated`},
+		{file: "formulas-as-zero.xlsx", asked: usual, refusal: `row 2, column "margin": its formula must be calculated anew`},
 		{file: "formulas-as-zero.xlsx", asked: ask("gap", Rate, "speed>0", ""), want: 1},
-		{file: "formulas-with-no-value.xlsx", asked: usual, refusal: `row 3, column "speed": its formula has never been calculated`},
+		{file: "formulas-with-no-value.xlsx", asked: usual, refusal: `row 3, column "speed": its formula must be calculated anew`},
 		{file: "total-row.xlsx", asked: Asked{Inputs: usual.Inputs, Weight: "weight", Kind: Rate, Of: "margin<0"}, want: 269.0 / 1032},
 		{file: "merged.xlsx", asked: ask("gap,road,speed", Rate, "margin<0", "road==wet"), want: 0.31},
+		{file: "table-beside-the-data.xlsx", asked: ask("x", Rate, "margin<0", ""), want: 0.05},
+		{file: "array-formula.xlsx", asked: ask("x", Rate, "margin<0", ""), refusal: "must be calculated anew"},
+		{file: "stale-values.xlsx", asked: ask("x", Rate, "y<0", ""), refusal: "must be calculated anew"},
+		{file: "dangling-shared-strings.xlsx", asked: ask("gap,speed", Mean, "margin", ""), want: 31.16633},
+		{file: "part-name-in-capitals.xlsx", asked: ask("gap,speed", Mean, "margin", ""), want: 31.16633},
+		{file: "workbook2.xlsx", asked: ask("gap,speed", Mean, "margin", ""), want: 31.16633},
 		{file: "damaged.xlsx", asked: usual, refusal: "row 52: the workbook is damaged"},
 		{file: "mark-then-gbk.csv", asked: ask("road,x", Rate, "m<0", ""), refusal: `row 3, column "road": this is not UTF-8`},
 		{file: "infinite-input.csv", asked: usual, want: 0.45},
@@ -154,6 +160,9 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"UTF-16":         wide,
 		"gbk":            gbk,
 		"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR CR LF":       strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		"notes":          "seed,42,runs,2,of,9\n# road and hit are as logged\nColumns:,road,hit\n" + clean,
+		"NumPy, notes":   "# road and hit\n# 2 runs\n# " + strings.ReplaceAll(clean, ",", " "),
 		"CR":             strings.ReplaceAll(clean, "\n", "\r"),
 		"decimal commas": strings.NewReplacer(",", ";", ".", ",").Replace(clean),
 		"quoted commas":  "车距,road,w,hit\n\"1,5\",dry,2,1\n20,wet,\"0,25\",0\n",
@@ -216,7 +225,7 @@ func TestBadCellsAreNamed(t *testing.T) {
 		{"20", "far", `row 3, column "车距": "far" is text in a column of numbers`},
 		{"20", "1e51", "beyond the limit"},
 		{"wet", "3", `row 3, column "road": "3" is a number`},
-		{"1.5,dry", "#N/A,dry", `"20" is a number, but "#N/A" in row 2 is text`},
+		{"1.5,dry", "#N/A,dry", `row 2, column "车距": "#N/A" is a spreadsheet's error`},
 		{"1.5,dry,2,1", "#N/A,x,#N/A,#N/A", "row 2"},
 		{"wet", "w\xe9t", `row 3, column "road": this is not UTF-8 text; name the file's encoding, as in --encoding gbk`},
 		{"0.25", "0,25", "row 3 has 5 cells"},
@@ -230,6 +239,15 @@ func TestBadCellsAreNamed(t *testing.T) {
 		{clean, withUnits, "look like numbers with a unit"},
 		{clean, "", "is empty"},
 		{clean, "车距,road,w,hit\n1,dry,2,1\n2,wet,1,0\n,Total:,3,1\n", "row 4 seems to sum up"},
+		{clean, clean + "车距,road,w,hit,note\n3,dry,1,0,\n", "row 4 is the header, but row 2 above it"},
+		{clean, "车距,road,w,crash\n1,dry,1,1\n" + clean, "row 3 is the header, but row 2 above it"},
+		{clean, "1,dry,1,1\n" + clean, "row 2 is the header, but row 1 above it"},
+		{clean, clean + ",,2.25,1\n", "row 4 has a value in none of --inputs"},
+		{clean, "id," + strings.ReplaceAll(clean, "\n", "\n7,") + ",,1,0\n", "row 4 has a value in none of --inputs"},
+		{clean, clean + "Total (n=2),x,2.25,1\n", "row 4"},
+		{"wet", "#VALUE!", `row 3, column "road": "#VALUE!" is a spreadsheet's error`},
+		{"wet", "#NV", "is a spreadsheet's error"},
+		{"wet", "Err:502", "is a spreadsheet's error"},
 		{clean, "\xd0\xcf\x11\xe0\xa1\xb1", "old .xls format"},
 		{clean, "\uFEFF<?xml version=\"1.0\"?>\n<OpenSCENARIO>", "is XML"},
 		{clean, "<OpenSCENARIO>\n  <FileHeader a=\"1\"/>", "is XML"},
@@ -251,14 +269,17 @@ func TestAGridMayStartWithZeros(t *testing.T) {
 func TestRowsReachASimulatorUnchangedAndInASCII(t *testing.T) {
 	for text, want := range map[string]string{
 		"车距;road;w;id;note;big\n1,5;\"$(rm x) \"\"q\"\" <😀\";2;007;;12345678901234567890\n": `1.5,"road":"$(rm x) \"q\" <\ud83d\ude00","w":2,"id":"007","note":null,"big":12345678901234567890}`,
-		"车距,road,w\n70.00, dry ,2\n":      `70.0,"road":" dry ","w":2}`,
-		"车距, road, w\n5.5%, \"dry\", 2\n": `0.055,"road":"dry","w":2}`,
-		"车距,road,w\nNA,dry,2\n1,dry,2\n":  `null,"road":"dry","w":2}`,
-		"车距,road,w\n-Inf,dry,2\n":         `-1.7976931348623157e308,"road":"dry","w":2}`,
+		"车距,road,w\n70.00, dry ,2\n":                             `70.0,"road":" dry ","w":2}`,
+		"车距, road, w\n5.5%, \"dry\", 2\n":                        `0.055,"road":"dry","w":2}`,
+		"车距,road,w\nNA,dry,2\n1,dry,2\n":                         `null,"road":"dry","w":2}`,
+		"车距,road,w\r\r\n1,ice,2\r\r\n":                           `1,"road":"ice","w":2}`,
+		"车距,road,w,aeb,lag\n1,ice,2,False,5%\n2,ice,2,True,NA\n": `1,"road":"ice","w":2,"aeb":0,"lag":0.05}`,
+		"车距,road,w,aeb\n1,a,2,false\n2,a,2,unknown\n":            `1,"road":"a","w":2,"aeb":0}`,
+		"车距,road,w\n-Inf,dry,2\n":                                `-1e999,"road":"dry","w":2}`,
 	} {
 		if s, err := (Table{}).readText("t.csv", text, meanHit); err != nil {
 			t.Error(err)
-		} else if got := string(s.Scenario(scenario.Run{Row: 1}).Finite().JSON()); got != `{"\u8f66\u8ddd":`+want {
+		} else if got := string(s.Scenario(scenario.Run{Row: 1}).JSON()); got != `{"\u8f66\u8ddd":`+want {
 			t.Errorf("%q: %s", text, got)
 		}
 	}
@@ -285,6 +306,30 @@ func TestATableSavedAgainIsTheSame(t *testing.T) {
 			t.Errorf("%q differs in %q, want %q", text, got, want)
 		}
 	}
+}
+
+func TestAHugeValueHidesNoChange(t *testing.T) {
+	for _, huge := range []string{"1e10", "3.4028235e38", "-1e49"} {
+		identity := func(gap string) Identity {
+			s, _ := Table{}.readText("t.csv", clean+huge+",dry,1,0\n"+gap+",dry,1,0\n", meanHit)
+			return s.Identity
+		}
+		if identity("30").Differences(identity("30.1")) == nil || identity("30.123456789012").Differences(identity("30.12345679")) != nil {
+			t.Errorf("beside %s, a change is missed, or rounding is taken for one", huge)
+		}
+	}
+}
+
+func TestAnErrorInATestOnTextIsRefusedUnlessTheStudyHasBegun(t *testing.T) {
+	const text = "x,result,note\n1,crash,#REF!\n2,#N/A,\n3,#DIV/0!,\n"
+	asked := Asked{Inputs: []string{"x"}, Kind: Rate, Of: "result==crash"}
+	_, err := labelled.readText("t.csv", text, asked)
+	wantError(t, "a new study", err, `row 3, column "result"`)
+	s, err := Table{Format: Format{Begun: true}}.readText("t.csv", text, asked)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, "its doubt", s.Doubt, `row 2, column "note"`)
 }
 
 func FuzzTable(f *testing.F) {
@@ -317,7 +362,7 @@ func learnFrom(t *testing.T, s *Source, source search.Source) {
 	err := sampler.Run(t.Context(), func(_ context.Context, runs []scenario.Run) error {
 		for i, run := range runs {
 			run.Outputs[0] = float64(i%3 - 1)
-			if math.Abs(run.Inputs[0]) <= largest {
+			if math.Abs(run.Inputs[0]) <= Largest {
 				run.Outputs[0] += run.Inputs[0]
 			}
 		}

@@ -38,26 +38,28 @@ func Decode(file io.Reader, name string) (io.Reader, error) {
 	return transform.NewReader(file, transform.Chain(unicode.BOMOverride(encoding.NewDecoder()), unicode.UTF8.NewDecoder())), nil
 }
 
+var isReturn = runes.Predicate(func(r rune) bool { return r == '\r' })
+
 // openText tries each separator, and leaves the source just below the header.
-func (r *Reader) openText(file io.Reader, wanted []string) (header row, err error) {
+func (r *Reader) openText(file io.Reader, wanted []string) (best heading, err error) {
 	if file, err = Decode(file, r.format.Encoding); err != nil {
-		return header, err
+		return best, err
 	}
 	text := bufio.NewReaderSize(file, headerWindow)
 	start, err := text.Peek(headerWindow)
 	if err != nil && err != io.EOF {
-		return header, Unreadable(r.Name, err)
+		return best, Unreadable(r.Name, err)
 	}
-	if bytes.ContainsRune(start, '\r') && !bytes.ContainsRune(start, '\n') { // Excel's "CSV (Macintosh)"
-		start = bytes.ReplaceAll(start, []byte("\r"), []byte("\n"))
-		text = bufio.NewReader(transform.NewReader(text, runes.Map(func(r rune) rune {
-			if r == '\r' {
-				return '\n'
-			}
-			return r
-		})))
+	var lineEnds transform.Transformer
+	if !bytes.ContainsRune(start, '\n') { // Excel's "CSV (Macintosh)"
+		lineEnds = runes.If(isReturn, runes.Map(func(rune) rune { return '\n' }), nil)
+	} else if bytes.Contains(start, []byte("\r\r\n")) { // Python's csv on Windows
+		lineEnds = runes.Remove(isReturn)
 	}
-	var best heading
+	if lineEnds != nil {
+		start, _, _ = transform.Bytes(lineEnds, start)
+		text = bufio.NewReader(transform.NewReader(text, lineEnds))
+	}
 	for _, separator := range ",;\t| " {
 		// Spaces also part the words of a name, so they must do better than the others.
 		spaces := separator == ' '
@@ -67,7 +69,7 @@ func (r *Reader) openText(file io.Reader, wanted []string) (header row, err erro
 		}
 	}
 	if best.cells == nil {
-		return header, nil
+		return best, nil
 	}
 	// A space after a separator is part of the cell, unless the header has one too.
 	padded := bytes.Contains(bytes.SplitN(start, []byte("\n"), best.number+1)[best.number-1], []byte{byte(r.separator), ' '})
@@ -76,7 +78,7 @@ func (r *Reader) openText(file io.Reader, wanted []string) (header row, err erro
 		text.ReadString('\n') // it was all in the window
 	}
 	r.source, r.aligned = r.split(text, r.separator, padded, lines), r.separator == ' '
-	return best.row, nil
+	return best, nil
 }
 
 // split parts lines into cells. So many lines have been read before.

@@ -37,7 +37,7 @@ func TestASimulatorGetsFromAWorkbookWhatItWouldFromCSV(t *testing.T) {
 		book.SetCellStyle(sheet, "I2", "I2", withUnit)
 	})
 	for settled, want := range map[bool]string{
-		false: `"hit":"TRUE","day":"2024-01-02","moment":"2024-01-02 01:30:00","lap":"26:00:01.5","rich":"ab\r","metres":3}`,
+		false: `"hit":1,"day":"2024-01-02","moment":"2024-01-02 01:30:00","lap":"26:00:01.5","rich":"ab\r","metres":3}`,
 		true:  `"hit":1,"day":45293,`,
 	} {
 		s, err := Table{Format: Format{Settled: settled}}.readText("t.xlsx", book, meanHit)
@@ -63,6 +63,10 @@ func TestWorkbooksThatWouldBeMisread(t *testing.T) {
 			book.SetSheetRow(sheet, "C4", &[]float64{2.25, 1})
 			book.SetCellFormula(sheet, "C4", "SUM(C2:C3)")
 		},
+		"row 5 seems to sum up": func(book *excelize.File, sheet string) {
+			book.SetSheetRow(sheet, "A5", &[]float64{1, 2, 3})
+			book.SetCellFormula(sheet, "C5", `ROUND(COUNTIF($C$2:$C$3,">0")/2,1)`)
+		},
 		`column "note": its formula`: func(book *excelize.File, sheet string) {
 			book.SetCellStr(sheet, "E1", "note")
 			book.SetCellFormula(sheet, "E2", "A2*2")
@@ -78,10 +82,50 @@ func TestWorkbooksThatWouldBeMisread(t *testing.T) {
 	}
 }
 
-// withPart is the clean workbook with one part replaced.
-func withPart(name, content string) string {
-	clean := edited(func(*excelize.File, string) {})
-	old, _ := zip.NewReader(strings.NewReader(clean), int64(len(clean)))
+func TestDatesFrom1904(t *testing.T) {
+	s, err := Table{}.readText("t.xlsx", edited(func(book *excelize.File, sheet string) {
+		book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
+		date, _ := book.NewStyle(&excelize.Style{NumFmt: 14})
+		book.SetSheetCol(sheet, "E1", &[]any{"day", 366})
+		book.SetCellStyle(sheet, "E2", "E2", date)
+	}), meanHit)
+	if err != nil {
+		t.Fatal(err)
+	}
+	day, _ := s.Scenario(scenario.Run{Row: 1}).Get("day")
+	if day.Text != "1905-01-01" {
+		t.Errorf("366 days after the start of 1904 is not %s", day.Text)
+	}
+}
+
+func TestStoredValuesCountUnlessTheWorkbookDisownsThem(t *testing.T) {
+	const rows = `<sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>3</v></c></row>` +
+		`<row><c><v>1</v></c><c t="str"><v>_xD83D__xDE00_</v></c><c><v>1</v></c><c><f>A2-1</f><v>0</v></c></row></sheetData>`
+	for _, c := range []struct {
+		book, sheet string
+		stale       bool
+	}{
+		{},
+		{book: `calcMode="manual"`, stale: true},
+		{book: `fullCalcOnLoad="1"`, stale: true},
+		{book: `calcCompleted="0"`, stale: true},
+		{sheet: `<sheetCalcPr fullCalcOnLoad="true"/>`, stale: true},
+	} {
+		book := withPart(cleanBook, "xl/workbook.xml", `<workbook><sheets><sheet name="a" id="rId1"/></sheets><calcPr `+c.book+`/></workbook>`)
+		s, err := labelled.readText("t.xlsx", withPart(book, "xl/worksheets/sheet1.xml", "<worksheet>"+rows+c.sheet+"</worksheet>"), meanHit)
+		if c.stale {
+			wantError(t, c.book+c.sheet, err, `row 2, column "hit": its formula`)
+		} else if err != nil || s.Inputs[1].Levels[0] != "😀" {
+			t.Errorf("%+v, %v", s, err)
+		}
+	}
+}
+
+var cleanBook = edited(func(*excelize.File, string) {})
+
+// withPart is a workbook with one part replaced.
+func withPart(book, name, content string) string {
+	old, _ := zip.NewReader(strings.NewReader(book), int64(len(book)))
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, part := range old.File {
@@ -96,7 +140,7 @@ func withPart(name, content string) string {
 }
 
 func TestASmallFileThatUnpacksToMillionsOfTextsIsRefused(t *testing.T) {
-	_, err := labelled.readText("t.xlsx", withPart("xl/sharedStrings.xml", "<sst>"+strings.Repeat("<si/>", 4_000_000)+"</sst>"), meanHit)
+	_, err := labelled.readText("t.xlsx", withPart(cleanBook, "xl/sharedStrings.xml", "<sst>"+strings.Repeat("<si/>", 4_000_000)+"</sst>"), meanHit)
 	wantError(t, "many texts", err, "100 times its packed size")
 }
 
@@ -105,7 +149,7 @@ func FuzzWorksheet(f *testing.F) {
 		`<row r="3" hidden="1"><c r="A3"><f>SUM(B1:B2)</f><v>1</v></c><c t="inlineStr"><is><t>a</t></is></c><c t="b" s="0"><v>1</v></c></row>` +
 		`<row><c r="C4"><v>2</v></c></row></sheetData><mergeCells><mergeCell ref="A3:B4"/></mergeCells></worksheet>`)
 	f.Fuzz(func(t *testing.T, sheet string) {
-		_, err := Table{}.readText("t.xlsx", withPart("xl/worksheets/sheet1.xml", sheet), meanHit)
+		_, err := Table{}.readText("t.xlsx", withPart(cleanBook, "xl/worksheets/sheet1.xml", sheet), meanHit)
 		if _, isMessage := errors.AsType[words.Message](err); err != nil && !isMessage {
 			t.Errorf("not reported as bad input: %v", err)
 		}

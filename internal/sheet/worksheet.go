@@ -32,12 +32,14 @@ func parseBlock(text string) (block, error) {
 type sheetLayout struct {
 	header row
 	merged []block // below the header, from the top down
-	totals []int   // the Total Rows of Excel tables
+	totals []block // the Total Rows of Excel tables
+	stale  bool    // its formulas must be calculated anew
 }
 
 // survey goes through a whole sheet, so damage anywhere in it is found before any row is used.
 func (r *Reader) survey(b *book, part string, header row) (sheetLayout, error) {
-	layout, number := sheetLayout{header: header}, ""
+	stale := b.Formulas.OnLoad || b.Formulas.Mode == "manual" || !b.Formulas.Completed
+	layout, number := sheetLayout{header: header, stale: stale}, ""
 	decoder, err := b.open(part, mostUnpacked)
 	for err == nil {
 		var element xml.StartElement
@@ -46,6 +48,9 @@ func (r *Reader) survey(b *book, part string, header row) (sheetLayout, error) {
 		case "row":
 			number = attribute(element, "r")
 			err = decoder.Skip()
+		case "sheetCalcPr":
+			onLoad, _ := strconv.ParseBool(attribute(element, "fullCalcOnLoad"))
+			layout.stale = layout.stale || onLoad
 		case "mergeCell":
 			var merged block
 			merged, err = parseBlock(attribute(element, "ref"))
@@ -61,13 +66,10 @@ func (r *Reader) survey(b *book, part string, header row) (sheetLayout, error) {
 	}
 	slices.SortFunc(layout.merged, func(a, b block) int { return a.top - b.top })
 	layout.totals, err = b.totalRows(part)
-	if err != nil {
-		return layout, r.unfit(err)
-	}
-	return layout, nil
+	return layout, r.unfit(err)
 }
 
-func (b *book) totalRows(part string) (rows []int, err error) {
+func (b *book) totalRows(part string) (rows []block, err error) {
 	links, err := b.links(part)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -82,7 +84,8 @@ func (b *book) totalRows(part string) (rows []int, err error) {
 		}
 		cells, _ := parseBlock(table.Cells)
 		if table.Totals > 0 {
-			rows = append(rows, cells.bottom)
+			cells.top = cells.bottom
+			rows = append(rows, cells)
 		}
 	}
 	return rows, err
@@ -100,8 +103,7 @@ type sheetReader struct {
 
 type mergedCells struct {
 	block
-	text         string
-	uncalculated bool
+	text string
 }
 
 // rowsOf gives the rows below the layout's header, with the values as stored, and not as rounded for display.
@@ -117,7 +119,7 @@ func (r *Reader) rowsOf(b *book, part string, layout sheetLayout) rowSource {
 			}
 			var next row
 			next, err = s.readRow(element)
-			if err == nil && next.number > layout.header.number && !slices.Contains(layout.totals, next.number) {
+			if err == nil && next.number > layout.header.number {
 				return next, nil
 			}
 		}
@@ -128,8 +130,8 @@ func (r *Reader) rowsOf(b *book, part string, layout sheetLayout) rowSource {
 	}
 }
 
-// sumsUp matches a formula such as SUM(F2:F201), and gives the two columns.
-var sumsUp = regexp.MustCompile(`^[A-Za-z_.]+\((?:\d+,)*\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$`)
+// ranges matches those in a formula that lie on its own sheet, such as F2:F201.
+var ranges = regexp.MustCompile(`[(,;]\$?[A-Z]+\$?\d+:\$?[A-Z]+\$?\d+`)
 
 func (s *sheetReader) readRow(start xml.StartElement) (row, error) {
 	given, _ := strconv.Atoi(attribute(start, "r"))
@@ -161,23 +163,36 @@ func (s *sheetReader) readCell(element xml.StartElement, into *row) (err error) 
 	if err != nil || element.Name.Local != "c" {
 		return err
 	}
-	name, err := excelize.ColumnNumberToName(column)
-	if err != nil || column <= len(into.cells) {
+	if column > excelize.MaxColumns || column <= len(into.cells) {
 		return errors.New("a cell is out of place")
 	}
 	text, err := s.stored(c)
 	if !s.format.Settled {
 		text = s.asInCSV(c, text)
 	}
-	if s.uncalculated(c) {
-		text, into.uncalculated = "="+*c.Formula, append(into.uncalculated, column-1)
-	}
-	if c.Formula != nil {
-		over := sumsUp.FindStringSubmatch(*c.Formula)
-		into.sumsUp = into.sumsUp || over != nil && over[1] == name && over[2] == name
+	switch {
+	case slices.ContainsFunc(s.totals, func(b block) bool { return b.top == s.number && b.left < column && column-1 <= b.right }):
+		text = ""
+	case c.Formula == nil:
+	case sumsUp(c.Formula.Text, column-1):
+		into.sumsUp = true
+	case s.stale || c.Value == nil || *c.Value == "" && c.Type != "str": // a formula may give an empty text
+		text = uncalculated
+		if c.Formula.Type == "array" { // it stands in its first cell only
+			cells, _ := parseBlock(c.Formula.Cells)
+			s.open = append(s.open, mergedCells{cells, text})
+		}
 	}
 	into.cells = append(append(into.cells, make([]string, column-1-len(into.cells))...), text)
 	return err
+}
+
+// sumsUp reports whether a formula runs over its own column.
+func sumsUp(formula string, column int) bool {
+	return slices.ContainsFunc(ranges.FindAllString(formula, -1), func(text string) bool {
+		cells, _ := parseBlock(strings.ReplaceAll(text[1:], "$", ""))
+		return cells.left == column && cells.right == column
+	})
 }
 
 // unmerge gives every cell of a merged block the value of its first, which is all that is stored.
@@ -185,7 +200,7 @@ func (s *sheetReader) unmerge(r *row) {
 	for ; len(s.merged) > 0 && s.merged[0].top <= r.number; s.merged = s.merged[1:] {
 		m := mergedCells{block: s.merged[0]}
 		if m.top == r.number && m.left < len(r.cells) {
-			m.text, m.uncalculated = r.cells[m.left], slices.Contains(r.uncalculated, m.left)
+			m.text = r.cells[m.left]
 		}
 		s.open = append(s.open, m)
 	}
@@ -198,9 +213,6 @@ func (s *sheetReader) unmerge(r *row) {
 	for _, m := range s.open {
 		for j := m.left; j <= m.right && j < width; j++ {
 			r.cells[j] = m.text
-			if m.uncalculated {
-				r.uncalculated = append(r.uncalculated, j)
-			}
 		}
 	}
 }

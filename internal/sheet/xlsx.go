@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -25,7 +27,9 @@ type book struct {
 		From1904 bool `xml:"date1904,attr"`
 	} `xml:"workbookPr"`
 	Formulas struct {
-		Stale bool `xml:"fullCalcOnLoad,attr"` // the program that wrote it calculates none
+		OnLoad    bool   `xml:"fullCalcOnLoad,attr"`
+		Mode      string `xml:"calcMode,attr"`
+		Completed bool   `xml:"calcCompleted,attr"`
 	} `xml:"calcPr"`
 
 	strings []string
@@ -51,13 +55,19 @@ const (
 var errTooLarge = errors.New("too large")
 
 func openBook(archive *zip.Reader) (*book, error) {
-	const main = "xl/workbook.xml"
-	b := &book{archive: archive}
-	err := b.unmarshal(main, b)
-	if err != nil {
-		return nil, err
+	for _, part := range archive.File { // their names ignore case
+		part.Name = strings.ToLower(part.Name)
+	}
+	b, main := &book{archive: archive}, "xl/workbook.xml"
+	b.Formulas.Completed = true
+	links, _ := b.links("")
+	for _, link := range links {
+		if path.Base(link.Type) == "officeDocument" {
+			main = link.Target
+		}
 	}
 	links, err := b.links(main)
+	err = errors.Join(err, b.unmarshal(main, b))
 	for _, link := range links {
 		for i, sheet := range b.Sheets {
 			if sheet.ID == link.ID {
@@ -76,7 +86,7 @@ func openBook(archive *zip.Reader) (*book, error) {
 
 // open refuses a part of more than so many bytes. Reading from memory needs no closing.
 func (b *book) open(part string, most int64) (*xml.Decoder, error) {
-	file, err := b.archive.Open(part)
+	file, err := b.archive.Open(strings.ToLower(part))
 	if err != nil {
 		return nil, err
 	}
@@ -143,12 +153,16 @@ type richText struct {
 	Runs  []string `xml:"r>t"`
 }
 
-var escapedLetter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+var escapes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
 
 func (t richText) String() string {
-	return escapedLetter.ReplaceAllStringFunc(t.Whole+strings.Join(t.Runs, ""), func(escape string) string {
-		letter, _ := strconv.ParseUint(escape[2:6], 16, 16)
-		return string(rune(letter))
+	return escapes.ReplaceAllStringFunc(t.Whole+strings.Join(t.Runs, ""), func(text string) string {
+		var halves []uint16 // two may make one letter
+		for ; text != ""; text = text[len("_x0000_"):] {
+			half, _ := strconv.ParseUint(text[2:6], 16, 16)
+			halves = append(halves, uint16(half))
+		}
+		return string(utf16.Decode(halves))
 	})
 }
 
@@ -166,7 +180,7 @@ func (b *book) readStrings(part string) error {
 			return errTooLarge
 		}
 	}
-	if err == io.EOF {
+	if err == io.EOF || errors.Is(err, fs.ErrNotExist) { // a cell that needs a missing one is refused
 		return nil
 	}
 	return err
@@ -220,25 +234,16 @@ func (b *book) readStyles(part string) error {
 
 // xlsxCell is a cell as it is stored.
 type xlsxCell struct {
-	Place   string   `xml:"r,attr"`
-	Type    string   `xml:"t,attr"`
-	Style   uint     `xml:"s,attr"`
-	Formula *string  `xml:"f"`
-	Value   *string  `xml:"v"`
-	Inline  richText `xml:"is"`
-}
-
-// uncalculated spots a formula for which a library stored no value, or 0 in place of one.
-func (b *book) uncalculated(c xlsxCell) bool {
-	switch {
-	case c.Formula == nil:
-		return false
-	case c.Value == nil:
-		return true
-	case *c.Value == "": // a formula may give an empty text
-		return c.Type != "str" || b.Formulas.Stale
-	}
-	return *c.Value == "0" && b.Formulas.Stale
+	Place   string `xml:"r,attr"`
+	Type    string `xml:"t,attr"`
+	Style   uint   `xml:"s,attr"`
+	Formula *struct {
+		Text  string `xml:",chardata"`
+		Type  string `xml:"t,attr"`
+		Cells string `xml:"ref,attr"`
+	} `xml:"f"`
+	Value  *string  `xml:"v"`
+	Inline richText `xml:"is"`
 }
 
 // stored is a cell's text, or its number as it stands.
@@ -246,7 +251,7 @@ func (b *book) stored(c xlsxCell) (string, error) {
 	if c.Value == nil || *c.Value == "" {
 		return c.Inline.String(), nil
 	} else if c.Type != "s" {
-		return *c.Value, nil
+		return richText{Whole: *c.Value}.String(), nil
 	}
 	i, err := strconv.Atoi(strings.TrimSpace(*c.Value))
 	if err != nil || i < 0 || i >= len(b.strings) {

@@ -20,7 +20,7 @@ func Batch(source *sheet.Source, jobs []Job, seed uint64) (rows [][]string) {
 			r = append(r, sheet.Field{Name: sheet.SeedColumn, Cell: sheet.NumberCell(float64(job.Seed(seed)))})
 		}
 		for _, f := range source.Scenario(job.Run) {
-			if sheet.Find(outputs, f.Name) < 0 && sheet.Find(r.Names()[:1], f.Name) < 0 {
+			if sheet.Find(outputs, f.Name) < 0 && sheet.Find([]string{sheet.RowColumn}, f.Name) < 0 {
 				r = append(r, f)
 			}
 		}
@@ -57,7 +57,8 @@ func ReadResults(path string, format sheet.Format, source *sheet.Source, wanted 
 		return sheet.Unreadable(path, err)
 	}
 	defer file.Close()
-	format.Returned, format.Settled, wanted = true, false, slices.Concat(wanted, source.Question.Simulated())
+	format = sheet.Format{Sheet: format.Sheet, Encoding: format.Encoding, Decimal: format.Decimal, Returned: true}
+	wanted = slices.Concat(wanted, source.Question.Simulated())
 	reader, err := sheet.NewReader(path, file, format, wanted)
 	if err != nil {
 		return err

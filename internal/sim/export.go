@@ -33,9 +33,10 @@ func (e Exported) Record() (r sheet.Record) {
 		}
 		r = append(r, f)
 	}
+	scenario := e.Scenario.Getter()
 	for _, f := range e.Results {
-		given, _ := e.Scenario.Get(f.Name)
-		if given.Text != "" && sheet.Same(given, f.Cell, 0) { // the simulator only echoed it
+		given, _ := scenario(f.Name)
+		if given.Text != "" && Same(given, f.Cell, 0) { // the simulator only echoed it
 			continue
 		} else if given.Text != "" || sheet.Find(exportColumns, f.Name) >= 0 {
 			f.Name = "output_" + f.Name

@@ -11,6 +11,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // mostValue is the longest output that is kept: about what a spreadsheet's cell holds.
@@ -89,7 +90,7 @@ func contradicts(object []byte, answer sheet.Record, needed []string) bool {
 	return slices.ContainsFunc(needed, func(name string) bool {
 		given, _ := answer.Get(name)
 		other, found := logged.Get(name)
-		return found && !sheet.Same(given, other, 0) || broken && bytes.Contains(object, []byte(`"`+name+`"`))
+		return found && !Same(given, other, 0) || broken && bytes.Contains(object, []byte(`"`+name+`"`))
 	})
 }
 
@@ -125,4 +126,17 @@ func finiteJSON(text []byte) []byte {
 func valueMayStart(before []byte) bool {
 	before = bytes.TrimRight(before, "- \t\r\n")
 	return len(before) > 0 && bytes.ContainsAny(before[len(before)-1:], ":,[")
+}
+
+// Shadowed refuses results that give another value to an input which the target reads.
+func Shadowed(source *sheet.Source, run scenario.Run, results sheet.Record) error {
+	for _, o := range source.Question.Outputs {
+		input, _ := source.Scenario(run).Get(o.Column)
+		output, given := results.Get(o.Column)
+		if o.Known && given && !Same(input, output, 1) {
+			return words.New("{1} is an input, but the simulator gives it the value {2} in place of {3}; give that output another name",
+				sheet.Quote(o.Column), sheet.Quote(output.Text), sheet.Quote(input.Text))
+		}
+	}
+	return nil
 }

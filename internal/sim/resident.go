@@ -79,7 +79,7 @@ func (p Program) exchange(ctx context.Context, job Job) (outputs sheet.Record, s
 		return nil, "", nil, err
 	}
 	r.stderr.reset()
-	line := p.Source.Scenario(job.Run).Finite().With(sheet.Record{
+	line := p.input(job).With(sheet.Record{
 		{Name: runKey, Cell: sheet.Cell{Text: strconv.Itoa(job.Number)}},
 		{Name: sheet.SeedColumn, Cell: sheet.Cell{Text: strconv.Itoa(job.Seed(p.Seed))}},
 	})
@@ -152,7 +152,7 @@ func (r *resident) answerIn(line []byte, job Job) (outputs sheet.Record, isAnswe
 		return nil, true, err
 	case !named:
 		return nil, false, nil
-	case sheet.Same(number, sheet.Cell{Text: strconv.Itoa(job.Number)}, 0):
+	case Same(number, sheet.Cell{Text: strconv.Itoa(job.Number)}, 0):
 		r.answered[number.Text] = true
 		return slices.DeleteFunc(outputs, func(f sheet.Field) bool { return f.Name == runKey || f.Name == sheet.SeedColumn }), true, nil
 	case r.answered[number.Text]:

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -121,7 +122,7 @@ func (p Program) attempt(study context.Context, job Job) (sheet.Record, *Fault, 
 	outputs, stderr, fault, err := run(ctx, job)
 	switch {
 	case fault == nil && err == nil:
-		return outputs, nil, p.Source.Shadowed(job.Run, outputs)
+		return outputs, nil, Shadowed(p.Source, job.Run, outputs)
 	case study.Err() != nil || err != nil:
 		return nil, nil, cmp.Or(study.Err(), err)
 	}
@@ -140,7 +141,7 @@ func (p Program) Afresh(ctx context.Context, job Job) (sheet.Record, error) {
 	}
 	outputs, fault, err := p.attempt(ctx, job)
 	if fault != nil {
-		return nil, sheet.Failure{Message: words.New("run {1} was made again to check its result, and failed: {0}", strconv.Itoa(job.Number)).Because(fault.Reason())}
+		return nil, words.Failure{Message: words.New("run {1} was made again to check its result, and failed: {0}", strconv.Itoa(job.Number)).Because(fault.Reason())}
 	}
 	return outputs, err
 }
@@ -161,7 +162,7 @@ func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record
 	defer stop(nil)
 	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: keptOfStderr, overflow: stop}
 	cmd := p.command(ctx)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.Source.Scenario(job.Run).Finite().JSON(), '\n')), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.input(job).JSON(), '\n')), stdout, stderr
 	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
 	fault = cmd.Start()
 	if fault != nil && ctx.Err() == nil {
@@ -252,4 +253,16 @@ func (t *tail) reset() {
 // text needs the stream to have ended.
 func (t *tail) text() string {
 	return strings.TrimSpace(strings.ToValidUTF8(string(t.end[max(0, len(t.end)-t.keep):]), ""))
+}
+
+// input is a job's scenario, with the largest float64 in place of infinity, which many readers of JSON refuse in any form.
+func (p *Program) input(job Job) sheet.Record {
+	r := p.Source.Scenario(job.Run)
+	for i, f := range r {
+		value, _ := f.Number()
+		if !f.Quoted && math.IsInf(value, 0) {
+			r[i].Cell = sheet.NumberCell(math.Copysign(math.MaxFloat64, value))
+		}
+	}
+	return r
 }

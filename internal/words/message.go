@@ -123,3 +123,7 @@ var chinese = sync.OnceValue(func() map[string]string {
 	}
 	return translations
 })
+
+// Failure is work that could not finish, through no fault of the input. Unlike
+// a plain Message it does not stand for bad usage.
+type Failure struct{ Message }
