@@ -272,7 +272,7 @@ func TestRowsReachASimulatorUnchangedAndInASCII(t *testing.T) {
 		"车距,road,w\n70.00, dry ,2\n":                             `70.0,"road":" dry ","w":2}`,
 		"车距, road, w\n5.5%, \"dry\", 2\n":                        `0.055,"road":"dry","w":2}`,
 		"车距,road,w\nNA,dry,2\n1,dry,2\n":                         `null,"road":"dry","w":2}`,
-		"车距,road,w\r\r\n1,ice,2\r\r\n":                           `1,"road":"ice","w":2}`,
+		"车距,w,road\r\r\n1,2,ice\r\r\n":                           `1,"w":2,"road":"ice"}`,
 		"车距,road,w,aeb,lag\n1,ice,2,False,5%\n2,ice,2,True,NA\n": `1,"road":"ice","w":2,"aeb":0,"lag":0.05}`,
 		"车距,road,w,aeb\n1,a,2,false\n2,a,2,unknown\n":            `1,"road":"a","w":2,"aeb":0}`,
 		"车距,road,w\n-Inf,dry,2\n":                                `-1e999,"road":"dry","w":2}`,
