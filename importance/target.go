@@ -55,6 +55,9 @@ func Versus(first, second Condition) Target {
 	return t
 }
 
+// Event is the condition of a rate, or of the first of two systems. Any other target has none.
+func (t Target) Event() Condition { return slices.Concat(t.event, t.first) }
+
 // Twin gives, for a test of the second of two systems, the test of the first that stands in the same place.
 func (t Target) Twin(quantity int) (twin int, exists bool) {
 	return quantity - t.ofFirst, t.own == 2*t.ofFirst && t.ofFirst <= quantity && quantity < t.own

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -101,13 +100,22 @@ func (a *app) active() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		c.noteDoubts(result)
 		return cmp.Or(c.export(flags.drawLines(result)), emit(c, result, c.presenter().ActiveRun), gate(result))
 	})
 }
 
+func (c *command) noteDoubts(run study.ActiveRun) {
+	for _, doubt := range run.Doubts {
+		if c.output.format != "text" || c.output.path != "" { // else the report says it
+			c.note(c.language.Say(doubt))
+		}
+	}
+}
+
 // gate fails unless a limit, if there is one, is shown to hold.
 func gate(run study.ActiveRun) error {
-	if run.Limit != nil && run.Limit.Side != active.Below {
+	if run.Limit != nil && !run.IsBelow() {
 		return failed
 	}
 	return nil

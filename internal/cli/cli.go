@@ -60,7 +60,10 @@ func Run(args []string, stdin, stdout, stderr *os.File) int {
 	prepareConsole()
 	root := a.root()
 	root.SetArgs(append([]string{}, args...))
-	err := root.ExecuteContext(context.Background())
+	cmd, err := root.ExecuteContextC(context.Background())
+	if err == nil && !a.started && cmd.Flags().Changed(settings.Limit.Name) {
+		err = words.New("--help gives no verdict on --limit; a simulator's own flags go after --")
+	}
 	if err == nil {
 		return 0
 	}

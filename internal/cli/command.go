@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -123,14 +124,20 @@ func (c *command) offerNames(names *[]string, flag, help string) {
 }
 
 // checkDashes refuses a long flag with one dash. The parser would read -output=a.html as -o utput=a.html.
-func (c *command) checkDashes() error {
+// It also refuses a flag that was taken for the value of another, as after --journal $UNSET.
+func (c *command) checkDashes() (err error) {
 	for _, word := range c.args[:slices.Index(append(slices.Clip(c.args), "--"), "--")] {
 		name, _, _ := strings.Cut(word, "=")
 		if strings.HasPrefix(name, "-") && c.Flags().Lookup(name[1:]) != nil {
 			return words.New("{1} needs two dashes", name)
 		}
 	}
-	return nil
+	c.Flags().Visit(func(f *pflag.Flag) {
+		if strings.HasPrefix(f.Value.String(), "--") {
+			err = words.New("--{1} lacks its value, and would take {2} for it", f.Name, strconv.Quote(f.Value.String()))
+		}
+	})
+	return err
 }
 
 func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }

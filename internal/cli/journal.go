@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/journal"
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -142,11 +141,7 @@ func (j *journalFlags) run(ctx context.Context, problem study.Problem) error {
 	if err := cmp.Or(j.export(j.journalLines(result.ActiveRun, record)), emit(j.command, result, j.presenter().JournaledRun)); err != nil {
 		return err
 	}
-	for _, doubt := range result.Doubts {
-		if j.output.format != "text" || j.output.path != "" { // else the report has just said it
-			j.note(j.language.Say(doubt))
-		}
-	}
+	j.noteDoubts(result.ActiveRun)
 	j.PrintErr(tables.Text(j.presenter().Pending(result), colourful(j.stderr)))
 	switch result.Stop {
 	case present.Faulted:
@@ -174,8 +169,9 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 		j.note(j.T("stopped; the same command goes on. Finished simulations in {1}: {2}", record.Path(), words.Count(record.Done())))
 		return result, interrupted
 	}
+	run.Doubt(record.Doubts()...)
 	result = j.describe(run, record)
-	if err == nil && run.Limit != nil && run.Limit.Side == active.Below {
+	if err == nil && result.IsBelow() {
 		err = j.confirm(ctx, &result, record, program)
 	}
 	if faults, ok := errors.AsType[*sim.Faults](err); ok {
@@ -187,15 +183,12 @@ func (j *journalFlags) conduct(ctx context.Context, problem study.Problem, recor
 	return result, err
 }
 
-// confirm lets a verdict of below stand only if nothing speaks against the runs that it rests on.
+// confirm makes some runs again, before a verdict of below.
 func (j *journalFlags) confirm(ctx context.Context, result *present.Journaled, record *journal.Journal, program *sim.Program) (err error) {
-	switch {
-	case result.Doubts != nil:
-		result.Withhold()
-	case program != nil && !j.noRecheck:
+	result.Unchecked = program == nil || j.noRecheck
+	if !result.Unchecked {
 		result.Rechecked, err = record.Recheck(ctx, *program)
 	}
-	result.Unchecked = program == nil || j.noRecheck
 	if ctx.Err() != nil {
 		return interrupted
 	}
@@ -207,7 +200,6 @@ func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) pr
 		ActiveRun: run, Journal: record.Path(), Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
 		Attempts: presented(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints),
 		Simulator: record.Simulator.Command, Distributions: j.source.Definition.Distributions, ForAssessor: j.output.format == "html",
-		Doubts: record.Doubts(),
 	}
 	for _, c := range j.source.Definition.Correlations {
 		result.Correlations = append(result.Correlations, present.Correlation(c))

@@ -59,8 +59,9 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 		s.passedOn[i] = strings.TrimLeft(name, "-")
 	}
 	for _, word := range s.argv {
-		name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-		if strings.HasPrefix(word, "-") && name != "help" && s.Flags().Lookup(name) != nil && !slices.Contains(s.passedOn, name) {
+		bare := strings.TrimLeft(word, "-–—") // a word processor turns hyphens into dashes
+		name, _, _ := strings.Cut(strings.ToLower(bare), "=")
+		if bare != word && name != "help" && s.Flags().Lookup(name) != nil && !slices.Contains(s.passedOn, name) {
 			return nil, words.New("{1} stands after --, so the simulator would get it. Move it before the --, or add --pass-on {2} there if it is meant for the simulator", sheet.Quote(word), name)
 		}
 	}

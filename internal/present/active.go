@@ -18,6 +18,9 @@ func (p Presenter) ActiveRun(run study.ActiveRun) tables.Report {
 	r := p.report(either(run.Method.InRounds(), p.T("{1}, round by round", p.MethodTitle(run.Method)), p.MethodTitle(run.Method)))
 	p = p.near(run.Problem, run.Value)
 	r.Add(p.answer(run)...)
+	for i, doubt := range run.Doubts {
+		r.Blocks = slices.Insert(r.Blocks, 1+i, tables.Block(tables.Warning{Mark: "[!]", Text: p.T("In doubt: {1}.", p.Say(doubt))}))
+	}
 	r.Add(tables.Heading(p.T("The study")), p.problem(run.Problem))
 	r.Add(p.distributions(run.Problem)...)
 	r.Data = p.roundData(run)

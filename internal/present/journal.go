@@ -33,9 +33,7 @@ type Journaled struct {
 	Attempts    []Fault `json:"failed_attempts"`
 	Reused      int     `json:"reused"`
 	Hints       int     `json:"reused_for_training"` // runs of another simulator
-	// Doubts are the signs that the runs answer another question than was meant. They allow no verdict of below.
-	Doubts []words.Message `json:"doubts"`
-	// Rechecked counts the runs that were made again before such a verdict, and Unchecked says that none could be.
+	// Rechecked counts the runs that were made again before a verdict of below, and Unchecked says that none could be.
 	Rechecked int  `json:"rechecked"`
 	Unchecked bool `json:"-"`
 
@@ -92,13 +90,10 @@ func (p Presenter) JournaledRun(run Journaled) tables.Report {
 	return r
 }
 
-// checks says what speaks against the runs, and what was done to check them.
+// checks says what was done to check the runs.
 func (p Presenter) checks(run Journaled) (list []tables.Block) {
-	for _, doubt := range run.Doubts {
-		list = append(list, tables.Warning{Mark: "[!]", Text: p.T("In doubt: {1}.", p.Say(doubt))})
-	}
 	switch {
-	case run.Limit == nil || run.Limit.Side != active.Below:
+	case !run.IsBelow():
 	case run.Unchecked:
 		list = append(list, p.paragraph(p.T("No run was made again. The verdict assumes that all results are from today's simulator, and that no run affects another.")))
 	case run.Rechecked > 0:

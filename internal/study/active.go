@@ -35,6 +35,7 @@ type ActiveRun struct {
 	Likeliest    []Simulated        `json:"likeliest"`
 	Regions      []Region           `json:"regions"`
 	Versus       *Versus            `json:"versus,omitzero"`
+	Doubts       []words.Message    `json:"doubts"` // signs that the runs answer another question than was meant
 
 	// Provable is a round limit that more runs could show a rate to lie below, if none was given.
 	Provable *active.Verdict `json:"-"`
@@ -109,6 +110,9 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	if err == nil {
 		run.Stop = run.sampler.Stop()
 	}
+	if err == nil && run.IsBelow() && p.BuiltIn == "" {
+		run.doubtTests()
+	}
 	if err == nil && !s.Terse {
 		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
 		err = ctx.Err()
@@ -171,14 +175,6 @@ func (run *ActiveRun) review() {
 	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
 		run.Likeliest = append(run.Likeliest, simulated(hit))
 	}
-}
-
-// Withheld is why a run stopped whose verdict of below was then taken back.
-const Withheld active.Reason = "withheld"
-
-// Withhold takes it back.
-func (run *ActiveRun) Withhold() {
-	run.Stop, run.Limit.Side, run.Limit.MoreRuns = Withheld, active.Undecided, math.NaN()
 }
 
 // IsExact reports whether every row that counts has a sure outcome.

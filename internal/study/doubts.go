@@ -1,0 +1,88 @@
+package study
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// Withheld is why a run stopped whose verdict of below was then taken back.
+const Withheld active.Reason = "withheld"
+
+// IsBelow reports whether a limit was shown to hold.
+func (run *ActiveRun) IsBelow() bool { return run.Limit != nil && run.Limit.Side == active.Below }
+
+// Doubt adds signs that the runs answer another question than was meant. Any takes a verdict of below back.
+func (run *ActiveRun) Doubt(signs ...words.Message) {
+	run.Doubts = append(run.Doubts, signs...)
+	if run.Doubts != nil && run.IsBelow() {
+		run.Stop, run.Limit.Side, run.Limit.MoreRuns = Withheld, active.Undecided, math.NaN()
+	}
+}
+
+// doubtTests looks for tests that no run could have met, since any system would pass those.
+func (run *ActiveRun) doubtTests() {
+	runs, names := slices.Clone(run.Problem.Known), run.Problem.Question.Outputs
+	for _, d := range run.Draws {
+		runs = append(runs, d.Run)
+	}
+	if run.Problem.Target.IsVersus() && run.Problem.Question.Versus == run.Problem.Question.Of {
+		run.Doubt(words.New("--versus repeats the condition of --rate; give that of the second system"))
+	}
+	for _, all := range run.Problem.Target.Event() {
+		for i, test := range all {
+			var values []float64
+			for _, r := range runs {
+				if r.Outputs != nil && !math.IsNaN(r.Outputs[test.Output]) {
+					values = append(values, r.Outputs[test.Output])
+				}
+			}
+			run.Doubt(outOfReach(names[test.Output], test, values)...)
+			if slices.ContainsFunc(all[:i], func(other importance.Quantity) bool { return excludes(names, test, other) }) {
+				column, _, _ := strings.Cut(names[test.Output], "==")
+				run.Doubt(words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
+			}
+		}
+	}
+}
+
+func meets(test importance.Quantity, value float64) bool {
+	test.Output = 0
+	return test.Margin([]float64{value}) < 0
+}
+
+// outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
+// threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
+func outOfReach(name string, test importance.Quantity, values []float64) []words.Message {
+	if len(values) < 2 || test.Comparison == importance.Unequal || slices.ContainsFunc(values, func(value float64) bool { return meets(test, value) }) {
+		return nil
+	}
+	least, most := slices.Min(values), slices.Max(values)
+	switch {
+	case least == most && least != 0 && least != 1 && importance.Finite(least):
+		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'", name, words.Exact(least))}
+	case least < most && (test.Comparison == importance.Equal || slices.Contains(values, test.Threshold)):
+		return []words.Message{words.New("no run has met {1}, and perhaps none can: {2} went from {3} to {4}. Check the test. If it is right, compare with < or > against a number that no run has",
+			name+string(test.Comparison)+words.Exact(test.Threshold), name, strconv.FormatFloat(least, 'g', 4, 64), strconv.FormatFloat(most, 'g', 4, 64))}
+	}
+	return nil
+}
+
+// excludes reports whether two tests of one column cannot both hold.
+func excludes(names []string, a, b importance.Quantity) bool {
+	columnA, textA, onTextA := strings.Cut(names[a.Output], "==")
+	columnB, textB, onTextB := strings.Cut(names[b.Output], "==")
+	if columnA != columnB || onTextA != onTextB {
+		return false
+	}
+	if textA != textB { // each output says whether the column holds its text
+		return meets(a, 1) && meets(b, 1)
+	}
+	candidates := []float64{math.Inf(-1), a.Threshold, (a.Threshold + b.Threshold) / 2, b.Threshold, math.Inf(1)}
+	return !slices.ContainsFunc(candidates, func(value float64) bool { return meets(a, value) && meets(b, value) })
+}
