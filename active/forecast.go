@@ -23,7 +23,9 @@ func (s *Sampler) forecast(v Verdict) float64 {
 	if v.EqualRows > 0 { // the rows themselves must be shown to lie farther from the limit
 		t = firstWhere(t, g.sign*g.far, func(a float64) bool { return v.EqualRows*h.divergence(a, t) >= math.Log(enough) })
 	}
-	runs := func(value float64) float64 { return s.runsToGain(math.Log(enough/g.wealth(t, t))/efficiency, h, g, t, value) }
+	runs := func(value float64) float64 {
+		return s.runsToGain(math.Log(enough/g.wealth(t, t))/efficiency, h, g, t, value)
+	}
 	gap, nearer, farther := g.sign*(t-value), value+g.sign*stdError, value-g.sign*stdError
 	switch {
 	case gap < -z95*stdError:

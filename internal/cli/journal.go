@@ -213,7 +213,8 @@ func (j *journalFlags) describe(run study.ActiveRun, record *journal.Journal) pr
 		if run.Outputs == nil {
 			continue
 		}
-		if result.Runs = append(result.Runs, present.Finished{Number: run.Number, Run: run.Run}); run.Retried {
+		result.Runs = append(result.Runs, present.Finished{Number: run.Number, Run: run.Run})
+		if run.Retried {
 			result.Retries++
 		}
 	}

@@ -29,7 +29,8 @@ const asRead = "."
 
 func newCellText(header []string, inputs []inputColumn) *cellText {
 	all := slices.Repeat([]bool{true}, len(header))
-	t := &cellText{header: header, inputs: make([]*inputColumn, len(all)), numeric: all, values: slices.Clone(all), commas: make([]bool, len(all))}
+	t := &cellText{header: header, numeric: all, values: slices.Clone(all),
+		inputs: make([]*inputColumn, len(all)), commas: make([]bool, len(all))}
 	for i := range inputs {
 		t.inputs[inputs[i].place] = &inputs[i]
 	}
