@@ -85,13 +85,16 @@ func (f *fresh) overall(ofPool []float64) []float64 {
 	return f.either
 }
 
-// balanced is the Chance of a draw from the pool. It corrects for how far the trial
+// balanced gives the Mass and the Chance of a draw from the pool. It corrects for how far the trial
 // pool was out, so that the two ways to draw a scenario count once between them.
-func (f *fresh) balanced(candidate int, ofPool float64) float64 {
-	if f.expected == 0 {
-		return ofPool
+func (f *fresh) balanced(candidate int, mass, ofPool float64) (_, chance float64) {
+	switch {
+	case f.expected == 0:
+		return mass, ofPool
+	case f.ofPool[candidate] == 0: // the fresh draws stand for all of it, as in the pilot
+		return 0, ofPool
 	}
-	return f.either[candidate] * ofPool / max(f.ofPool[candidate], tiny)
+	return mass, f.either[candidate] * ofPool / f.ofPool[candidate]
 }
 
 // chances is the balance heuristic (Veach and Guibas, 1995). A candidate is a fresh one

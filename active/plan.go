@@ -39,8 +39,8 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 	}
 	plan = s.Design.start(o, fresh.overall(chances))
 	for k, i := range slices.Concat(scouts, picked) {
-		chance := fresh.balanced(i, chances[i])
-		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: o.Mass[i], Chance: chance, Predicted: s.Design.eta(o, i), Scout: k < len(scouts)})
+		mass, chance := fresh.balanced(i, o.Mass[i], chances[i])
+		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: mass, Chance: chance, Predicted: s.Design.eta(o, i), Scout: k < len(scouts)})
 	}
 	fresh.fill(&plan, size)
 	plan.Summary = o.Summary

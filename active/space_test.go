@@ -225,3 +225,15 @@ func TestAModelThatBreaksDownSpoilsNoPlan(t *testing.T) {
 		}
 	}
 }
+
+// The pilot's fresh draws stand for the whole space, so a hit that only its scouts met adds nothing.
+func TestAPilotsScoutsHaveNoWeight(t *testing.T) {
+	t.Parallel()
+	s := usual(negative, 20)
+	s.Pilot = 20
+	run := on(t, normals(2), s, func(x []float64) float64 { return 3.4 - x[0] })
+	hit := slices.ContainsFunc(run.Draws(), func(d Counted) bool { return d.Scout && d.Outputs[0] < 0 })
+	if e := run.Estimate(); !hit || e.Value != 0 || !e.Cautious.Covers(distuv.UnitNormal.CDF(-3.4)) {
+		t.Errorf("a scout hit: %v; %+v", hit, e)
+	}
+}
