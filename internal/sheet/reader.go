@@ -171,7 +171,7 @@ var errorValue = regexp.MustCompile(`^(#N/?[ADV]|#[^a-z ]+[!?]|###+|Err:\d{3})$`
 // checkCell refuses those in a column that is needed.
 func (r *Reader) checkCell(column int) error {
 	name, cell := r.Header[column], r.Cell(column)
-	if !strings.ContainsAny(cell, "#:") || !errorValue.MatchString(cell) || name == "" || r.needed != nil && Find(r.needed, name) < 0 {
+	if !strings.HasPrefix(cell, "#") && !strings.HasPrefix(cell, "Err:") || !errorValue.MatchString(cell) || name == "" || r.needed != nil && Find(r.needed, name) < 0 {
 		return nil
 	}
 	if cell == uncalculated {
