@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -266,4 +267,28 @@ func FuzzJournal(f *testing.F) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+// A search through the names for every cell would copy them each time. The bytes show that where a clock could not.
+func TestTheWorkOnABatchGrowsInStepWithItsColumns(t *testing.T) {
+	allocated := func(columns int) float64 {
+		header, row := "x,road", "1,dry"
+		for j := range columns {
+			header, row = header+",c"+strconv.Itoa(j), row+",2"
+		}
+		j, _ := open(t, settingsFor(t, header+"\n"+row+"\n", sheet.Mean, "y"), nil)
+		j.Remember(plan([]float64{0}, 1))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		taken, err := take(t, j, "brakerisk_row,y,"+header+"\n1,5,"+row+"\n", false)
+		runtime.ReadMemStats(&after)
+		if taken != 1 {
+			t.Fatal(err)
+		}
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	ratio := allocated(3000) / allocated(300)
+	if ratio > 15 {
+		t.Errorf("10 times the columns take %.0f times the bytes", ratio)
+	}
 }
