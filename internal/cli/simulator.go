@@ -61,6 +61,9 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 	for _, word := range s.argv {
 		bare := strings.TrimLeft(word, "-–—") // a word processor turns hyphens into dashes
 		name, _, _ := strings.Cut(strings.ToLower(bare), "=")
+		if isSlipOf(settings.Limit.Name, name) { // a gate that is lost would exit 0
+			name = settings.Limit.Name
+		}
 		if bare != word && name != "help" && s.Flags().Lookup(name) != nil && !slices.Contains(s.passedOn, name) {
 			return nil, words.New("{1} stands after --, so the simulator would get it. Move it before the --, or add --pass-on {2} there if it is meant for the simulator", sheet.Quote(word), name)
 		}
@@ -69,6 +72,21 @@ func (s *simulatorFlags) split(args []string) (paths []string, err error) {
 		return nil, words.New("--timeout takes a time above 0 with its unit, such as 30s or 10m")
 	}
 	return args, nil
+}
+
+// isSlipOf reports whether two names are equal once at most one letter is taken from each.
+func isSlipOf(name, typed string) bool {
+	shortened := func(word string) []string {
+		all := []string{word}
+		for i := range len(word) {
+			all = append(all, word[:i]+word[i+1:])
+		}
+		return all
+	}
+	if len(typed) > len(name)+1 {
+		return false
+	}
+	return slices.ContainsFunc(shortened(name), func(word string) bool { return slices.Contains(shortened(typed), word) })
 }
 
 // program is nil if the user gave none. It needs the problem to be loaded.
