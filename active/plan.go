@@ -40,7 +40,8 @@ func (s *Sampler) plan(ctx context.Context) (plan Plan, err error) {
 	plan = s.Design.start(o, fresh.overall(chances))
 	for k, i := range slices.Concat(scouts, picked) {
 		mass, chance := fresh.balanced(i, o.Mass[i], chances[i])
-		plan.Draws = append(plan.Draws, Draw{Run: o.Run(i), Mass: mass, Chance: chance, Predicted: s.Design.eta(o, i), Scout: k < len(scouts)})
+		d := Draw{Run: o.Run(i), Mass: mass, Chance: chance, Predicted: s.Design.eta(o, i), Scout: k < len(scouts)}
+		plan.Draws = append(plan.Draws, d)
 	}
 	fresh.fill(&plan, size)
 	plan.Summary = o.Summary

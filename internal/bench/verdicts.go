@@ -75,7 +75,8 @@ func verdicts() {
 		for _, runs := range costs {
 			given += one(runs < budget) / seeds
 		}
-		row(words.Scientific(c.limit, 3), string(c.side), coverage(given, 0.9), checked(words.About(stats.Median(costs)), stats.Median(costs) <= c.most))
+		median := stats.Median(costs)
+		row(words.Scientific(c.limit, 3), string(c.side), coverage(given, 0.9), checked(words.About(median), median <= c.most))
 	}
 }
 

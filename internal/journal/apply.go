@@ -112,7 +112,9 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 		if run == nil || d.Chance <= 0 || d.Predicted != nil && misfit(d.Predicted) {
 			return false
 		}
-		plan.Draws = append(plan.Draws, active.Draw{Run: scenario.Run{Row: run.Row, Inputs: run.Inputs}, Mass: d.Mass, Chance: d.Chance, Predicted: d.Predicted, Scout: d.Scout, Bet: d.Bet})
+		draw := active.Draw{Mass: d.Mass, Chance: d.Chance, Predicted: d.Predicted, Scout: d.Scout, Bet: d.Bet}
+		draw.Run = scenario.Run{Row: run.Row, Inputs: run.Inputs}
+		plan.Draws = append(plan.Draws, draw)
 	}
 	plan.Reach = *r.Bounds
 	j.plans = append(j.plans, plan)

@@ -83,9 +83,11 @@ func (j *Journal) mostTelling(runs []*Run) (picked []*Run) {
 	for k := range centre {
 		var values []float64
 		for _, run := range runs {
-			values = append(values, run.Inputs[k])
+			if importance.Finite(run.Inputs[k]) {
+				values = append(values, run.Inputs[k])
+			}
 		}
-		centre[k], deviations[k] = stat.MeanStdDev(slices.DeleteFunc(values, func(x float64) bool { return !importance.Finite(x) }), nil)
+		centre[k], deviations[k] = stat.MeanStdDev(values, nil)
 	}
 	taken := [][]float64{centre}
 	apart := func(run *Run) float64 {
@@ -93,7 +95,8 @@ func (j *Journal) mostTelling(runs []*Run) (picked []*Run) {
 		for _, other := range taken {
 			squares := 0.0
 			for k, x := range run.Inputs {
-				if off := (x - other[k]) / deviations[k]; importance.Finite(off) {
+				off := (x - other[k]) / deviations[k]
+				if importance.Finite(off) {
 					squares += off * off
 				}
 			}

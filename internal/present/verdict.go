@@ -80,7 +80,11 @@ func (p Presenter) whatItTakes(run study.ActiveRun) string {
 
 func (p Presenter) provable(run study.ActiveRun) string {
 	v := run.Provable
-	if v == nil || p.Settings.Active.Smooth || v.Side != active.Undecided || !(v.MoreRuns <= float64(settings.MostBudget-run.Simulations)) {
+	if v == nil || p.Settings.Active.Smooth || v.Side != active.Undecided {
+		return ""
+	}
+	affordable := v.MoreRuns <= float64(settings.MostBudget-run.Simulations) // false if there is no forecast
+	if !affordable {
 		return ""
 	}
 	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}", p.limit(run, v.Limit), worth(v.MoreRuns), p.budgetFor(run, v.MoreRuns))
