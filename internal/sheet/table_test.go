@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
@@ -132,22 +131,6 @@ func TestUnitsBecomeLabels(t *testing.T) {
 	}
 }
 
-func workbook(sheets map[string][][]any) string {
-	book := excelize.NewFile()
-	rounded, _ := book.NewStyle(&excelize.Style{NumFmt: 1})
-	for name, rows := range sheets {
-		book.NewSheet(name)
-		for i, row := range rows {
-			book.SetSheetRow(name, fmt.Sprint("B", i+3), &row)
-		}
-		book.SetCellStyle(name, "A1", "F9", rounded)
-	}
-	packed, _ := book.WriteToBuffer()
-	return packed.String()
-}
-
-var cleanCells = [][]any{{"车距", "road", "w", "hit"}, {1.5, "dry", 2, true}, {20, "wet", 0.25, false}}
-
 func TestSavedFormsReadAlike(t *testing.T) {
 	want, err := labelled.readText("t.csv", clean, meanHit)
 	if err != nil || want.Table.Columns[0][0] != 1.5 || !reflect.DeepEqual(want.Inputs[1].Levels, []string{"dry", "wet"}) || math.Abs(census(want)-2/2.25) > 1e-15 {
@@ -178,7 +161,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"R":              "\"车距\" \"road\" \"w\" \"hit\"\n\"a b\" 1.5 \"dry\" 2 1\n\"c\" 20 \"wet\" 0.25 0\n",
 		"row names":      "车距,road,w,hit\n1,1.5,dry,2,1\n2,20,wet,0.25,0\n",
 		"percent":        strings.Replace(clean, "0.25", "25 %", 1),
-		"book.XLSX":      workbook(map[string][][]any{"notes": {{"hit"}}, "runs": cleanCells}),
+		"book.XLSX":      workbook("notes-and-runs"),
 	} {
 		table := labelled
 		if name == "gbk" {
@@ -191,14 +174,14 @@ func TestSavedFormsReadAlike(t *testing.T) {
 }
 
 func TestWorkbooksThatCannotBeRead(t *testing.T) {
-	twice := workbook(map[string][][]any{"a": cleanCells, "b": cleanCells[:2]})
+	twice := workbook("two-sheets")
 	var bomb bytes.Buffer
 	archive := zip.NewWriter(&bomb)
 	archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", UncompressedSize64: mostUnpacked + 1})
 	archive.Close()
 	for want, text := range map[string]string{
 		"choose one with --sheet": twice, "is no workbook": clean, "250 MB unpacked": bomb.String(),
-		`row 4, column "hit"`: workbook(map[string][][]any{"a": {cleanCells[0], {1, "dry", 1, "#DIV/0!"}}}),
+		`row 4, column "hit"`: workbook("division-by-zero"),
 	} {
 		_, err := labelled.readText("t.xlsx", text, meanHit)
 		wantError(t, want, err, want)
@@ -252,7 +235,7 @@ func TestBadCellsAreNamed(t *testing.T) {
 		{clean, "\uFEFF<?xml version=\"1.0\"?>\n<OpenSCENARIO>", "is XML"},
 		{clean, "<OpenSCENARIO>\n  <FileHeader a=\"1\"/>", "is XML"},
 		{clean, `[{"road": "dry"}]`, "is JSON"},
-		{clean, workbook(nil), "end its name in .xlsx"},
+		{clean, cleanBook, "end its name in .xlsx"},
 	} {
 		_, err := labelled.readText("t.csv", strings.Replace(clean, c.old, c.new, 1), meanHit)
 		wantError(t, c.new, err, c.want)

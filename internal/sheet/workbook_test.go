@@ -4,38 +4,22 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"os"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// edited is the clean table as a workbook, from A1, after a change.
-func edited(change func(book *excelize.File, sheet string)) string {
-	const sheet = "Sheet1"
-	book := excelize.NewFile()
-	for i, cells := range cleanCells {
-		place, _ := excelize.CoordinatesToCellName(1, i+1)
-		book.SetSheetRow(sheet, place, &cells)
-	}
-	change(book, sheet)
-	packed, _ := book.WriteToBuffer()
-	return packed.String()
+// workbook reads one from testdata. Most hold the clean table, after the change that their name tells.
+func workbook(name string) string {
+	packed, _ := os.ReadFile("testdata/" + name + ".xlsx")
+	return string(packed)
 }
 
 func TestASimulatorGetsFromAWorkbookWhatItWouldFromCSV(t *testing.T) {
-	book := edited(func(book *excelize.File, sheet string) {
-		book.SetSheetRow(sheet, "E1", &[]string{"day", "moment", "lap", "rich", "metres"})
-		day := time.Date(2024, 1, 2, 0, 0, 0, 0, time.UTC)
-		book.SetSheetRow(sheet, "E2", &[]any{day, day.Add(90 * time.Minute), 26*time.Hour + 1500*time.Millisecond, nil, 3})
-		book.SetCellRichText(sheet, "H2", []excelize.RichTextRun{{Text: "a"}, {Text: "b\r", Font: &excelize.Font{Bold: true}}})
-		withUnit, _ := book.NewStyle(&excelize.Style{CustomNumFmt: new(`[Red]0.0" yds"`)})
-		book.SetCellStyle(sheet, "I2", "I2", withUnit)
-	})
+	book := workbook("dates-and-rich-text")
 	for settled, want := range map[bool]string{
 		false: `"hit":1,"day":"2024-01-02","moment":"2024-01-02 01:30:00","lap":"26:00:01.5","rich":"ab\r","metres":3}`,
 		true:  `"hit":1,"day":45293,`,
@@ -51,44 +35,26 @@ func TestASimulatorGetsFromAWorkbookWhatItWouldFromCSV(t *testing.T) {
 }
 
 func TestHiddenRowsCountAndAreCounted(t *testing.T) {
-	s, err := labelled.readText("t.xlsx", edited(func(book *excelize.File, sheet string) { book.SetRowVisible(sheet, 3, false) }), meanHit)
+	s, err := labelled.readText("t.xlsx", workbook("hidden-row"), meanHit)
 	if err != nil || s.Hidden != 1 || len(s.Table.Mass) != 2 {
 		t.Errorf("%+v, %v", s, err)
 	}
 }
 
 func TestWorkbooksThatWouldBeMisread(t *testing.T) {
-	for want, change := range map[string]func(*excelize.File, string){
-		"row 4 seems to sum up": func(book *excelize.File, sheet string) {
-			book.SetSheetRow(sheet, "C4", &[]float64{2.25, 1})
-			book.SetCellFormula(sheet, "C4", "SUM(C2:C3)")
-		},
-		"row 5 seems to sum up": func(book *excelize.File, sheet string) {
-			book.SetSheetRow(sheet, "A5", &[]float64{1, 2, 3})
-			book.SetCellFormula(sheet, "C5", `ROUND(COUNTIF($C$2:$C$3,">0")/2,1)`)
-		},
-		`column "note": its formula`: func(book *excelize.File, sheet string) {
-			book.SetCellStr(sheet, "E1", "note")
-			book.SetCellFormula(sheet, "E2", "A2*2")
-		},
-		"only in the hidden sheet": func(book *excelize.File, sheet string) {
-			other, _ := book.NewSheet("other")
-			book.SetActiveSheet(other)
-			book.SetSheetVisible(sheet, false)
-		},
+	for name, want := range map[string]string{
+		"sum":          "row 4 seems to sum up",
+		"count":        "row 5 seems to sum up",
+		"uncalculated": `column "note": its formula`,
+		"hidden-sheet": "only in the hidden sheet",
 	} {
-		_, err := Table{}.readText("t.xlsx", edited(change), meanHit)
+		_, err := Table{}.readText("t.xlsx", workbook(name), meanHit)
 		wantError(t, want, err, want)
 	}
 }
 
 func TestDatesFrom1904(t *testing.T) {
-	s, err := Table{}.readText("t.xlsx", edited(func(book *excelize.File, sheet string) {
-		book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
-		date, _ := book.NewStyle(&excelize.Style{NumFmt: 14})
-		book.SetSheetCol(sheet, "E1", &[]any{"day", 366})
-		book.SetCellStyle(sheet, "E2", "E2", date)
-	}), meanHit)
+	s, err := Table{}.readText("t.xlsx", workbook("dates-from-1904"), meanHit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,7 +87,7 @@ func TestStoredValuesCountUnlessTheWorkbookDisownsThem(t *testing.T) {
 	}
 }
 
-var cleanBook = edited(func(*excelize.File, string) {})
+var cleanBook = workbook("clean")
 
 // withPart is a workbook with one part replaced.
 func withPart(book, name, content string) string {
@@ -154,4 +120,28 @@ func FuzzWorksheet(f *testing.F) {
 			t.Errorf("not reported as bad input: %v", err)
 		}
 	})
+}
+
+func TestPlacesOfCells(t *testing.T) {
+	for text, want := range map[string]block{"A1": {1, 1, 0, 0}, "$b$2:AA30": {2, 30, 1, 26}, "XFD7": {7, 7, 16383, 16383}} {
+		got, err := parseBlock(text)
+		if got != want || err != nil {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "A", "7", "A0", "AAAA1", "A1:B", "A1B"} {
+		_, err := parseBlock(text)
+		if err == nil {
+			t.Errorf("%q is taken for a place", text)
+		}
+	}
+}
+
+func TestDatesAroundExcelsLeapDayOf1900(t *testing.T) {
+	b := &book{styles: []timeStyle{asDate}}
+	for stored, want := range map[string]string{"1": "1900-01-01", "59": "1900-02-28", "61": "1900-03-01", "2958465": "9999-12-31"} {
+		if got := b.asInCSV(xlsxCell{}, stored); got != want {
+			t.Errorf("day %s is %s", stored, got)
+		}
+	}
 }

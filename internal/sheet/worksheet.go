@@ -12,19 +12,33 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
 // block is a rectangle of cells. Rows count from 1, and columns from 0.
 type block struct{ top, bottom, left, right int }
 
+// cellPlace matches the letters and the number of one, as in B7 or $AA$10.
+var cellPlace = regexp.MustCompile(`^\$?([A-Z]{1,3})\$?([1-9]\d{0,6})$`)
+
+var errPlace = errors.New("a cell is out of place")
+
+// parseBlock reads one cell's place, or two corners, as in B2:D7.
 func parseBlock(text string) (block, error) {
-	from, to, _ := strings.Cut(text, ":")
-	left, top, errFrom := excelize.CellNameToCoordinates(from)
-	right, bottom, errTo := excelize.CellNameToCoordinates(cmp.Or(to, from))
-	return block{top, bottom, left - 1, right - 1}, errors.Join(errFrom, errTo)
+	const letters = 26
+	from, to, _ := strings.Cut(strings.ToUpper(text), ":")
+	var rows, columns [2]int
+	for i, corner := range []string{from, cmp.Or(to, from)} {
+		parts := cellPlace.FindStringSubmatch(corner)
+		if parts == nil {
+			return block{}, errPlace
+		}
+		for _, letter := range parts[1] {
+			columns[i] = letters*columns[i] + int(letter-'A') + 1
+		}
+		rows[i], _ = strconv.Atoi(parts[2])
+	}
+	return block{rows[0], rows[1], columns[0] - 1, columns[1] - 1}, nil
 }
 
 // sheetLayout is what a sheet says of its rows only after the last of them. The
@@ -156,25 +170,27 @@ func (s *sheetReader) readRow(start xml.StartElement) (row, error) {
 func (s *sheetReader) readCell(element xml.StartElement, into *row) (err error) {
 	var c xlsxCell
 	err = s.decoder.DecodeElement(&c, &element)
-	column := len(into.cells) + 1
+	place := block{left: len(into.cells)}
 	if err == nil && c.Place != "" {
-		column, _, err = excelize.CellNameToCoordinates(c.Place)
+		place, err = parseBlock(c.Place)
 	}
 	if err != nil || element.Name.Local != "c" {
 		return err
 	}
-	if column > excelize.MaxColumns || column <= len(into.cells) {
-		return errors.New("a cell is out of place")
+	const mostColumns = 16384 // of a worksheet
+	column := place.left
+	if column >= mostColumns || column < len(into.cells) {
+		return errPlace
 	}
 	text, err := s.stored(c)
 	if !s.format.Settled {
 		text = s.asInCSV(c, text)
 	}
 	switch {
-	case slices.ContainsFunc(s.totals, func(b block) bool { return b.top == s.number && b.left < column && column-1 <= b.right }):
+	case slices.ContainsFunc(s.totals, func(b block) bool { return b.top == s.number && b.left <= column && column <= b.right }):
 		text = ""
 	case c.Formula == nil:
-	case sumsUp(c.Formula.Text, column-1):
+	case sumsUp(c.Formula.Text, column):
 		into.sumsUp = true
 	case s.stale || c.Value == nil || *c.Value == "" && c.Type != "str": // a formula may give an empty text
 		text = uncalculated
@@ -183,14 +199,14 @@ func (s *sheetReader) readCell(element xml.StartElement, into *row) (err error) 
 			s.open = append(s.open, mergedCells{cells, text})
 		}
 	}
-	into.cells = append(append(into.cells, make([]string, column-1-len(into.cells))...), text)
+	into.cells = append(append(into.cells, make([]string, column-len(into.cells))...), text)
 	return err
 }
 
 // sumsUp reports whether a formula runs over its own column.
 func sumsUp(formula string, column int) bool {
 	return slices.ContainsFunc(ranges.FindAllString(formula, -1), func(text string) bool {
-		cells, _ := parseBlock(strings.ReplaceAll(text[1:], "$", ""))
+		cells, _ := parseBlock(text[1:])
 		return cells.left == column && cells.right == column
 	})
 }

@@ -14,12 +14,10 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // book is the parts of an .xlsx file that bear on a table. They are read as plain XML,
-// because excelize's rows hide damage, formulas and merged cells, and take unbounded memory.
+// since libraries' rows hide damage, formulas and merged cells, and take unbounded memory.
 type book struct {
 	archive *zip.Reader
 	Sheets  []sheetEntry `xml:"sheets>sheet"`
@@ -272,7 +270,15 @@ func (b *book) asInCSV(c xlsxCell, stored string) string {
 	case c.Type != "" && c.Type != "n" || c.Style >= uint(len(b.styles)) || b.styles[c.Style] == noTime:
 		return stored
 	}
-	moment, _ := excelize.ExcelDateToTime(math.Floor(days), b.Dates.From1904) // it refuses only negative days
+	const epoch, epoch1904 = -25569, -24107 // a workbook's day 0, in days from 1970
+	const leapDay = 60                      // Excel takes 1900 for a leap year, so the days before that one count from a day later
+	start := epoch
+	if b.Dates.From1904 {
+		start = epoch1904
+	} else if 1 <= days && days < leapDay {
+		start++
+	}
+	moment := time.Unix(0, 0).UTC().AddDate(0, 0, start+int(days))
 	moment = moment.Add(time.Duration(math.Round(math.Mod(days, 1)*millisecondsPerDay)) * time.Millisecond)
 	if b.styles[c.Style] == asClock {
 		return fmt.Sprintf("%02d:%s", 24*int(days)+moment.Hour(), moment.Format("04:05.999"))
