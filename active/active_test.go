@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/active/learn"
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

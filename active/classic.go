@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Classic has the rule and the estimator of Imberg et al. (2024), with guards that their code lacks.

@@ -3,7 +3,7 @@ package active
 import (
 	"math"
 
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Bet is what a fresh draw gives the gambler: X − t = Weight·(y − t) + Shift.

@@ -3,7 +3,7 @@ package active
 import (
 	"math/rand/v2"
 
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Design is a method of active sampling: Assisted, Classic, Naive or Oracle. It

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // EstimateAfter is the result of the first count rounds, under any estimator of the variance.

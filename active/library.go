@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

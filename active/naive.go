@@ -3,7 +3,7 @@ package active
 import (
 	"math"
 
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Naive is Classic with full trust in the model: Σ = 0, and no draw ignores it.

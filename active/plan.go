@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // ErrNoScenario says that a space's pool held no scenario of the subset.

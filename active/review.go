@@ -3,9 +3,9 @@ package active
 import (
 	"context"
 
-	"github.com/brakerisk/brakerisk/active/learn"
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

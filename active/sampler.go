@@ -16,8 +16,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

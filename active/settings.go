@@ -3,8 +3,8 @@ package active
 import (
 	"math"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/learn"
 )
 
 // Settings control a run. Start from Defaults.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Reason says why a run has ended. It is empty while the run goes on.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/trials"

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"

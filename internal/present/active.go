@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/search"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )

@@ -5,9 +5,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/ident"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )

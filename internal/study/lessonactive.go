@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/active/search"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Rules holds the typical error of LessonDraws draws from the curve, under several rules for

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"

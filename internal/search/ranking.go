@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/active/learn"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

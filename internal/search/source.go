@@ -8,8 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

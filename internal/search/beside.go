@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/active/learn"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
