@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -26,9 +27,9 @@ type table struct {
 }
 
 var (
-	mean     = importance.Mean(0)
-	negative = importance.Negative
-	large    = importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: 1.5})
+	mean     = estimand.Mean(0)
+	negative = estimand.Negative
+	large    = estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above, Threshold: 1.5})
 )
 
 func newTable(rows int, outcome func(x, y, noise float64) float64) table {
@@ -50,13 +51,13 @@ func (tb table) weighted(weights []float64) table {
 func smooth(x, y, noise float64) float64    { return 2 - 3*x*x + y + 0.2*noise }
 func pureNoise(_, _, noise float64) float64 { return noise }
 
-func quick(target importance.Target, budget int) Study {
+func quick(target estimand.Target, budget int) Study {
 	s := Study{Target: target, Outputs: 2, Design: Assisted{AssistedExplore}, Settings: Defaults()}
 	s.Budget, s.Learners = budget, []learn.Learner{learn.Linear}
 	return s
 }
 
-func curved(target importance.Target, budget int) Study {
+func curved(target estimand.Target, budget int) Study {
 	s := quick(target, budget)
 	s.Learners = []learn.Learner{learn.Spline}
 	return s
@@ -93,7 +94,7 @@ func (tb table) rate(weights []float64) (rate float64) {
 
 type targetCase struct {
 	name   string
-	target importance.Target
+	target estimand.Target
 	truth  float64
 }
 
@@ -108,12 +109,12 @@ func (tb table) targets() []targetCase {
 	_, slope := stat.LinearRegression(tb.b, tb.a, tb.weights, false)
 	return []targetCase{
 		{"mean", mean, stat.Mean(tb.a, tb.weights)},
-		{"total among", importance.Total(0, floats.Sum(tb.weights)).Among(large), floats.Dot(tb.a, subset)},
+		{"total among", estimand.Total(0, floats.Sum(tb.weights)).Among(large), floats.Dot(tb.a, subset)},
 		{"rate", negative, tb.rate(tb.weights)},
 		{"rate among", negative.Among(large), tb.rate(subset)},
 		{"mean among", mean.Among(large), stat.Mean(tb.a, subset)},
-		{"ratio", importance.Ratio(0, 1), floats.Dot(tb.a, tb.weights) / floats.Dot(tb.b, tb.weights)},
-		{"slope", importance.Slope(0, 1), slope},
+		{"ratio", estimand.Ratio(0, 1), floats.Dot(tb.a, tb.weights) / floats.Dot(tb.b, tb.weights)},
+		{"slope", estimand.Slope(0, 1), slope},
 	}
 }
 
@@ -258,7 +259,7 @@ func TestASlopeOnTimestamps(t *testing.T) {
 	cases := tb.targets()
 	want := cases[len(cases)-1].truth
 	floats.AddConst(1.7e9, tb.b)
-	if got := tb.run(t, quick(importance.Slope(0, 1), 100)).Estimate(); !(math.Abs(got.Value-want) < 4*got.StdError && got.StdError < 0.5) {
+	if got := tb.run(t, quick(estimand.Slope(0, 1), 100)).Estimate(); !(math.Abs(got.Value-want) < 4*got.StdError && got.StdError < 0.5) {
 		t.Errorf("got %+v, want %v", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 )
 
@@ -26,9 +27,9 @@ func (s *Sampler) census() importance.Estimate {
 		floats.AddScaled(t, s.Source.Mass(run), s.Target.Outcome(run.Outputs))
 	}
 	e := importance.NewEstimate(s.Target.Value(t), len(s.known)-s.reused)
-	if importance.Finite(e.Value) {
+	if maths.Finite(e.Value) {
 		e.StdError, e.Interval, e.Rule = 0, importance.Interval{Low: e.Value, High: e.Value}, importance.Census
-		e = s.all.Bounded(&s.Target, e)
+		e = e.Bounded(&s.Target, s.all)
 	} else {
 		e.Value = math.NaN()
 		e.Warn(importance.Warning{Kind: importance.Undefined, Of: len(s.known)})
@@ -82,7 +83,7 @@ func (s *Sampler) WhicheverWay() (_ importance.Interval, _ importance.Outcomes, 
 		runs[i].Retried = run.Retried || lacks
 	}
 	after.rounds = append(slices.Clip(s.rounds), after.complete(s.unfinished, runs))
-	h := history{target: &s.Target, rounds: after.rounds, outcomes: after.all.Outcomes(&s.Target, s.Range), sure: after.sure}
+	h := history{target: &s.Target, rounds: after.rounds, outcomes: after.outcomes(), sure: after.sure}
 	if !s.Target.HasProof() || h.outcomes.Assumed && (after.all.Unusual() == 0 || h.outcomes.Low == h.outcomes.High) {
 		return importance.Interval{}, h.outcomes, false
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -109,7 +110,7 @@ func TestAPerfectModelChecksWhatItPredicts(t *testing.T) {
 
 func TestACountIsNeverNegative(t *testing.T) {
 	tb := newTable(3000, func(_, _, noise float64) float64 { return math.Floor(scenario.Below(noise) + 0.01) })
-	s := quick(importance.Total(0, floats.Sum(tb.weights)), 100)
+	s := quick(estimand.Total(0, floats.Sum(tb.weights)), 100)
 	for s.Seed = range uint64(10) {
 		if e := tb.run(t, s).Estimate(); !(e.Low >= 0 && e.IfSmooth.Low >= 0 && e.High > 0) {
 			t.Errorf("%+v", e)
@@ -118,7 +119,7 @@ func TestACountIsNeverNegative(t *testing.T) {
 }
 
 func TestTooLittleEvidenceNeverStops(t *testing.T) {
-	try := func(target importance.Target, outcome func(x, y, noise float64) float64) importance.Estimate {
+	try := func(target estimand.Target, outcome func(x, y, noise float64) float64) importance.Estimate {
 		s := quick(target, 300)
 		s.Goal, s.Smooth = Goal{StdError: 0.5}, true
 		run := newTable(5000, outcome).run(t, s)
@@ -134,7 +135,7 @@ func TestTooLittleEvidenceNeverStops(t *testing.T) {
 	if e := try(mean, func(_, _, noise float64) float64 { return max(0, math.Copysign(1, noise+2.6)) }); e.High > 1 || e.Warnings == nil {
 		t.Errorf("a mean of 0s and 1s: %+v", e)
 	}
-	none := importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: 9})
+	none := estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above, Threshold: 9})
 	if e := try(mean.Among(none), smooth); !math.IsNaN(e.Value) || !e.Has(importance.EmptySubset) {
 		t.Errorf("an empty subset: %+v", e)
 	}

@@ -6,12 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // history is some recorded rounds, pooled. An estimate and its intervals follow
 // from it alone: it holds no model and no source.
 type history struct {
-	target   *importance.Target
+	target   *estimand.Target
 	rounds   []Round
 	shares   []float64 // aₖ
 	totals   []float64 // t̂ = Σ aₖ·t̂ₖ
@@ -25,7 +27,7 @@ type history struct {
 func (s *Sampler) history(count int) history {
 	h := history{target: &s.Target, rounds: s.rounds[:count], totals: make([]float64, s.Target.Size()), seed: s.Seed}
 	// An early round gets today's range too, since that is the one which a report states.
-	h.shares, h.outcomes, h.sure = s.Design.shares(h.rounds), s.all.Outcomes(&s.Target, s.Range), s.sure
+	h.shares, h.outcomes, h.sure = s.Design.shares(h.rounds), s.outcomes(), s.sure
 	if count < len(s.rounds) {
 		h.sure = h.last().sure
 	}
@@ -34,6 +36,13 @@ func (s *Sampler) history(count int) history {
 	}
 	h.gradient = s.Target.Gradient(h.totals)
 	return h
+}
+
+// outcomes is the Range or, if none is given, that of the outcomes seen.
+func (s *Sampler) outcomes() (o importance.Outcomes) {
+	o.Low, o.High = s.all.Outcomes(&s.Target, s.Range.Low, s.Range.High)
+	o.Assumed = s.Target.NeedsRange() && s.Range.Low >= s.Range.High
+	return o
 }
 
 // along is gᵀv: what a change v in the totals does to the estimate.
@@ -66,7 +75,7 @@ func (h history) judge(variance Variance) judgement {
 	last := h.last()
 	j := judgement{Estimate: importance.NewEstimate(h.target.Value(h.totals), last.Simulations)}
 	switch {
-	case !importance.Finite(j.Value) || last.evidence.InSubset == 0:
+	case !maths.Finite(j.Value) || last.evidence.InSubset == 0:
 		j.Value = math.NaN()
 	case last.evidence.Unusual() == 0 && !h.isPicked(): // the model's guesses alone are no estimate
 		j.Value = h.target.Value(last.evidence.Usual())
@@ -99,9 +108,10 @@ func (h history) cautious(j judgement) importance.Interval {
 	case h.target.HasProof():
 		return h.scaled(h.proved(1))
 	}
-	least, most := h.last().evidence.Span(h.target, h.gradient)
+	evidence := h.last().evidence
+	least, most := evidence.Span(h.target, h.gradient)
 	half := math.Hypot(j.HalfWidth(), ruleOfThree*(most-least)/h.worth())
-	return h.last().evidence.Possible(h.target, importance.Interval{Low: j.Value - half, High: j.Value + half})
+	return importance.Interval{Low: evidence.Possible(h.target, j.Value-half), High: evidence.Possible(h.target, j.Value+half)}
 }
 
 // estimate has both intervals. The narrow one is the cautious one until it is mature,
@@ -120,9 +130,9 @@ func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 		e.Interval = cautious
 	}
 	if h.isPicked() && !math.IsNaN(e.Value) {
-		e = evidence.Bounded(h.target, e)
+		e = e.Bounded(h.target, evidence)
 	} else {
-		e = evidence.Explain(h.target, e, unseen)
+		e = e.Explained(h.target, evidence, unseen)
 	}
 	cautious = importance.Interval{Low: min(cautious.Low, e.Value), High: max(cautious.High, e.Value)}
 	if !j.mature && cautious.Exists() {

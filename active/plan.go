@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 )
 
@@ -72,7 +73,7 @@ func (s *Sampler) newGuide() search.Guide {
 func (s *Sampler) noteKnowledge() {
 	h := s.history(len(s.rounds))
 	g := h.gradient
-	settled := len(g) == 1 || s.all.InSubset >= importance.Enough && importance.Finite(floats.Sum(g))
+	settled := len(g) == 1 || s.all.InSubset >= importance.Enough && maths.Finite(floats.Sum(g))
 	if !settled {
 		clear(g)
 		g[len(g)-1] = 1

@@ -6,9 +6,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 )
 
-func newGambler(target *importance.Target, outcomes importance.Interval, sign float64) *gambler {
+func newGambler(target *estimand.Target, outcomes importance.Interval, sign float64) *gambler {
 	low, high := sign*outcomes.Low, sign*outcomes.High
 	return &gambler{sign: sign, end: max(low, high), far: min(low, high), plain: target.Size() == 1 && !target.HasSubset()}
 }

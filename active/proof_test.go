@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -88,13 +89,13 @@ func TestASubsetIsDrawnFromItsPrior(t *testing.T) {
 	inBand := func(x []float64) bool { return 0 < x[1] && x[1] < band }
 	inside := scenario.Below(-3.3) + scenario.Below(band) - 0.5
 	source := search.NewSpace(space(scenario.Normal{SD: 1}, scenario.Normal{SD: 1}), func(x []float64) bool { return x[0] > 3.3 || inBand(x) })
-	everywhere := importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: -99})
+	everywhere := estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above, Threshold: -99})
 	for _, c := range []struct {
-		target importance.Target
+		target estimand.Target
 		truth  float64
 	}{
 		{negative.Among(everywhere), (scenario.Below(band) - 0.5) / inside},
-		{importance.Total(0, 1).Among(everywhere), scenario.Below(-3.3) - (scenario.Below(band) - 0.5)},
+		{estimand.Total(0, 1).Among(everywhere), scenario.Below(-3.3) - (scenario.Below(band) - 0.5)},
 	} {
 		s := quick(c.target, 200)
 		if c.target.NeedsRange() {
@@ -142,7 +143,7 @@ func TestARetriedRunCountsAgainstTheVerdict(t *testing.T) {
 	t.Parallel()
 	tb := newTable(400, pureNoise)
 	for _, source := range []search.Source{tb.source, search.NewSpace(space(scenario.Uniform{Max: 1}, scenario.Uniform{Max: 1}), nil)} {
-		for _, target := range []importance.Target{negative, negative.Among(large)} {
+		for _, target := range []estimand.Target{negative, negative.Among(large)} {
 			s := quick(target, 400)
 			s.Source, s.Limit, s.WholeTable = source, new(0.06), true
 			sampler, retried := New(s), 0

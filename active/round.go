@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -54,7 +54,7 @@ type Round struct {
 	totals []float64   // t̂ₖ
 	// These tell of this round and all before it. Only known and evidence include reused runs.
 	drawn, known, ownUnusual int
-	evidence                 importance.Evidence
+	evidence                 estimand.Evidence
 	// Of a table's rows: those whose outcome is sure after this round, and those that were retried before it.
 	sure, retried rows
 }

@@ -16,7 +16,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -24,7 +25,7 @@ import (
 // Study is all that a sampler may know.
 type Study struct {
 	Source  search.Source
-	Target  importance.Target
+	Target  estimand.Target
 	Outputs int   // how many a run has
 	Learned []int // the inputs that the models may use; nil for all
 	// Reused are runs that were paid for earlier. They train the models, and a
@@ -51,7 +52,7 @@ type Sampler struct {
 	sure, retried          rows                 // sums over them
 	salt                   uint64               // of the random streams
 	// The evidence of all those runs, and of the rounds' own.
-	all, own importance.Evidence
+	all, own estimand.Evidence
 	guide    search.Guide
 }
 
@@ -71,7 +72,7 @@ func New(study Study) *Sampler {
 	s.guide = s.newGuide()
 	// Earlier runs may come from the same seed, and a draw must be new to the model.
 	for _, run := range slices.Concat(study.Reused, study.Hints) {
-		s.salt = importance.Stream(s.salt^math.Float64bits(run.Inputs[0]), "earlier", run.Row).Uint64()
+		s.salt = maths.Stream(s.salt^math.Float64bits(run.Inputs[0]), "earlier", run.Row).Uint64()
 	}
 	s.reused, s.lessons = len(s.known), slices.Clone(s.known)
 	s.noteKnowledge()
@@ -203,5 +204,5 @@ func (s *Sampler) know(run scenario.Run) {
 func (s *Sampler) Rounds() []Round { return s.rounds }
 
 func (s *Sampler) stream(purpose string) *rand.Rand {
-	return importance.Stream(s.Seed^s.salt, purpose, len(s.rounds))
+	return maths.Stream(s.Seed^s.salt, purpose, len(s.rounds))
 }

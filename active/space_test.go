@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -44,7 +45,7 @@ func on(t *testing.T, source *search.Space, s Study, outcome func(x []float64) f
 	return sampler
 }
 
-func usual(target importance.Target, budget int) Study {
+func usual(target estimand.Target, budget int) Study {
 	s := quick(target, budget)
 	s.Learners = learn.Learners()
 	return s
@@ -196,7 +197,7 @@ func TestASubsetOfTheInputsCostsNoRunOutsideIt(t *testing.T) {
 	t.Parallel()
 	for _, least := range []float64{0, 3.5} {
 		source := search.NewSpace(space(scenario.Normal{SD: 1}, scenario.Normal{SD: 1}), func(x []float64) bool { return x[0] > least })
-		s := quick(negative.Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above, Threshold: least})), 80)
+		s := quick(negative.Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above, Threshold: least})), 80)
 		s.Smooth = true
 		r := judge(t, scenario.Below(-2), 8, func(seed uint64) *Sampler {
 			s.Seed = seed

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 )
 
@@ -63,7 +64,7 @@ func (s *Sampler) scoutsLacking() float64 {
 	const surprise = 0.9 // an error of this share of the outcomes' span: the model was sure, and wrong
 	h, inARow := s.history(len(s.rounds)), 0.0
 	tolerable := cmp.Or(s.Goal.At(s.Target.Value(h.totals)), math.Inf(1))
-	if !s.Smooth || !importance.Finite(tolerable) || s.own.Unusual() == 0 {
+	if !s.Smooth || !maths.Finite(tolerable) || s.own.Unusual() == 0 {
 		return 0
 	}
 	least, most := s.all.Span(&s.Target, h.gradient)

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // Variance is an estimator of the variance of the estimate.
@@ -52,7 +53,7 @@ func (h history) stdError(estimator Variance) (stdError, freedom float64) {
 	}
 	observed := floats.Norm(deviations, 2)
 	count := math.Pow(observed/floats.Norm(deviations, 4), 4)
-	if !importance.Finite(count) {
+	if !maths.Finite(count) {
 		count = 1
 	}
 	if estimator == Bootstrap {
@@ -93,7 +94,7 @@ func (h history) deviations(r *Round, apart float64) (deviations []float64) {
 // bootstrap is the standard deviation of the sum of resampled deviations.
 func (h history) bootstrap(deviations []float64) float64 {
 	const resamples = 400 // gives the standard error to 4%
-	rng, sums := importance.Stream(h.seed, "bootstrap", len(h.rounds)), make([]float64, resamples)
+	rng, sums := maths.Stream(h.seed, "bootstrap", len(h.rounds)), make([]float64, resamples)
 	for b := range sums {
 		for range deviations {
 			sums[b] += deviations[rng.IntN(len(deviations))]
@@ -119,7 +120,7 @@ func (s *Sampler) Variances() (views []VarianceView, warnings []importance.Warni
 			continue
 		}
 		e := s.EstimateAfter(len(s.rounds), variance)
-		if importance.Finite(e.StdError) {
+		if maths.Finite(e.StdError) {
 			views = append(views, VarianceView{variance.String(), e.StdError, e.Interval})
 			largest, least = max(largest, e.StdError), min(least, e.StdError)
 			narrowest = min(narrowest, max(e.High-e.Value, e.Value-e.Low))

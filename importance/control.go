@@ -101,8 +101,8 @@ func (s *randomSample) corrected(betas [2]*mat.Dense) Estimate {
 	}
 	_, scatter := along(s.target.Gradient(totals))
 	value := s.target.Value(totals)
-	e := NewEstimate(value, s.Runs).Within(max(math.Sqrt(scatter/(n-1)/n), 1e-12*math.Abs(value)), float64(s.bearing-1))
-	if s.isCount() && s.Unusual() < 2*Enough {
+	e := NewEstimate(value, s.Runs).Within(max(math.Sqrt(scatter/(n-1)/n), 1e-12*math.Abs(value)), float64(s.Bearing-1))
+	if s.IsCount(&s.target) && s.Unusual() < 2*Enough {
 		// Too few for a normal interval; that of the plain count always holds.
 		e.Interval, e.Rule = Interval{min(uncorrected.Low, e.Value), max(uncorrected.High, e.Value)}, ClopperPearson
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // Estimate is what every method returns: a value with its 95% interval, its
@@ -31,6 +33,17 @@ type Estimate struct {
 	Warnings   []Warning    `json:"warnings"`
 }
 
+// Outcomes is the range of the outcome of a mean or a total.
+type Outcomes struct {
+	Interval
+	Assumed bool `json:"assumed"` // from the outcomes seen
+}
+
+const (
+	tail     = 0.025 // the chance beyond each end of a 95% interval
+	rounding = 1e-12 // the share by which a sum may be out
+)
+
 // Interval is a range of values.
 type Interval struct {
 	Low  float64 `json:"low"`
@@ -38,16 +51,13 @@ type Interval struct {
 }
 
 // Exists reports whether both ends do.
-func (i Interval) Exists() bool { return Finite(i.Low) && Finite(i.High) }
+func (i Interval) Exists() bool { return maths.Finite(i.Low) && maths.Finite(i.High) }
 
 // HalfWidth is half the distance between the ends.
 func (i Interval) HalfWidth() float64 { return (i.High - i.Low) / 2 }
 
 // Covers reports whether the interval exists, and holds the value.
 func (i Interval) Covers(value float64) bool { return i.Low <= value && value <= i.High }
-
-// Clipped keeps the interval of a probability within [0, 1].
-func (i Interval) Clipped() Interval { return Interval{min(max(i.Low, 0), 1), min(max(i.High, 0), 1)} }
 
 // Rule names the way in which an interval was made.
 type Rule string
@@ -72,8 +82,8 @@ func NewEstimate(value float64, simulations int) Estimate {
 // degrees of freedom. A spread of 0 says that the draws saw no variation, not
 // that there is none, so it gives no interval.
 func (e Estimate) Within(stdError, freedom float64) Estimate {
-	if stdError > 0 && Finite(stdError) && freedom > 0 {
-		e.StdError = max(stdError, 1e-12*math.Abs(e.Value)) // rounding is an error too
+	if stdError > 0 && maths.Finite(stdError) && freedom > 0 {
+		e.StdError = max(stdError, rounding*math.Abs(e.Value)) // rounding is an error too
 		reach := e.StdError * distuv.StudentsT{Sigma: 1, Nu: min(freedom, 1e6)}.Quantile(0.975)
 		e.Interval, e.Rule, e.Precision = Interval{e.Value - reach, e.Value + reach}, StudentT, e.StdError
 	}
@@ -87,7 +97,7 @@ func Binomial(hits, draws int) Estimate {
 	e := NewEstimate(k/n, draws)
 	e.Interval, e.Rule = Interval{0, 1}, ClopperPearson
 	if hits > 0 {
-		e.Low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(0.025)
+		e.Low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(tail)
 	}
 	if hits < draws {
 		e.High = distuv.Beta{Alpha: k + 1, Beta: n - k}.Quantile(0.975)
@@ -101,10 +111,11 @@ func Binomial(hits, draws int) Estimate {
 
 // AsProbability keeps the estimate within [0, 1], and warns if it was not.
 func (e Estimate) AsProbability() Estimate {
-	if e.Value < -1e-12 || e.Value > 1+1e-12 {
+	if e.Value < -rounding || e.Value > 1+rounding {
 		e.Warn(Warning{Kind: Overshoot, Figure: e.Value})
 	}
-	e.Value, e.Interval = min(max(e.Value, 0), 1), e.Interval.Clipped()
+	clip := func(x float64) float64 { return min(max(x, 0), 1) }
+	e.Value, e.Low, e.High = clip(e.Value), clip(e.Low), clip(e.High)
 	return e
 }
 
@@ -113,9 +124,9 @@ func (e Estimate) ofHits(hits, draws int) Estimate {
 	switch {
 	case hits == 0:
 		e.Warn(Warning{Kind: NoHits, Of: draws, Figure: e.High})
-	case hits == draws && !Finite(e.StdError):
+	case hits == draws && !maths.Finite(e.StdError):
 		e.Warn(Warning{Kind: OnlyHits, Of: draws})
-	case !Finite(e.StdError):
+	case !maths.Finite(e.StdError):
 		e.Warn(Warning{Kind: NoSpread, Of: draws})
 	case hits < Enough:
 		e.Warn(Warning{Kind: FewHits, Count: hits, Of: draws})

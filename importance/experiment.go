@@ -5,13 +5,23 @@ package importance
 
 import (
 	"context"
-	"encoding/binary"
 	"math/rand/v2"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
+
+// Target is what to estimate: [Negative], or a [Mean].
+type Target = estimand.Target
+
+// Negative is the rate at which the first output is below 0.
+var Negative = estimand.Negative
+
+// Mean is the mean of an output, counted from 0.
+func Mean(output int) Target { return estimand.Mean(output) }
 
 // Drawer is anything that scenarios can be drawn from: a table, a space, traffic.
 type Drawer interface {
@@ -49,17 +59,6 @@ const blockSize = 1 << 16
 // batchSize is how many runs a simulator is given at a time.
 const batchSize = 1 << 9
 
-// Stream returns the generator for one numbered part of one purpose (a name of
-// up to 16 bytes). Streams that differ in any argument are independent.
-func Stream(seed uint64, purpose string, part int) *rand.Rand {
-	var key [32]byte
-	binary.LittleEndian.PutUint64(key[0:], seed)
-	binary.LittleEndian.PutUint64(key[8:], uint64(part))
-	copy(key[16:], purpose)
-	mixer := rand.NewChaCha8(key)
-	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
-}
-
 // sample draws and simulates e.Simulations scenarios. It adds each batch to the
 // sums of its block, and returns the sums of all blocks in order.
 func sample[Sums any](ctx context.Context, e Experiment, from Drawer, purpose string, add func(*Sums, []scenario.Run)) ([]Sums, error) {
@@ -71,7 +70,7 @@ func sample[Sums any](ctx context.Context, e Experiment, from Drawer, purpose st
 	for i := 0; i < len(blocks) && running.Err() == nil; i++ {
 		group.Go(func() error {
 			var sums Sums // not in blocks, whose neighbours other workers write to
-			rng, left := Stream(e.Seed, purpose, i), min(blockSize, e.Simulations-i*blockSize)
+			rng, left := maths.Stream(e.Seed, purpose, i), min(blockSize, e.Simulations-i*blockSize)
 			for runs := e.newRuns(min(left, batchSize)); left > 0; left -= len(runs) {
 				runs = runs[:min(left, len(runs))]
 				from.Draw(rng, runs)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -18,7 +19,7 @@ var (
 	car       = scenario.Car{Reaction: 1.1, Mu: 0.7, Gravity: 9.81}
 	prior     = scenario.Traffic{GapMin: 15, GapScale: 25, SpeedSD: 6}
 	published = scenario.Traffic{GapMin: 15, GapScale: 5, SpeedMean: 8, SpeedSD: 6}
-	negative  = Negative
+	negative  = estimand.Negative
 )
 
 // braking adds its simulations to calls.

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -23,16 +25,16 @@ func Random(ctx context.Context, e Experiment, prior Drawer) (Estimate, error) {
 type randomSample struct {
 	target Target
 	halves [2]moments
-	Evidence
+	estimand.Evidence
 }
 
 func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose string, controls Controls) (randomSample, error) {
 	size := e.Target.Size()
-	if e.Target.kind == slope { // its origin is the first run's
+	if e.Target.IsSlope() { // its origin is the first run's
 		e.Jobs = 1
 	}
 	blocks, err := sample(ctx, e, prior, purpose, func(block *randomSample, runs []scenario.Run) {
-		for i := 0; i < len(runs) && e.Target.kind == slope; i++ {
+		for i := 0; i < len(runs) && e.Target.IsSlope(); i++ {
 			e.Target = e.Target.Centred(runs[i].Outputs)
 		}
 		target := e.Target
@@ -42,7 +44,7 @@ func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose strin
 			vectors := mat.NewDense(len(v), (len(runs)+1-half)/2, nil)
 			raw := vectors.RawMatrix()
 			for i := half; i < len(runs); i += 2 {
-				target.Combine(target.values(runs[i].Outputs, values), v[:size])
+				target.Combine(target.Values(runs[i].Outputs, values), v[:size])
 				if block.Add(&target, runs[i].Outputs, v[:size]); controls.Count > 0 {
 					controls.Of(runs[i].Inputs, v[size:])
 				}
@@ -59,7 +61,7 @@ func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose strin
 	all := randomSample{target: e.Target}
 	for _, block := range blocks {
 		all.halves = [2]moments{all.halves[0].plus(block.halves[0]), all.halves[1].plus(block.halves[1])}
-		all.Evidence = all.Plus(block.Evidence)
+		all.Join(block.Evidence)
 	}
 	return all, err
 }
@@ -69,8 +71,8 @@ func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose strin
 func (s *randomSample) average() Estimate {
 	all := s.halves[0].plus(s.halves[1])
 	totals := all.mean[:s.target.Size()]
-	if s.isCount() && s.InSubset > 0 {
-		e, scale := Binomial(s.Hits, s.InSubset), s.target.scale
+	if s.IsCount(&s.target) && s.InSubset > 0 {
+		e, scale := Binomial(s.Hits, s.InSubset), s.target.Scale()
 		e.Value, e.StdError, e.Precision, e.Interval = scale*e.Value, scale*e.StdError, scale*e.Precision, Interval{scale * e.Low, scale * e.High}
 		e.Simulations = s.Runs
 		return e
@@ -81,17 +83,13 @@ func (s *randomSample) average() Estimate {
 	if s.Unusual() == 0 {
 		scatter = 0
 	}
-	return NewEstimate(s.target.Value(totals), s.Runs).Within(math.Sqrt(scatter/(all.n-1)/all.n), float64(s.bearing-1))
-}
-
-func (s *randomSample) isCount() bool {
-	return s.YesOrNo() && (s.target.kind == mean || s.target.kind == total)
+	return NewEstimate(s.target.Value(totals), s.Runs).Within(math.Sqrt(scatter/(all.n-1)/all.n), float64(s.Bearing-1))
 }
 
 func (s *randomSample) explain(e Estimate) Estimate {
-	if !Finite(e.Value) {
+	if !maths.Finite(e.Value) {
 		e.Value = math.NaN()
-		return s.Explain(&s.target, e, Unseen(float64(s.Runs)))
+		return e.Explained(&s.target, s.Evidence, Unseen(float64(s.Runs)))
 	}
-	return s.Explain(&s.target, e, Unseen(float64(s.InSubset)))
+	return e.Explained(&s.target, s.Evidence, Unseen(float64(s.InSubset)))
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -30,7 +31,7 @@ func Stratified(ctx context.Context, e Experiment, space scenario.Space) (Estima
 	draws := e.Simulations - pilot
 	spare, given := draws-2*len(boxes), 0
 
-	rng := Stream(e.Seed, "stratified", 0)
+	rng := maths.Stream(e.Seed, "stratified", 0)
 	var total strata
 	for i, b := range boxes {
 		extra := int(float64(spare)*(needs[i]/needs[len(needs)-1])) - given

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -35,7 +35,7 @@ func newRows(row func(u, v, noise float64) []float64) (r rows) {
 	return r
 }
 
-func (r rows) experiment(target Target, simulations int, seed uint64) Experiment {
+func (r rows) experiment(target estimand.Target, simulations int, seed uint64) Experiment {
 	return Experiment{Inputs: len(r.Inputs), Outputs: 2, Target: target, Simulations: simulations, Seed: seed, Simulate: func(_ context.Context, runs []scenario.Run) error {
 		for _, run := range runs {
 			run.Outputs[0], run.Outputs[1] = r.a[run.Row-1], r.b[run.Row-1]
@@ -44,7 +44,7 @@ func (r rows) experiment(target Target, simulations int, seed uint64) Experiment
 	}}
 }
 
-func (r rows) atRandom(t *testing.T, target Target, truth float64) float64 {
+func (r rows) atRandom(t *testing.T, target estimand.Target, truth float64) float64 {
 	return judge(t, truth, 300, func(seed uint64) (Estimate, error) {
 		return Random(t.Context(), r.experiment(target, 200, seed), r.Table)
 	})
@@ -52,13 +52,13 @@ func (r rows) atRandom(t *testing.T, target Target, truth float64) float64 {
 
 func TestARatioOfTwoYesOrNoColumns(t *testing.T) {
 	r := newRows(func(u, _, _ float64) []float64 { return []float64{u, math.Floor(u + 0.3), 1 - math.Floor(u+0.3)} })
-	r.atRandom(t, Ratio(0, 1), floats.Sum(r.a)/floats.Sum(r.b))
+	r.atRandom(t, estimand.Ratio(0, 1), floats.Sum(r.a)/floats.Sum(r.b))
 }
 
 func TestASlopeOnTimestamps(t *testing.T) {
 	r := newRows(func(u, _, noise float64) []float64 { return []float64{u, 30*u + noise, 1.7e9 + 10*u} })
 	_, slope := stat.LinearRegression(r.b, r.a, nil, false)
-	r.atRandom(t, Slope(0, 1), slope)
+	r.atRandom(t, estimand.Slope(0, 1), slope)
 }
 
 func TestControlsOfAnyScaleOrRepeated(t *testing.T) {
@@ -68,7 +68,7 @@ func TestControlsOfAnyScaleOrRepeated(t *testing.T) {
 	} {
 		r := newRows(row)
 		rmse := judge(t, stat.Mean(r.a, nil), 300, func(seed uint64) (Estimate, error) {
-			return Control(t.Context(), r.experiment(Mean(0), 200, seed), r.Table, InputsAsControls(r.Table))
+			return Control(t.Context(), r.experiment(estimand.Mean(0), 200, seed), r.Table, InputsAsControls(r.Table))
 		})
 		if noise := 0.1 / math.Sqrt(200); rmse > 1.2*noise {
 			t.Errorf("%s: the RMSE is %v, and the noise alone gives %v", name, rmse, noise)
@@ -81,14 +81,14 @@ func TestControlsOfAnyScaleOrRepeated(t *testing.T) {
 func TestEachHalfTakesItsBetaFromTheOther(t *testing.T) {
 	r := newRows(func(u, _, _ float64) []float64 { return []float64{u, (u - 0.5) * (u - 0.5), 0} })
 	judge(t, stat.Mean(r.a, nil), 1500, func(seed uint64) (Estimate, error) {
-		return Control(t.Context(), r.experiment(Mean(0), 60, seed), r.Table, InputsAsControls(r.Table))
+		return Control(t.Context(), r.experiment(estimand.Mean(0), 60, seed), r.Table, InputsAsControls(r.Table))
 	})
 }
 
 func TestProportionalUsesTheKnownMean(t *testing.T) {
 	r := newRows(func(u, _, noise float64) []float64 { return []float64{u, 3*u + 0.2*noise, 0} })
 	rmse := judge(t, stat.Mean(r.a, nil), 300, func(seed uint64) (Estimate, error) {
-		return Proportional(t.Context(), r.experiment(Mean(0), 200, seed), r.Table, stat.Mean(r.Columns[0], nil))
+		return Proportional(t.Context(), r.experiment(estimand.Mean(0), 200, seed), r.Table, stat.Mean(r.Columns[0], nil))
 	})
 	if noise := 0.2 / math.Sqrt(200); rmse > 1.2*noise {
 		t.Errorf("the RMSE is %v, and the noise alone gives %v", rmse, noise)
@@ -98,32 +98,12 @@ func TestProportionalUsesTheKnownMean(t *testing.T) {
 func TestACountIsNeverNegative(t *testing.T) {
 	r := newRows(func(u, _, _ float64) []float64 { return []float64{u, math.Floor(u + 0.01), 0} })
 	for seed := range uint64(30) {
-		plain, _ := Random(t.Context(), r.experiment(Total(0, r.Total), 100, seed), r.Table)
-		controlled, _ := Control(t.Context(), r.experiment(Total(0, r.Total), 100, seed), r.Table, InputsAsControls(r.Table))
+		plain, _ := Random(t.Context(), r.experiment(estimand.Total(0, r.Total), 100, seed), r.Table)
+		controlled, _ := Control(t.Context(), r.experiment(estimand.Total(0, r.Total), 100, seed), r.Table, InputsAsControls(r.Table))
 		for _, e := range []Estimate{plain, controlled} {
 			if !(e.Low >= 0 && e.High > floats.Sum(r.a)) {
 				t.Errorf("seed %d: %+v", seed, e.Interval)
 			}
-		}
-	}
-}
-
-func TestGradients(t *testing.T) {
-	for _, target := range []Target{Mean(0), Total(0, 7), Ratio(0, 1), Slope(0, 1)} {
-		at := []float64{0.7, 1.9, 1.1, 2.3, 0.9}[:target.Size()]
-		if got, want := target.Gradient(at), fd.Gradient(nil, target.Value, at, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-6) {
-			t.Errorf("got %v, want %v", got, want)
-		}
-	}
-}
-
-func TestAConditionAndItsMarginAgree(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	target := Rate(Condition{{{Output: 0, Comparison: AtMost, Threshold: 1}, {Output: 1, Comparison: Unequal}}, {{Output: 2, Comparison: Above, Threshold: 1}}})
-	for range 200 {
-		x := []float64{float64(rng.IntN(3)), float64(rng.IntN(3)), float64(rng.IntN(3))}
-		if want := x[0] <= 1 && x[1] != 0 || x[2] > 1; (target.Outcome(x)[0] == 1) != want || (target.Margin(x) < 0) != want {
-			t.Fatalf("%v: y is %v, and the margin %v", x, target.Outcome(x), target.Margin(x))
 		}
 	}
 }

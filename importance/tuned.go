@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -19,10 +20,10 @@ type Shifted struct {
 	PriorShare float64
 }
 
-func (p Shifted) mixture() Mixture {
-	prior, shifted := NewComponent(p.PriorShare, len(p.Shift), 1), NewComponent(1-p.PriorShare, len(p.Shift), 1)
+func (p Shifted) mixture() maths.Mixture {
+	prior, shifted := maths.NewComponent(p.PriorShare, len(p.Shift), 1), maths.NewComponent(1-p.PriorShare, len(p.Shift), 1)
 	shifted.Mean = p.Shift
-	return Mixture{shifted, prior}
+	return maths.Mixture{shifted, prior}
 }
 
 // Scores draws from the mixture.
@@ -39,7 +40,7 @@ func (p Shifted) Scores(rng *rand.Rand) []float64 {
 
 // Weight is the likelihood ratio of the scenario with these scores.
 func (p Shifted) Weight(scores []float64) float64 {
-	return Weight(Standard(len(scores)), p.mixture(), scores).Value()
+	return Weight(maths.Standard(len(scores)), p.mixture(), scores).Value()
 }
 
 // Tune finds a proposal for a rate by the cross-entropy method, and returns
@@ -53,7 +54,7 @@ func Tune(ctx context.Context, e Experiment, space scenario.Space) (proposal Shi
 		e.Simulate = e.Steer
 	}
 	size := min(max(e.Simulations/40, 15, min(5*e.Inputs, e.Simulations/10)), 500)
-	rng, p := Stream(e.Seed, "tuning", 0), Shifted{Shift: make([]float64, e.Inputs)}
+	rng, p := maths.Stream(e.Seed, "tuning", 0), Shifted{Shift: make([]float64, e.Inputs)}
 	scores, margins, order := make([][]float64, size), make([]float64, size), make([]int, size)
 	for arrived := false; !arrived && simulations+size <= e.Simulations/2; simulations += size {
 		for i := range scores {
@@ -113,7 +114,7 @@ func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Es
 	proposal.PriorShare = float64(fromPrior) / float64(draws)
 
 	var total strata
-	rng, prior, mixture := Stream(e.Seed, "tuned", 0), Standard(e.Inputs), proposal.mixture()
+	rng, prior, mixture := maths.Stream(e.Seed, "tuned", 0), maths.Standard(e.Inputs), proposal.mixture()
 	for k, count := range []int{draws - fromPrior, fromPrior} {
 		// The boundary of the danger lies across the shift, so the strata are
 		// thin along the shift and wide across it.
@@ -162,7 +163,7 @@ func (e Estimate) WithRoom(fromPrior float64, smooth bool) Estimate {
 
 // dealLane draws count scores from one of the equal lanes of a component, in strata
 // of two or three draws along it.
-func dealLane(component Component, count, lane, lanes int, rng *rand.Rand) (scores [][]float64, sizes []int) {
+func dealLane(component maths.Component, count, lane, lanes int, rng *rand.Rand) (scores [][]float64, sizes []int) {
 	within := func(from, width, of int) float64 {
 		return scenario.ScoreOf(min(max((float64(from)+float64(width)*rng.Float64())/float64(of), 1e-16), 1-1e-16))
 	}

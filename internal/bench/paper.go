@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -43,7 +43,7 @@ func paper() {
 		at500, at2000, classic, widest float64
 	}{{"impact_speed_reduction", 0.65, 0.06, 0.27, 0.16}, {"crash_avoidance", 0.018, 0.001, 0.0077, 0.0025}} {
 		c := columns("aeb.csv", "eoff", "acc", "impact_speed_max0", "eoff_acc_prob", outcome.column, "impact_speed0")
-		p := study.OnColumns("aeb.csv", c[:3], c[3].Values, c[4:], study.Question{}, importance.Mean(0).Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above})))
+		p := study.OnColumns("aeb.csv", c[:3], c[3].Values, c[4:], study.Question{}, estimand.Mean(0).Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above})))
 		run := func(m settings.Method, budget, seeds int, most, widest float64) int {
 			result, half, smooth := repeat(p, settings.Defaults(), m, budget, seeds), 0.0, ""
 			for _, run := range result.Runs {
@@ -72,7 +72,7 @@ func paper() {
 		{"bw10_r2_0.9_strictly_positive", 0.0214}, {"bw0.1_r2_0.9_zero_mean", 0.0606}, {"bw1_r2_0.5_zero_mean", 0.0613},
 	} {
 		c := columns(filepath.Join("synthetic", file.name+".csv"), "z", "y")
-		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, importance.Mean(0)), 250, 100)
+		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, estimand.Mean(0)), 250, 100)
 		row("`"+file.name+"`", result.absolute(file.best), coverage(result.ifSmooth(), 0.9), result.cautious(), words.Digits(file.best, 2))
 	}
 }

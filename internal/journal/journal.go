@@ -12,7 +12,7 @@ import (
 	"strconv"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -46,7 +46,7 @@ type Journal struct {
 	waiting  int          // how many of those have no result
 	asked    int          // how many runs the loop has asked for since it started
 	lacking  []sim.Job    // those that it last asked for in vain
-	target   importance.Target
+	target   estimand.Target
 	centred  int // how many of the runs in order the target has seen
 	steered  int // how many of them have their steering
 	watcher  sim.Watcher
@@ -149,7 +149,7 @@ func (j *Journal) append(entries ...entry) error {
 }
 
 // Target is the source's, with the origin that the stored rounds measure a slope from.
-func (j *Journal) Target() importance.Target {
+func (j *Journal) Target() estimand.Target {
 	if j.mended {
 		return j.target
 	}

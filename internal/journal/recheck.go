@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/sheet"
 	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -83,7 +83,7 @@ func (j *Journal) mostTelling(runs []*Run) (picked []*Run) {
 	for k := range centre {
 		var values []float64
 		for _, run := range runs {
-			if importance.Finite(run.Inputs[k]) {
+			if maths.Finite(run.Inputs[k]) {
 				values = append(values, run.Inputs[k])
 			}
 		}
@@ -96,7 +96,7 @@ func (j *Journal) mostTelling(runs []*Run) (picked []*Run) {
 			squares := 0.0
 			for k, x := range run.Inputs {
 				off := (x - other[k]) / deviations[k]
-				if importance.Finite(off) {
+				if maths.Finite(off) {
 					squares += off * off
 				}
 			}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/interp"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -51,7 +51,7 @@ func NewAxis(input scenario.Input, d scenario.Distribution) Axis {
 
 // Score is the normal score of a value: 0 at the median, and 0 for a level.
 func (a *Axis) Score(value float64) float64 {
-	if a.spread == 0 || !importance.Finite(value) {
+	if a.spread == 0 || !maths.Finite(value) {
 		return 0
 	}
 	return a.scores.Predict(value)
@@ -75,7 +75,7 @@ func Features(axes []Axis, learned []int) (features []Feature) {
 			features = append(features, Feature{j, a.number})
 		}
 		if a.Optional {
-			features = append(features, indicator(j, importance.Finite))
+			features = append(features, indicator(j, maths.Finite))
 		}
 		for _, level := range a.Values {
 			if a.Categorical && levels < mostLevels {
@@ -88,7 +88,7 @@ func Features(axes []Axis, learned []int) (features []Feature) {
 }
 
 func (a *Axis) number(value float64, asScore bool) float64 {
-	if asScore || !importance.Finite(value) {
+	if asScore || !maths.Finite(value) {
 		return a.Score(value)
 	}
 	return (value - a.Median) / a.spread

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -142,7 +142,7 @@ func (p Presenter) runTitle(problem study.Problem) string {
 func (p Presenter) worstRuns(run Journaled) []tables.Block {
 	const most = 10
 	target, outputs := run.Problem.Target, run.Problem.Question.Outputs
-	rank, note := importance.Quantity{Output: target.Quantities[0].Output}.Of, p.T("The runs with the lowest and the highest {1}.", outputs[0])
+	rank, note := estimand.Quantity{Output: target.Quantities[0].Output}.Of, p.T("The runs with the lowest and the highest {1}.", outputs[0])
 	if target.IsRate() {
 		rank, note = target.Margin, p.T("The runs that meet {1} by the most, or come closest to it.", run.Problem.Question.Of)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -136,11 +136,11 @@ func extent(r study.Region, band study.Band) (from, to float64) {
 	for _, test := range r.Tests {
 		switch {
 		case test.Input != band.Input:
-		case test.Comparison == importance.Above:
+		case test.Comparison == estimand.Above:
 			from = min(max(test.Value, from), to)
-		case test.Comparison == importance.Below:
+		case test.Comparison == estimand.Below:
 			to = max(min(test.Value, to), from)
-		case test.Comparison == importance.Equal:
+		case test.Comparison == estimand.Equal:
 			from, to = test.Value-0.5, test.Value+0.5
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -116,7 +117,7 @@ var (
 	percent = words.Percent
 	exact   = words.Exact
 	count   = words.Count
-	finite  = importance.Finite
+	finite  = maths.Finite
 )
 
 // short rounds to four digits, and drops trailing zeros.

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -14,11 +15,11 @@ import (
 // Test compares an input with a number, or with the place of a level.
 type Test struct {
 	Input      int
-	Comparison importance.Comparison
+	Comparison estimand.Comparison
 	Value      float64
 }
 
-const above, under, equal, unequal = importance.Above, importance.Below, importance.Equal, importance.Unequal
+const above, under, equal, unequal = estimand.Above, estimand.Below, estimand.Equal, estimand.Unequal
 
 func (t Test) holds(value float64) bool {
 	switch t.Comparison {
@@ -41,7 +42,7 @@ var plainText = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 
 // writable reports whether --among could read the test.
 func writable(input scenario.Input, t Test) bool {
-	if strings.ContainsAny(input.Name, "<>=!&|") || !importance.Finite(t.Value) {
+	if strings.ContainsAny(input.Name, "<>=!&|") || !maths.Finite(t.Value) {
 		return false
 	}
 	return !input.Categorical || int(t.Value) < len(input.Levels) && !strings.Contains(input.Levels[int(t.Value)], `"`)

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -141,7 +141,7 @@ func (p Pool) commonestBut(input int, listed []float64) float64 {
 func (p Pool) spread(input int) (mean, sd float64) {
 	var values, weights []float64
 	for i, value := range p.Columns[input] {
-		if importance.Finite(value) {
+		if maths.Finite(value) {
 			values, weights = append(values, value), append(weights, p.Mass[i])
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // trialSize is that of a pool that only shows how a real one would turn out.
@@ -19,7 +19,7 @@ const trialSize = 1500
 // aim is the cross-entropy method, run on the model: it fits the mixture to the
 // candidates that are unusual or in doubt, and repeats that until it draws enough of
 // them. That costs predictions, not simulations.
-func (s *Space) aim(h importance.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) importance.Mixture {
+func (s *Space) aim(h maths.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) maths.Mixture {
 	const (
 		mostSteps         = 10
 		farther           = 1.5     // than the widened prior, to find a danger 9 deviations out
@@ -55,7 +55,7 @@ func ess(weights []float64) float64 { return math.Pow(floats.Sum(weights)/floats
 
 // fitMixture parts weighted scores among centres that lie far apart (k-means++), and
 // fits a component to each part. There are as many as the points can bear.
-func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h importance.Mixture) {
+func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h maths.Mixture) {
 	const (
 		sampleSize, mostComponents  = 400, 8 // more would take longer than the predictions
 		pointsPerInput, leastPoints = 6, 3   // of a component: on average, and at least
@@ -91,13 +91,13 @@ func fitMixture(scores learn.Matrix, weights []float64, rng *rand.Rand) (h impor
 // fitComponent takes the weighted mean and deviation of each score. It keeps the
 // prior's 0 and 1 where the points could differ from them by chance: of many inputs
 // most do not matter, and noise in each would add up.
-func fitComponent(columns learn.Matrix, weights []float64, points float64) importance.Component {
+func fitComponent(columns learn.Matrix, weights []float64, points float64) maths.Component {
 	const (
 		significant = 2.5 // × log(inputs) is a squared deviation that the largest of them seldom has
 		// Scores crowd against a boundary, and a component that thin would give huge masses beyond it.
 		broader, thinnest = 1.7, 0.01
 	)
-	c := importance.NewComponent(stat.Mean(weights, nil), len(columns), 1)
+	c := maths.NewComponent(stat.Mean(weights, nil), len(columns), 1)
 	chance := significant * math.Log(float64(len(columns))) / (points * c.Share)
 	for j, column := range columns {
 		mean, variance := stat.PopMeanVariance(column, weights)

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -18,7 +18,7 @@ type Beside struct {
 	guide *Guide
 	space *Space
 	now   Knowledge
-	h     importance.Mixture // that of the pool
+	h     maths.Mixture // that of the pool
 }
 
 // Beside is nil on a table, and where the subset is too rare.
@@ -88,7 +88,7 @@ func (b *Beside) Companions(ctx context.Context, count int, rng *rand.Rand) *Out
 	return b.guide.look(ctx, b.now, b.space.candidates(b.h, sample(b.h, count, rng)))
 }
 
-func sample(h importance.Mixture, count int, rng *rand.Rand) (scores learn.Matrix) {
+func sample(h maths.Mixture, count int, rng *rand.Rand) (scores learn.Matrix) {
 	var shares []float64
 	for _, component := range h {
 		shares = append(shares, component.Share)
@@ -128,7 +128,7 @@ const RarestSubset = 1e-4
 
 func (s *Space) isTooRare() bool {
 	const enough = 10
-	runs, rng, inside := scenario.NewRuns(1, len(s.axes), 0), importance.Stream(0, "subset", 0), 0
+	runs, rng, inside := scenario.NewRuns(1, len(s.axes), 0), maths.Stream(0, "subset", 0), 0
 	for tries := 0; tries < enough/RarestSubset && inside < enough; tries++ {
 		s.space.Draw(rng, runs)
 		if s.within(runs[0].Inputs) {

@@ -8,7 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -27,15 +29,15 @@ type Guide struct {
 	studied int     // how much of the History it has gone through
 	fitted  float64 // the runs of its last fit
 	models  []model
-	aim     importance.Mixture
+	aim     maths.Mixture
 }
 
 // Knowledge is what a study knows before a round.
 type Knowledge struct {
-	Target   importance.Target
+	Target   estimand.Target
 	Runs     []scenario.Run
 	Lessons  []scenario.Run // those of them to learn from
-	Evidence importance.Evidence
+	Evidence estimand.Evidence
 	Gradient []float64 // g = ∇h
 	Settled  bool      // the gradient rests on enough draws in the subset
 	// Outcomes are what a mean's outcome can be, and Centre is its estimate.
@@ -60,7 +62,7 @@ const leastGrowth, slowFit = 1.04, 3e8
 func (g *Guide) catchUp(ctx context.Context) Knowledge {
 	in := g.Source.description()
 	for ; g.studied < len(g.History) && ctx.Err() == nil; g.studied++ {
-		k, rng := g.History[g.studied], importance.Stream(g.Seed, "models", g.studied)
+		k, rng := g.History[g.studied], maths.Stream(g.Seed, "models", g.studied)
 		if float64(len(k.Lessons)) < g.fitted*min(leastGrowth+g.fitted*float64(in.poolSize)/slowFit, 2) {
 			continue
 		}
@@ -106,7 +108,7 @@ func (m *model) judge(d learn.Data, unusual int) {
 	m.rows, m.constant = nil, learn.Belief{Mean: outcomes[len(outcomes)/2], Doubt: stat.PopStdDev(outcomes, nil)}
 	// A few lone hits cannot be predicted from each other, yet the place to look is near them.
 	lone := 0 < unusual && unusual < importance.Enough
-	m.useful = m.Winner != nil && importance.Finite(m.Winner.Reducible) && (m.Winner.R2 > leastFit || lone)
+	m.useful = m.Winner != nil && maths.Finite(m.Winner.Reducible) && (m.Winner.R2 > leastFit || lone)
 }
 
 // beliefs are those of a model about each candidate. Where inputs of wildly different
@@ -120,7 +122,7 @@ func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 	}
 	beliefs := m.Winner.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
 	for i, b := range beliefs {
-		if !importance.Finite(b.Mean + b.Doubt + b.LongTailed) {
+		if !maths.Finite(b.Mean + b.Doubt + b.LongTailed) {
 			beliefs[i] = m.constant
 		}
 	}

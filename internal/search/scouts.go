@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/sampleuv"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -24,7 +25,7 @@ const tail = firstReach - 1
 // extreme gives that of an input's value, if it is one.
 func (in *inputs) extreme(input int, value float64) (e extreme, is bool) {
 	if in.axes[input].Values != nil {
-		return extreme{input, value}, importance.Finite(value)
+		return extreme{input, value}, maths.Finite(value)
 	}
 	score := in.axes[input].Score(value)
 	return extreme{input, score * math.Inf(1)}, math.Abs(score) > tail
@@ -100,7 +101,7 @@ func NeverRun(source Source, runs []scenario.Run, rng *rand.Rand) (levels []impo
 	for i, mass := range p.Mass {
 		for e, lacks := seen.lacks(in, p, i); lacks && mass > 0; e, lacks = seen.lacks(in, p, i) {
 			seen[e] = true
-			if importance.Finite(e.value) {
+			if maths.Finite(e.value) {
 				levels = append(levels, importance.Level{Input: in.axes[e.input].Input, Value: e.value})
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -31,8 +31,8 @@ type Source interface {
 
 	description() *inputs
 	// aim improves where the pools lie, given what the models make of a trial pool.
-	aim(previous importance.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) importance.Mixture
-	pool(aimed importance.Mixture, runs int, rng *rand.Rand) *Pool
+	aim(previous maths.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) maths.Mixture
+	pool(aimed maths.Mixture, runs int, rng *rand.Rand) *Pool
 }
 
 // inputs is what a source knows before any run.

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -68,21 +68,21 @@ func (s *Space) Unknown(int) float64 { return 1 }
 // Rarity implements Source.
 func (s *Space) Rarity(run scenario.Run) float64 { return s.space.Rarity(run.Inputs) }
 
-func (s *Space) pool(aimed importance.Mixture, runs int, rng *rand.Rand) *Pool {
+func (s *Space) pool(aimed maths.Mixture, runs int, rng *rand.Rand) *Pool {
 	p, _ := s.draw(s.poolMixture(aimed, runs), replicates, rng)
 	return p
 }
 
 // poolMixture is that of a round's pool, after so many runs.
-func (s *Space) poolMixture(aimed importance.Mixture, runs int) importance.Mixture {
+func (s *Space) poolMixture(aimed maths.Mixture, runs int) maths.Mixture {
 	return s.mixture(aimed, s.widening(), replicates, min(max(poolPerRun*runs, smallestPool), largestPool))
 }
 
 // mixture joins the aimed one, the prior and the prior widened, for a pool of about size
 // candidates. Its shares are counts of candidates, so its density is M·h.
-func (s *Space) mixture(aimed importance.Mixture, widening float64, replicates, size int) importance.Mixture {
+func (s *Space) mixture(aimed maths.Mixture, widening float64, replicates, size int) maths.Mixture {
 	width := len(s.axes)
-	h := importance.Mixture{importance.NewComponent(priorShare, width, 1), importance.NewComponent(wideShare, width, widening)}
+	h := maths.Mixture{maths.NewComponent(priorShare, width, 1), maths.NewComponent(wideShare, width, widening)}
 	for _, component := range aimed {
 		component.Share *= 1 - priorShare - wideShare
 		h = append(h, component)
@@ -94,7 +94,7 @@ func (s *Space) mixture(aimed importance.Mixture, widening float64, replicates, 
 }
 
 // draw makes a pool from a mixture. It returns the scores too, row by row.
-func (s *Space) draw(h importance.Mixture, replicates int, rng *rand.Rand) (p *Pool, scores learn.Matrix) {
+func (s *Space) draw(h maths.Mixture, replicates int, rng *rand.Rand) (p *Pool, scores learn.Matrix) {
 	for range replicates {
 		for _, component := range h {
 			scores = append(scores, s.lattice(component, int(component.Share)/replicates, rng)...)
@@ -106,8 +106,8 @@ func (s *Space) draw(h importance.Mixture, replicates int, rng *rand.Rand) (p *P
 }
 
 // candidates gives the scenarios of some scores, with the masses that they would have in a pool from h.
-func (s *Space) candidates(h importance.Mixture, scores learn.Matrix) *Pool {
-	prior, points := importance.Standard(len(s.axes)), make(learn.Matrix, len(scores))
+func (s *Space) candidates(h maths.Mixture, scores learn.Matrix) *Pool {
+	prior, points := maths.Standard(len(s.axes)), make(learn.Matrix, len(scores))
 	mass, wide := make([]float64, len(scores)), make([]float64, len(scores))
 	for i, z := range scores {
 		points[i] = make([]float64, len(z))
@@ -127,7 +127,7 @@ func (s *Space) candidates(h importance.Mixture, scores learn.Matrix) *Pool {
 
 // lattice draws scores from a component along a lattice that is shifted at random.
 // Each point is truly random, but together they are far more even than independent ones.
-func (s *Space) lattice(component importance.Component, count int, rng *rand.Rand) (scores learn.Matrix) {
+func (s *Space) lattice(component maths.Component, count int, rng *rand.Rand) (scores learn.Matrix) {
 	const edge = 1e-16 // keeps a score finite
 	steps, place := append([]float64{1 / float64(count)}, s.steps...), component.Placer()
 	var shift []float64

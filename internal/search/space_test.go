@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -16,11 +16,11 @@ func TestAPoolIsUnbiasedWhereverItIsAimed(t *testing.T) {
 	const pools = 40
 	rare := scenario.NewChoice([]float64{0, 1}, []float64{99, 1})
 	space, _ := scenario.Space{Distributions: []scenario.Distribution{scenario.Normal{SD: 1}, scenario.Normal{SD: 1}, rare}}.Checked()
-	astray := importance.Component{Share: 1, Mean: []float64{-3, 2, 1}, SD: []float64{0.2, 2, 1}}
+	astray := maths.Component{Share: 1, Mean: []float64{-3, 2, 1}, SD: []float64{0.2, 2, 1}}
 	source, rng := NewSpace(space, func(x []float64) bool { return x[1] > 0 }), rand.New(rand.NewPCG(1, 1))
 	var totals []float64
 	for range pools {
-		p, total := source.pool(importance.Mixture{astray}, 0, rng), 0.0
+		p, total := source.pool(maths.Mixture{astray}, 0, rng), 0.0
 		for i, mass := range p.Mass {
 			if p.Columns[0][i] > 1 {
 				total += mass * p.Columns[2][i]

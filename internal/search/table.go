@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -45,7 +45,7 @@ func NewTable(table scenario.Table) *Table {
 	return t
 }
 
-func notFinite(value float64) bool { return !importance.Finite(value) }
+func notFinite(value float64) bool { return !maths.Finite(value) }
 
 // Resample lists count places, at even steps of the cumulative weights.
 func Resample(weights []float64, count int) (places []int) {
@@ -72,7 +72,7 @@ func (d empirical) At(score float64) float64 {
 func commonestFirst(values, mass []float64) []float64 {
 	sums := map[float64]float64{}
 	for i, value := range values {
-		if mass[i] > 0 && importance.Finite(value) {
+		if mass[i] > 0 && maths.Finite(value) {
 			sums[value] += mass[i]
 		}
 	}
@@ -102,8 +102,8 @@ func (t *Table) Unknown(draws int) float64 {
 	return max(t.lighterThan[min(draws, t.Size()-1)], rounding)
 }
 
-func (t *Table) pool(importance.Mixture, int, *rand.Rand) *Pool { return t.rows }
+func (t *Table) pool(maths.Mixture, int, *rand.Rand) *Pool { return t.rows }
 
-func (t *Table) aim(importance.Mixture, func(*Pool) *Outlook, *rand.Rand) importance.Mixture {
+func (t *Table) aim(maths.Mixture, func(*Pool) *Outlook, *rand.Rand) maths.Mixture {
 	return nil
 }

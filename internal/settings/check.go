@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -16,7 +17,7 @@ type Offer struct {
 	Size      int  // how many scenarios there are to draw
 	BuiltIn   bool // so a mistake can be shown beside the right answer
 	Undefined bool // its target does not exist
-	Target    importance.Target
+	Target    estimand.Target
 	Table     bool // its rows are counted, and so kept
 	TooRare   bool // its subset cannot be drawn from the prior
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -159,7 +160,7 @@ var Limit = Setting{Name: "limit", Help: words.New("run until the target is show
 	},
 	func(s *Settings, value float64) bool {
 		s.Active.Limit = &value
-		return importance.Finite(value)
+		return maths.Finite(value)
 	},
 	func(got string) error {
 		return words.New("--limit must be a number, such as 1e-3 or 0.1%; got {1}", got)

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -16,7 +17,7 @@ import (
 type columns struct {
 	*Reader
 	question Question
-	target   importance.Target
+	target   estimand.Target
 	labelled bool
 
 	inputs   []inputColumn
@@ -93,7 +94,7 @@ func (c *columns) readWeight() (float64, error) {
 	switch weight, err := c.number(c.weight); {
 	case c.Cell(c.weight) == "":
 		return 0, c.Fault(c.weight, words.New("the cell is empty"))
-	case !importance.Finite(weight):
+	case !maths.Finite(weight):
 		return 0, c.Fault(c.weight, words.New("{1} is not a finite number", c.quoted(c.weight)))
 	case weight < 0:
 		return 0, c.Fault(c.weight, words.New("the weight {1} is negative", c.Cell(c.weight)))

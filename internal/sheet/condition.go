@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -23,14 +23,14 @@ var (
 )
 
 // condition reads tests joined by "and" and "or", of which "and" binds first.
-func (q *Question) condition(flag, text string) (c importance.Condition, standard string, err error) {
-	c = importance.Condition{nil}
+func (q *Question) condition(flag, text string) (c estimand.Condition, standard string, err error) {
+	c = estimand.Condition{nil}
 	for rest, count := text, 1; count <= MostTests; count++ {
 		parts := firstTest.FindStringSubmatch(rest)
 		if parts == nil {
 			return nil, "", badCondition(flag, text)
 		}
-		test, written, ok := q.test(parts[1], importance.Comparison(parts[2]), parts[3])
+		test, written, ok := q.test(parts[1], estimand.Comparison(parts[2]), parts[3])
 		if !ok {
 			return nil, "", badCondition(flag, text)
 		}
@@ -54,12 +54,12 @@ func badCondition(flag, text string) error {
 	return words.New("--{1} takes tests such as 'margin<0' or 'kind==cut_in', joined by and or by or, with no brackets. A number goes with < <= > >= == !=, a text with == or !=; got {2}", flag, strconv.Quote(text))
 }
 
-func (q *Question) test(name string, comparison importance.Comparison, value string) (test importance.Quantity, written string, ok bool) {
+func (q *Question) test(name string, comparison estimand.Comparison, value string) (test estimand.Quantity, written string, ok bool) {
 	if comparison == "=" {
-		comparison = importance.Equal
+		comparison = estimand.Equal
 	}
 	if threshold, number := parseNumber(value); number {
-		test = importance.Quantity{Comparison: comparison, Threshold: threshold, Rounding: rounding * math.Abs(threshold)}
+		test = estimand.Quantity{Comparison: comparison, Threshold: threshold, Rounding: rounding * math.Abs(threshold)}
 		test.Output = q.output(Output{Column: name, failing: failing(test).Text})
 		return test, name + string(comparison) + words.Exact(threshold), !strings.Contains(value, ",")
 	}
@@ -69,22 +69,22 @@ func (q *Question) test(name string, comparison importance.Comparison, value str
 		strings.Contains(strings.ToLower(value), " or ") || strings.Contains(strings.ToLower(value), " and ") {
 		return test, "", false // a test was left unfinished, as in kind==lead or cut_in
 	}
-	test = importance.Quantity{Comparison: importance.Above, Threshold: 0.5, Output: q.output(Output{Column: name, Text: value, folded: fold(value)})}
-	if comparison == importance.Unequal {
-		test.Comparison = importance.Below
+	test = estimand.Quantity{Comparison: estimand.Above, Threshold: 0.5, Output: q.output(Output{Column: name, Text: value, folded: fold(value)})}
+	if comparison == estimand.Unequal {
+		test.Comparison = estimand.Below
 	}
 	if _, number := parseNumber(value); number || !plainText.MatchString(value) || Find([]string{"and", "or"}, value) >= 0 {
 		value = `"` + value + `"`
 	}
-	return test, name + string(comparison) + value, q.Outputs[test.Output].folded != "" && strings.Count(value, `"`) <= 2 && (comparison == importance.Equal || comparison == importance.Unequal)
+	return test, name + string(comparison) + value, q.Outputs[test.Output].folded != "" && strings.Count(value, `"`) <= 2 && (comparison == estimand.Equal || comparison == estimand.Unequal)
 }
 
 // failing is a value that does not meet a test.
-func failing(test importance.Quantity) Cell {
+func failing(test estimand.Quantity) Cell {
 	switch test.Comparison {
-	case importance.Unequal:
+	case estimand.Unequal:
 		return NumberCell(test.Threshold)
-	case importance.Above, importance.AtLeast:
+	case estimand.Above, estimand.AtLeast:
 		return NumberCell(math.Inf(-1))
 	}
 	return NumberCell(math.Inf(1))

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -38,7 +38,7 @@ type Question struct {
 	Outputs []Output
 
 	operands             []int // of a target that is no rate
-	event, versus, among importance.Condition
+	event, versus, among estimand.Condition
 	narrowed             bool // the weights already leave out what Among does
 }
 
@@ -115,21 +115,21 @@ func (q *Question) output(o Output) int {
 }
 
 // target is what the question asks for, under weights of the given sum.
-func (q Question) target(weight float64) (target importance.Target) {
+func (q Question) target(weight float64) (target estimand.Target) {
 	switch q.Kind {
 	case Rate:
-		target = importance.Rate(q.event)
+		target = estimand.Rate(q.event)
 		if q.versus != nil {
-			target = importance.Versus(q.event, q.versus)
+			target = estimand.Versus(q.event, q.versus)
 		}
 	case Total:
-		target = importance.Total(q.operands[0], weight)
+		target = estimand.Total(q.operands[0], weight)
 	case Ratio:
-		target = importance.Ratio(q.operands[0], q.operands[1])
+		target = estimand.Ratio(q.operands[0], q.operands[1])
 	case Slope:
-		target = importance.Slope(q.operands[0], q.operands[1])
+		target = estimand.Slope(q.operands[0], q.operands[1])
 	default:
-		target = importance.Mean(q.operands[0])
+		target = estimand.Mean(q.operands[0])
 	}
 	if q.among != nil && !q.narrowed {
 		target = target.Among(q.among)
@@ -139,10 +139,10 @@ func (q Question) target(weight float64) (target importance.Target) {
 
 // knownTests is the subset's condition, with the tests that need a simulation taken
 // as met. whole says that there is no such test.
-func (q Question) knownTests() (possible importance.Condition, whole bool) {
+func (q Question) knownTests() (possible estimand.Condition, whole bool) {
 	whole = true
 	for _, all := range q.among {
-		known := slices.DeleteFunc(slices.Clone(all), func(test importance.Quantity) bool { return !q.Outputs[test.Output].Known })
+		known := slices.DeleteFunc(slices.Clone(all), func(test estimand.Quantity) bool { return !q.Outputs[test.Output].Known })
 		possible, whole = append(possible, known), whole && len(known) == len(all)
 	}
 	return possible, whole

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -14,7 +14,7 @@ import (
 type Source struct {
 	Name     string
 	Question Question
-	Target   importance.Target
+	Target   estimand.Target
 	Inputs   []scenario.Input
 	// Unit is that of a mean or a total, if the file gives it.
 	Unit     string

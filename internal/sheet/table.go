@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -185,7 +185,7 @@ func (s *Source) weigh(columns [][]float64, weights []float64, labelled bool) er
 func (s *Source) checkOperands(weights []float64) error {
 	for _, j := range s.Question.operands {
 		for row, value := range s.outputs[j] {
-			if weights[row] > 0 && !importance.Finite(value) {
+			if weights[row] > 0 && !maths.Finite(value) {
 				return words.New("{1}, scenario {2}, column {3}: {0}", s.Name, strconv.Itoa(row+1), Quote(s.Question.Outputs[j].Column)).Because(whyLacking("", value))
 			}
 		}

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -351,7 +351,7 @@ func learnFrom(t *testing.T, s *Source, source search.Source) {
 		}
 		return nil
 	})
-	if err != nil || !importance.Finite(sampler.Estimate().Value) {
+	if err != nil || !maths.Finite(sampler.Estimate().Value) {
 		t.Fatalf("%+v, %v", sampler.Rounds(), err)
 	}
 	sampler.Ranking(t.Context())

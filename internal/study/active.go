@@ -10,6 +10,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -94,7 +95,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	run.sampler = p.sampler(run.Method, s)
 	done := 0
 	err := run.sampler.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {
-		if draws := drawsForGoal(run.sampler); s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && importance.Finite(draws) {
+		if draws := drawsForGoal(run.sampler); s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && maths.Finite(draws) {
 			s.AfterPilot(draws)
 		}
 		err := p.Simulate(ctx, runs)

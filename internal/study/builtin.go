@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -17,11 +18,11 @@ func BuiltIn(s settings.Settings) (p Problem) {
 		columns := AEBColumns(s)
 		p = OnColumns(string(s.Problem), columns[:4], columns[4].Values, []Column{columns[7], columns[5]},
 			Question{Kind: "mean", Of: "reduction", Among: "impact>0", Weight: "weight", Unit: "km/h"},
-			importance.Mean(0).Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above})))
+			estimand.Mean(0).Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above})))
 	case settings.Curve:
 		x, y := s.Curve.Rows()
 		p = OnColumns(string(s.Problem), []Column{{Input: scenario.Input{Name: "x"}, Values: x}}, slices.Repeat([]float64{1}, len(x)),
-			[]Column{{Input: scenario.Input{Name: "y"}, Values: y}}, Question{Kind: "mean", Of: "y"}, importance.Mean(0))
+			[]Column{{Input: scenario.Input{Name: "y"}, Values: y}}, Question{Kind: "mean", Of: "y"}, estimand.Mean(0))
 	case settings.BlindSpot:
 		car := scenario.NewBlindSpot(s.Car, s.Prior)
 		p = onTheRoad(s, car.Simulate, car.Risk(s.Prior))
@@ -61,7 +62,7 @@ func (p Problem) OnTheRoad() bool {
 }
 
 func onTheRoad(s settings.Settings, car scenario.Simulator, risk float64) Problem {
-	p := OnSpace(string(s.Problem), s.Prior.Space(), Question{Kind: "rate", Of: "margin<0", Outputs: []string{"margin"}}, importance.Negative, nil)
+	p := OnSpace(string(s.Problem), s.Prior.Space(), Question{Kind: "rate", Of: "margin<0", Outputs: []string{"margin"}}, estimand.Negative, nil)
 	p.Prior, p.Simulate, p.Exact, p.RandomVariance = s.Prior, car, risk, risk*(1-risk)
 	p.Controls = func() importance.Controls {
 		return importance.Controls{Count: 1, Of: func(inputs, c []float64) { c[0] = s.Prior.FastAndClose(scenario.Encounter(inputs)) }}
@@ -76,7 +77,7 @@ type Column struct {
 }
 
 // OnColumns is the problem of a table whose outputs are at hand, and whose weights are sound.
-func OnColumns(name string, inputs []Column, weights []float64, outputs []Column, q Question, target importance.Target) Problem {
+func OnColumns(name string, inputs []Column, weights []float64, outputs []Column, q Question, target estimand.Target) Problem {
 	var names []scenario.Input
 	var columns [][]float64
 	for _, input := range inputs {

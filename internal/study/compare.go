@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -53,7 +54,7 @@ func (c Comparison) Of(m settings.Method) Answer {
 }
 
 func countHits(ctx context.Context, s settings.Settings, m settings.Method, traffic scenario.Traffic) HitCount {
-	rng, run := importance.Stream(s.Seed, "count "+string(m), 0), scenario.NewRuns(1, 2, 0)
+	rng, run := maths.Stream(s.Seed, "count "+string(m), 0), scenario.NewRuns(1, 2, 0)
 	c := HitCount{Method: m, Min: s.RoundSize}
 	for round := 0; round < s.Rounds && ctx.Err() == nil; round++ {
 		hits := 0

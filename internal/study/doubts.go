@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -43,7 +44,7 @@ func (run *ActiveRun) doubtTests() {
 				}
 			}
 			run.Doubt(outOfReach(names[test.Output], test, values)...)
-			if slices.ContainsFunc(all[:i], func(other importance.Quantity) bool { return excludes(names, test, other) }) {
+			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool { return excludes(names, test, other) }) {
 				column, _, _ := strings.Cut(names[test.Output], "==")
 				run.Doubt(words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
 			}
@@ -51,22 +52,22 @@ func (run *ActiveRun) doubtTests() {
 	}
 }
 
-func meets(test importance.Quantity, value float64) bool {
+func meets(test estimand.Quantity, value float64) bool {
 	test.Output = 0
 	return test.Margin([]float64{value}) < 0
 }
 
 // outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
 // threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
-func outOfReach(name string, test importance.Quantity, values []float64) []words.Message {
-	if len(values) < 2 || test.Comparison == importance.Unequal || slices.ContainsFunc(values, func(value float64) bool { return meets(test, value) }) {
+func outOfReach(name string, test estimand.Quantity, values []float64) []words.Message {
+	if len(values) < 2 || test.Comparison == estimand.Unequal || slices.ContainsFunc(values, func(value float64) bool { return meets(test, value) }) {
 		return nil
 	}
 	least, most := slices.Min(values), slices.Max(values)
 	switch {
-	case least == most && least != 0 && least != 1 && importance.Finite(least):
+	case least == most && least != 0 && least != 1 && maths.Finite(least):
 		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'", name, words.Exact(least))}
-	case least < most && (test.Comparison == importance.Equal || slices.Contains(values, test.Threshold)):
+	case least < most && (test.Comparison == estimand.Equal || slices.Contains(values, test.Threshold)):
 		return []words.Message{words.New("no run has met {1}, and perhaps none can: {2} went from {3} to {4}. Check the test. If it is right, compare with < or > against a number that no run has",
 			name+string(test.Comparison)+words.Exact(test.Threshold), name, strconv.FormatFloat(least, 'g', 4, 64), strconv.FormatFloat(most, 'g', 4, 64))}
 	}
@@ -74,7 +75,7 @@ func outOfReach(name string, test importance.Quantity, values []float64) []words
 }
 
 // excludes reports whether two tests of one column cannot both hold.
-func excludes(names []string, a, b importance.Quantity) bool {
+func excludes(names []string, a, b estimand.Quantity) bool {
 	columnA, textA, onTextA := strings.Cut(names[a.Output], "==")
 	columnB, textB, onTextB := strings.Cut(names[b.Output], "==")
 	if columnA != columnB || onTextA != onTextB {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/ident"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -49,7 +50,7 @@ func RunHunt(ctx context.Context, s settings.Settings) (hunt Hunt, err error) {
 	}
 	hunt.Method = s.Methods[0]
 	origin := ident.Origin{Car: s.Car, Method: hunt.Method, Seed: s.Seed, Prior: s.Prior, Biased: s.Proposal()}
-	rng, run := importance.Stream(s.Seed, "find", 0), scenario.NewRuns(1, 2, 0)
+	rng, run := maths.Stream(s.Seed, "find", 0), scenario.NewRuns(1, 2, 0)
 	draw := func() { origin.Biased.Draw(rng, run) }
 	switch hunt.Method {
 	case settings.Biased:

@@ -8,6 +8,7 @@ import (
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/ident"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -52,7 +53,7 @@ const (
 
 // RunHomework sets the exercises of a seed, and works them if the key is wanted.
 func RunHomework(ctx context.Context, seed uint64, jobs int, key bool) (Homework, error) {
-	rng := importance.Stream(seed, "homework", 0)
+	rng := maths.Stream(seed, "homework", 0)
 	whole := func(from, to int) float64 { return float64(from + rng.IntN(to-from+1)) }
 	h := Homework{Weighed: scenario.Scenario{Gap: whole(16, 45), Speed: whole(3, 18)}}
 	h.Beliefs = [3]learn.Prediction{{Mean: whole(3, 8), Variance: 1}, {Variance: math.Pow(whole(2, 4), 2)}, {Mean: whole(1, 2), Variance: 1}}

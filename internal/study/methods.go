@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -30,7 +31,7 @@ func startsWithASize(p Problem) bool {
 		return false
 	}
 	largest := slices.Max(p.Table.Columns[0])
-	return slices.Min(p.Table.Columns[0]) >= 0 && largest > 0 && importance.Finite(largest)
+	return slices.Min(p.Table.Columns[0]) >= 0 && largest > 0 && maths.Finite(largest)
 }
 
 var methods = []method{{

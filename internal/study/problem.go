@@ -11,6 +11,8 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -27,7 +29,7 @@ type Problem struct {
 	Source   search.Source
 	Prior    importance.Drawer // the same scenarios, at random
 	Simulate scenario.Simulator
-	Target   importance.Target
+	Target   estimand.Target
 	// Exact and RandomVariance, that of one random draw, are the yardstick. They
 	// are NaN where it is not known.
 	Exact, RandomVariance float64
@@ -61,7 +63,7 @@ type Question struct {
 }
 
 // OnTable is the problem that a table poses. It still needs its simulator.
-func OnTable(name string, table scenario.Table, q Question, target importance.Target) Problem {
+func OnTable(name string, table scenario.Table, q Question, target estimand.Target) Problem {
 	return Problem{
 		Name: name, Question: q, Source: search.NewTable(table), Prior: table, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
 		Table: &table, Controls: func() importance.Controls { return importance.InputsAsControls(table) },
@@ -69,7 +71,7 @@ func OnTable(name string, table scenario.Table, q Question, target importance.Ta
 }
 
 // OnSpace is the problem that a space poses. It still needs its simulator. within may be nil.
-func OnSpace(name string, space scenario.Space, q Question, target importance.Target, within func(inputs []float64) bool) Problem {
+func OnSpace(name string, space scenario.Space, q Question, target estimand.Target, within func(inputs []float64) bool) Problem {
 	return Problem{
 		Name: name, Question: q, Source: search.NewSpace(space, within), Prior: space, Target: target, Exact: math.NaN(), RandomVariance: math.NaN(),
 		Space: &space, Within: within,
@@ -90,7 +92,7 @@ func (p Problem) WithCensus(ctx context.Context) Problem {
 	}
 	t := make([]float64, target.Size())
 	eachRow(func(mass float64, y []float64) { floats.AddScaled(t, mass, y) })
-	if p.census = true; !importance.Finite(target.Value(t)) {
+	if p.census = true; !maths.Finite(target.Value(t)) {
 		return p
 	}
 	gradient, variance := target.Gradient(t), 0.0

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
@@ -126,11 +127,11 @@ func Summarise(runs []Answer, exact, randomVariance float64) Summary {
 	var sum, norm float64
 	for _, e := range runs {
 		simulations += e.Simulations
-		if importance.Finite(e.Value) {
+		if maths.Finite(e.Value) {
 			off := e.Value - exact
 			values, sum, norm = append(values, e.Value), sum+off, math.Hypot(norm, off)
 		}
-		if importance.Finite(e.ESS) {
+		if maths.Finite(e.ESS) {
 			ess = append(ess, e.ESS)
 		}
 		if e.Holds(exact) {

@@ -14,7 +14,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/ident"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -120,8 +122,8 @@ func TestPairedRunsGiveEachRate(t *testing.T) {
 			columns[j].Values = append(columns[j].Values, value)
 		}
 	}
-	fails := func(output int) importance.Condition {
-		return importance.If(importance.Quantity{Output: output, Comparison: importance.Below})
+	fails := func(output int) estimand.Condition {
+		return estimand.If(estimand.Quantity{Output: output, Comparison: estimand.Below})
 	}
 	for _, near := range []float64{math.Inf(1), 70} {
 		var first, second, onlySecond, inside float64
@@ -131,9 +133,9 @@ func TestPairedRunsGiveEachRate(t *testing.T) {
 				first, second, onlySecond, inside = first+one(a < 0), second+one(b < 0), onlySecond+one(b < 0 && a >= 0), inside+1
 			}
 		}
-		target := importance.Versus(fails(0), fails(1))
+		target := estimand.Versus(fails(0), fails(1))
 		if near < 100 {
-			target = target.Among(importance.If(importance.Quantity{Output: 2, Comparison: importance.Below, Threshold: near}))
+			target = target.Among(estimand.If(estimand.Quantity{Output: 2, Comparison: estimand.Below, Threshold: near}))
 		}
 		p := OnColumns("pair", columns[:2], slices.Repeat([]float64{1}, rows), []Column{columns[2], columns[3], columns[0]}, Question{}, target)
 		s, held := with(t, "methods=active", "model=linear", "budget=150"), 0.0
@@ -173,7 +175,7 @@ func TestAPoorModelGivesNoRegions(t *testing.T) {
 			place := rng.Float64()
 			x.Values, y.Values = append(x.Values, place), append(y.Values, 0.95-place-one(rng.Float64() < scattered))
 		}
-		p := OnColumns("line", []Column{x}, slices.Repeat([]float64{1}, 3000), []Column{y}, Question{}, importance.Negative)
+		p := OnColumns("line", []Column{x}, slices.Repeat([]float64{1}, 3000), []Column{y}, Question{}, estimand.Negative)
 		run, _ := RunActive(t.Context(), p, with(t, "methods=active", "model=linear", "budget=200"))
 		if scattered > 0 && run.Regions != nil || scattered == 0 && (len(run.Regions) != 1 || run.Regions[0].Condition != "x>0.95" || run.Regions[0].Example.Outputs[0] >= 0) {
 			t.Errorf("with %v scattered: %+v", scattered, run.Regions)
@@ -259,11 +261,11 @@ func TestEdgesAreExplained(t *testing.T) {
 		}
 	}
 	for _, e := range compare(t, "bias-speed-mean=300", "methods=weighted-self,weighted-plain").Estimates {
-		if !importance.Finite(e.Value+e.ESS) || !e.Has(importance.MissesPrior) {
+		if !maths.Finite(e.Value+e.ESS) || !e.Has(importance.MissesPrior) {
 			t.Errorf("far off: %s", figures(e))
 		}
 	}
-	if c := compare(t, "gap-min=1e4", "methods=random"); len(c.Warnings) != 1 || importance.Finite(c.Estimates[0].RelativeError) {
+	if c := compare(t, "gap-min=1e4", "methods=random"); len(c.Warnings) != 1 || maths.Finite(c.Estimates[0].RelativeError) {
 		t.Errorf("underflow: %+v", c)
 	}
 }

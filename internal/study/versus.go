@@ -7,6 +7,8 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -22,21 +24,21 @@ type Versus struct {
 
 // compareSystems takes what is proved of the difference, so that the ratio agrees with it.
 func compareSystems(s *active.Sampler, difference importance.Interval) *Versus {
-	rate := importance.Rate(importance.If(importance.Quantity{Comparison: importance.Above}))
+	rate := estimand.Rate(estimand.If(estimand.Quantity{Comparison: estimand.Above}))
 	if s.Target.HasSubset() {
-		rate = rate.Among(importance.If(importance.Quantity{Output: 1, Comparison: importance.Above}))
+		rate = rate.Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above}))
 	}
 	// The model foresaw only the variance of the difference. That of each rate is about as large.
 	v := &Versus{
-		First:      derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.First, p.Inside} }),
-		Second:     derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.Second, p.Inside} }),
-		OnlySecond: derive(s, rate, 1, func(p importance.Paired) []float64 { return []float64{p.OnlySecond, p.Inside} }),
+		First:      derive(s, rate, 1, func(p estimand.Paired) []float64 { return []float64{p.First, p.Inside} }),
+		Second:     derive(s, rate, 1, func(p estimand.Paired) []float64 { return []float64{p.Second, p.Inside} }),
+		OnlySecond: derive(s, rate, 1, func(p estimand.Paired) []float64 { return []float64{p.OnlySecond, p.Inside} }),
 	}
 	perSquare := 0.0
 	if v.First.Value > 0 {
 		perSquare = math.Pow(v.First.Value, -2)
 	}
-	v.Ratio = derive(s, importance.Ratio(0, 1), perSquare, func(p importance.Paired) []float64 { return []float64{p.Second, p.First} })
+	v.Ratio = derive(s, estimand.Ratio(0, 1), perSquare, func(p estimand.Paired) []float64 { return []float64{p.Second, p.First} })
 	for _, i := range []*importance.Interval{&v.Ratio.Interval, v.Ratio.Cautious, v.Ratio.IfSmooth} {
 		if difference.High < 0 {
 			i.Low, i.High = max(i.Low, 1), max(i.High, 1)
@@ -53,15 +55,15 @@ func compareSystems(s *active.Sampler, difference importance.Interval) *Versus {
 // derive estimates another target from the same rounds, with a factor on their forecast.
 // outputs gives that target's
 // from a pair's, and is linear, so it serves for predictions and totals as well.
-func derive(s *active.Sampler, target importance.Target, forecast float64, outputs func(importance.Paired) []float64) importance.Estimate {
+func derive(s *active.Sampler, target estimand.Target, forecast float64, outputs func(estimand.Paired) []float64) importance.Estimate {
 	project := func(y []float64) []float64 {
 		if y == nil {
 			return nil
 		}
-		return outputs(importance.PairedOf(y))[:target.Size()]
+		return outputs(estimand.PairedOf(y))[:target.Size()]
 	}
 	convert := func(run scenario.Run) scenario.Run {
-		run.Outputs = outputs(importance.PairedOf(s.Target.Outcome(run.Outputs)))
+		run.Outputs = outputs(estimand.PairedOf(s.Target.Outcome(run.Outputs)))
 		return run
 	}
 	study := active.Study{Source: s.Source, Target: target, Outputs: 2, Design: s.Design, Settings: s.Settings}
@@ -87,7 +89,7 @@ func derive(s *active.Sampler, target importance.Target, forecast float64, outpu
 		// A chance lies between 0 and 1, so no term exceeds the largest weight.
 		weight := plan.Reach.Weight
 		plan.Reach = active.Reach{Weight: weight, Rise: weight, Fall: weight, High: 1, Centre: centre}
-		if value := target.Value(plan.Base); importance.Finite(value) {
+		if value := target.Value(plan.Base); maths.Finite(value) {
 			centre = value
 		}
 		plans = append(plans, plan)

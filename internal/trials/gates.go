@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -47,7 +47,7 @@ func inASubset() study.Problem {
 	inBand := func(x []float64) bool { return 0.5 < x[1] && x[1] < 0.5+band }
 	within := func(x []float64) bool { return x[0] < tail || inBand(x) }
 	question := study.Question{Kind: "rate", Of: "y<0", Among: "inside>0", Outputs: []string{"y", "inside"}}
-	p := study.OnSpace("subset", Reliability{Inputs: uniforms(2)}.Space(), question, importance.Negative.Among(subset), within)
+	p := study.OnSpace("subset", Reliability{Inputs: uniforms(2)}.Space(), question, estimand.Negative.Among(subset), within)
 	p.Exact = band / (tail + band - tail*band)
 	p.Simulate = func(_ context.Context, runs []scenario.Run) error {
 		for _, run := range runs {
@@ -94,7 +94,7 @@ func randomOnRows(seed uint64, few int, weight float64) study.Problem {
 			y[i], weights[i] = rng.Float64()-chance, weight
 		}
 	}
-	p := study.OnColumns("random", []study.Column{{Values: x}}, weights, []study.Column{{Values: y}}, study.Question{Kind: "rate", Of: "y<0"}, importance.Negative)
+	p := study.OnColumns("random", []study.Column{{Values: x}}, weights, []study.Column{{Values: y}}, study.Question{Kind: "rate", Of: "y<0"}, estimand.Negative)
 	p.Exact = chance * float64(few) * p.Table.Mass[0]
 	return p
 }

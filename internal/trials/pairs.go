@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -32,11 +32,11 @@ var Pairs = []Pair{
 
 // Problem is the difference of the two risks. It has no exact value yet.
 func (pair Pair) Problem() study.Problem {
-	fails := func(output int) importance.Condition {
-		return importance.If(importance.Quantity{Output: output, Comparison: importance.Below})
+	fails := func(output int) estimand.Condition {
+		return estimand.If(estimand.Quantity{Output: output, Comparison: estimand.Below})
 	}
 	question := study.Question{Kind: "rate", Of: "a<0", Versus: "b<0", Outputs: []string{"a", "b"}}
-	p := study.OnSpace(pair.Name, pair.First.Space(), question, importance.Versus(fails(0), fails(1)), nil)
+	p := study.OnSpace(pair.Name, pair.First.Space(), question, estimand.Versus(fails(0), fails(1)), nil)
 	p.Simulate = func(_ context.Context, runs []scenario.Run) error {
 		for _, run := range runs {
 			run.Outputs[0], run.Outputs[1] = pair.First.Margin(run.Inputs), pair.Second(run.Inputs)

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -18,7 +18,7 @@ type Shape struct {
 	// The Target reads the outputs Y and, if it is set, Second.
 	Y, Second func(x []float64, luck Luck) float64
 	Weight    func(x []float64) float64 // nil for equal weights
-	Target    importance.Target
+	Target    estimand.Target
 }
 
 // Luck is what a row's inputs do not tell.
@@ -66,9 +66,9 @@ func withLevels(weights ...float64) []scenario.Distribution {
 func one(holds bool) float64 { return either(holds, 1, 0) }
 
 var (
-	mean     = importance.Mean(0)
-	positive = importance.Rate(importance.If(importance.Quantity{Comparison: importance.Above}))
-	subset   = importance.If(importance.Quantity{Output: 1, Comparison: importance.Above})
+	mean     = estimand.Mean(0)
+	positive = estimand.Rate(estimand.If(estimand.Quantity{Comparison: estimand.Above}))
+	subset   = estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above})
 )
 
 func skewed(x []float64) float64 { return math.Exp(-3 * x[0]) }
@@ -79,7 +79,7 @@ func regions(x []float64, _ Luck) float64 {
 
 // Ordinary are outcomes that a model can learn in part, and then pure noise.
 var Ordinary = []Shape{
-	{Name: "three danger regions, from a margin", Rows: 20000, Inputs: uniforms(3), Target: importance.Negative, Y: regions},
+	{Name: "three danger regions, from a margin", Rows: 20000, Inputs: uniforms(3), Target: estimand.Negative, Y: regions},
 	{Name: "the same, from 0 or 1", Rows: 20000, Inputs: uniforms(3), Target: mean, Y: func(x []float64, l Luck) float64 { return one(regions(x, l) < 0) }},
 	{Name: "steps", Rows: 20000, Inputs: uniforms(3), Target: mean, Y: func(x []float64, l Luck) float64 {
 		return math.Floor(3*x[0]) + 2*math.Floor(x[1]+x[2]) + 0.3*l.Normal
@@ -88,11 +88,11 @@ var Ordinary = []Shape{
 		return 4*x[2]*x[13] + math.Cos(6*x[17]) + 0.5*l.Normal
 	}},
 	{Name: "pure noise", Rows: 20000, Inputs: uniforms(3), Target: mean, Y: func(_ []float64, l Luck) float64 { return 1 + l.Normal }},
-	{Name: "pure noise, a 5% rate", Rows: 20000, Inputs: uniforms(3), Target: importance.Negative, Y: func(_ []float64, l Luck) float64 { return 1.645 + l.Normal }},
+	{Name: "pure noise, a 5% rate", Rows: 20000, Inputs: uniforms(3), Target: estimand.Negative, Y: func(_ []float64, l Luck) float64 { return 1.645 + l.Normal }},
 }
 
 // RareAndNoisy is a rate of about 1%, which the inputs predict only in part.
-var RareAndNoisy = Shape{Name: "a rare noisy rate", Rows: 2000, Inputs: normals(2), Target: importance.Negative,
+var RareAndNoisy = Shape{Name: "a rare noisy rate", Rows: 2000, Inputs: normals(2), Target: estimand.Negative,
 	Y: func(x []float64, l Luck) float64 { return 2.8 - x[0]/2 - x[1]/2 + l.Normal }}
 
 // Exceptions are outcomes that a model fits almost perfectly, but for a few rows.
@@ -105,20 +105,20 @@ var Exceptions = []Shape{
 		Y: func(x []float64, l Luck) float64 {
 			return x[0]*x[0] + x[1] + 0.02*l.Normal + 50*one(max(x[0], x[1]) < 0.07)
 		}},
-	{Name: "an island of danger, weighted", Rows: 5000, Inputs: uniforms(3), Target: importance.Negative, Weight: skewed,
+	{Name: "an island of danger, weighted", Rows: 5000, Inputs: uniforms(3), Target: estimand.Negative, Weight: skewed,
 		Y: func(x []float64, _ Luck) float64 {
 			return either(math.Hypot(x[0]-0.3, x[1]-0.4) < 0.05, -1, 1.6-x[0]-x[1])
 		}},
-	{Name: "a safe hole in the danger", Rows: 5000, Inputs: uniforms(3), Target: importance.Negative,
+	{Name: "a safe hole in the danger", Rows: 5000, Inputs: uniforms(3), Target: estimand.Negative,
 		Y: func(x []float64, _ Luck) float64 { return either(math.Hypot(x[0]-0.8, x[1]-0.5) < 0.05, 1, 0.6-x[0]) }},
 	{Name: "a line that is capped at its top", Rows: 5000, Inputs: uniforms(3), Target: mean, Weight: skewed,
 		Y: func(x []float64, _ Luck) float64 { return min(x[0]+x[1]+x[2], 2.4) }},
 	{Name: "a rare level adds 3, in a subset", Rows: 5000, Inputs: withLevels(50, 49.5, 0.5), Target: mean.Among(subset),
 		Y: func(x []float64, _ Luck) float64 { return x[0] + 2*x[1] + 3*one(x[3] == 2) }, Second: func(x []float64, _ Luck) float64 { return x[2] - 0.6 }},
-	{Name: "a rate in a subset, 1% flipped, weighted", Rows: 5000, Inputs: uniforms(3), Target: importance.Negative.Among(subset), Weight: skewed,
+	{Name: "a rate in a subset, 1% flipped, weighted", Rows: 5000, Inputs: uniforms(3), Target: estimand.Negative.Among(subset), Weight: skewed,
 		Y:      func(x []float64, l Luck) float64 { return either(l.Uniform < 0.01, -0.2, 0.8-x[1]) },
 		Second: func(x []float64, _ Luck) float64 { return x[2] - 0.5 }},
-	{Name: "failures over successes, both 0 or 1", Rows: 5000, Inputs: uniforms(3), Target: importance.Ratio(0, 1),
+	{Name: "failures over successes, both 0 or 1", Rows: 5000, Inputs: uniforms(3), Target: estimand.Ratio(0, 1),
 		Y: func(x []float64, l Luck) float64 { return one(x[0]+0.1*l.Normal > 0.8) }, Second: func(x []float64, l Luck) float64 { return one(x[0]+0.1*l.Normal <= 0.8) }},
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -111,7 +111,7 @@ func (r Reliability) Space() scenario.Space {
 
 // Problem is the risk over the space.
 func (r Reliability) Problem() study.Problem {
-	p := study.OnSpace(r.Name, r.Space(), study.Question{Kind: "rate", Of: "y<0", Outputs: []string{"y"}}, importance.Negative, nil)
+	p := study.OnSpace(r.Name, r.Space(), study.Question{Kind: "rate", Of: "y<0", Outputs: []string{"y"}}, estimand.Negative, nil)
 	p.Exact, p.RandomVariance = r.Risk, r.Risk*(1-r.Risk)
 	if r.Variance > 0 {
 		p.Question.Kind, p.Question.Of = "mean", "y"
@@ -128,7 +128,7 @@ func (r Reliability) Problem() study.Problem {
 
 // Table is the rate among so many rows drawn from the space.
 func (r Reliability) Table(rows int) Shape {
-	return Shape{Name: r.Name, Rows: rows, Inputs: r.Inputs, Target: importance.Negative, Y: func(x []float64, _ Luck) float64 { return r.Margin(x) }}
+	return Shape{Name: r.Name, Rows: rows, Inputs: r.Inputs, Target: estimand.Negative, Y: func(x []float64, _ Luck) float64 { return r.Margin(x) }}
 }
 
 // Spoilt passes the margin through what a simulator might make of it.

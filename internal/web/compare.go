@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -80,7 +80,7 @@ func scoreboard(board present.Scoreboard) string {
 // track draws an interval and its estimate. One beyond the scale is an arrow at its end.
 func track(row present.Score) (markup string) {
 	percent := func(place float64) string { return fmt.Sprintf("%.2f%%", 100*min(max(place, 0), 1)) }
-	if importance.Finite(row.Low + row.High) {
+	if maths.Finite(row.Low + row.High) {
 		markup = element("i", "", "class", "interval", "style", "left:"+percent(row.Low)+";right:"+percent(1-row.High))
 	}
 	switch {
@@ -88,7 +88,7 @@ func track(row present.Score) (markup string) {
 		markup += element("i", "◀", "class", "beyond", "style", "left:0")
 	case row.Value > 1:
 		markup += element("i", "▶", "class", "beyond", "style", "right:0")
-	case importance.Finite(row.Value):
+	case maths.Finite(row.Value):
 		markup += element("i", "", "class", "estimate", "style", "left:"+percent(row.Value))
 	}
 	return markup

@@ -1,4 +1,4 @@
-package importance
+package estimand
 
 import "math"
 

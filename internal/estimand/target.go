@@ -1,8 +1,11 @@
-package importance
+// Package estimand says what to estimate: a rate, a mean, a total, a ratio or a slope, over
+// all scenarios or a subset. It also counts what the runs have shown of that.
+package estimand
 
 import (
-	"math"
 	"slices"
+
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // Target is what to estimate: θ = h(t), where t = Σ pᵢ·yᵢ, the masses pᵢ sum to
@@ -10,6 +13,7 @@ import (
 type Target struct {
 	// Quantities are all that y depends on. The tests of the subset come last.
 	Quantities []Quantity
+	Formula
 
 	kind          kind
 	event, among  Condition
@@ -31,16 +35,16 @@ const (
 	versus
 )
 
-func newTarget(k kind, quantities ...Quantity) Target {
-	return Target{Quantities: quantities, kind: k, own: len(quantities), scale: 1}
+func newTarget(k kind, h Formula, quantities ...Quantity) Target {
+	return Target{Quantities: quantities, Formula: h, kind: k, own: len(quantities), scale: 1}
 }
 
 // Mean is the weighted mean of an output.
-func Mean(output int) Target { return newTarget(mean, Quantity{Output: output}) }
+func Mean(output int) Target { return newTarget(mean, scaled(1), Quantity{Output: output}) }
 
 // Rate is how often a condition holds.
 func Rate(event Condition) Target {
-	t := newTarget(mean, slices.Concat(event...)...)
+	t := newTarget(mean, scaled(1), slices.Concat(event...)...)
 	t.event = event
 	return t
 }
@@ -50,7 +54,7 @@ var Negative = Rate(If(Quantity{Comparison: Below}))
 
 // Versus is the rate of one condition less that of another, in the same scenarios.
 func Versus(first, second Condition) Target {
-	t := newTarget(versus, slices.Concat(slices.Concat(first...), slices.Concat(second...))...)
+	t := newTarget(versus, quotient(pairedSize), slices.Concat(slices.Concat(first...), slices.Concat(second...))...)
 	t.first, t.second, t.ofFirst = first, second, len(slices.Concat(first...))
 	return t
 }
@@ -67,26 +71,36 @@ func (t Target) Twin(quantity int) (twin int, exists bool) {
 // whether the scenario lies inside the subset.
 type Paired struct{ First, Second, OnlySecond, Inside float64 }
 
+const pairedSize = 4
+
 // PairedOf reads one.
 func PairedOf(y []float64) Paired { return Paired{y[1], y[1] - y[0], y[2], y[3]} }
 
 // Total is the weighted sum of an output, under weights that sum to weight.
 func Total(output int, weight float64) Target {
-	t := newTarget(total, Quantity{Output: output})
+	t := newTarget(total, scaled(weight), Quantity{Output: output})
 	t.scale = weight
 	return t
 }
 
 // Ratio is the total of the output a over that of b.
-func Ratio(a, b int) Target { return newTarget(ratio, Quantity{Output: a}, Quantity{Output: b}) }
+func Ratio(a, b int) Target {
+	return newTarget(ratio, quotient(2), Quantity{Output: a}, Quantity{Output: b})
+}
 
 // Slope is that of the weighted least-squares line of the output y on x.
-func Slope(y, x int) Target { return newTarget(slope, Quantity{Output: y}, Quantity{Output: x}) }
+func Slope(y, x int) Target {
+	return newTarget(slope, line{}, Quantity{Output: y}, Quantity{Output: x})
+}
 
 // Among restricts the target to the scenarios that meet a condition. Call it at
 // most once.
 func (t Target) Among(subset Condition) Target {
-	t.Quantities, t.among = slices.Concat(t.Quantities, slices.Concat(subset...)), subset
+	t.Quantities = slices.Concat(t.Quantities, slices.Concat(subset...))
+	t.among = subset
+	if t.kind == mean { // it becomes the total of y over the total of 1
+		t.Formula = quotient(2)
+	}
 	return t
 }
 
@@ -124,19 +138,6 @@ func (t Target) Strict() Target {
 	return t
 }
 
-// Size is the length of y.
-func (t Target) Size() int {
-	switch {
-	case t.kind == slope:
-		return 5
-	case t.kind == versus:
-		return 4
-	case t.kind == ratio || t.kind == mean && t.among != nil:
-		return 2
-	}
-	return 1
-}
-
 // Combine fills in y from the values of the Quantities.
 func (t *Target) Combine(values, y []float64) {
 	value, inside := values[0], 1.0
@@ -155,54 +156,25 @@ func (t *Target) Combine(values, y []float64) {
 		y[0], y[1], y[2], y[3] = inside*(first-second), inside*first, inside*second*(1-first), inside
 	case t.kind == ratio:
 		y[0], y[1] = inside*value, inside*values[1]
-	case len(y) == 2: // a mean in a subset is the ratio of the totals of y and of 1
+	case t.kind == mean && t.among != nil:
 		y[0], y[1] = inside*value, inside
 	default:
 		y[0] = inside * value
 	}
 }
 
-// Value is θ = h(t).
-func (t Target) Value(totals []float64) float64 {
-	switch len(totals) {
-	case 1:
-		return t.scale * totals[0]
-	case 2, 4:
-		return totals[0] / totals[len(totals)-1]
-	}
-	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
-	if one*xx-x*x <= 1e-13*x*x { // x is constant, but for rounding
-		return math.NaN()
-	}
-	return (one*xy - x*y) / (one*xx - x*x)
-}
-
-// Gradient is g = ∇h(t).
-func (t Target) Gradient(totals []float64) []float64 {
-	switch len(totals) {
-	case 1:
-		return []float64{t.scale}
-	case 2:
-		return []float64{1 / totals[1], -totals[0] / totals[1] / totals[1]}
-	case 4:
-		return []float64{1 / totals[3], 0, 0, -totals[0] / totals[3] / totals[3]}
-	}
-	y, xy, x, xx, one := totals[0], totals[1], totals[2], totals[3], totals[4]
-	b, s := t.Value(totals), one*xx-x*x
-	return []float64{-x / s, one / s, (2*b*x - y) / s, -b * one / s, (xy - b*xx) / s}
-}
-
 // Outcome is y for a simulation. An output that is Lacking counts as 0.
 func (t *Target) Outcome(outputs []float64) []float64 {
 	y := make([]float64, t.Size())
-	t.Combine(t.values(outputs, make([]float64, len(t.Quantities))), y)
+	t.Combine(t.Values(outputs, make([]float64, len(t.Quantities))), y)
 	return y
 }
 
-// values fills in those of the Quantities, with 0 for one that is not finite.
-func (t *Target) values(outputs, values []float64) []float64 {
+// Values fills in those of the Quantities, with 0 for one that is not finite.
+func (t *Target) Values(outputs, values []float64) []float64 {
 	for i, q := range t.Quantities {
-		if values[i] = q.Of(outputs); !Finite(values[i]) {
+		values[i] = q.Of(outputs)
+		if !maths.Finite(values[i]) {
 			values[i] = 0
 		}
 	}
@@ -213,15 +185,16 @@ func (t *Target) values(outputs, values []float64) []float64 {
 // where a number is needed. Outside the subset, or once another test has decided
 // a condition, an output is not needed.
 func (t *Target) Lacking(outputs []float64) (output int, lacks bool) {
-	if !slices.ContainsFunc(outputs, func(x float64) bool { return !Finite(x) }) {
+	if !slices.ContainsFunc(outputs, func(x float64) bool { return !maths.Finite(x) }) {
 		return 0, false
 	}
-	values, y := t.values(outputs, make([]float64, len(t.Quantities))), make([]float64, t.Size())
+	values, y := t.Values(outputs, make([]float64, len(t.Quantities))), make([]float64, t.Size())
 	without := t.Outcome(outputs)
 	for i, q := range slices.Backward(t.Quantities) {
-		if !Finite(q.Of(outputs)) {
+		if !maths.Finite(q.Of(outputs)) {
 			values[i] = 1
-			if t.Combine(values, y); !slices.Equal(y, without) {
+			t.Combine(values, y)
+			if !slices.Equal(y, without) {
 				return q.Output, true
 			}
 		}
@@ -237,7 +210,7 @@ func (t *Target) Includes(outputs []float64) bool {
 // Bears reports whether a run tells of quantity i. Only the subset's own tests
 // are learned outside it.
 func (t *Target) Bears(i int, outputs []float64) bool {
-	return (i >= t.own || t.Includes(outputs)) && Finite(t.Quantities[i].Of(outputs))
+	return (i >= t.own || t.Includes(outputs)) && maths.Finite(t.Quantities[i].Of(outputs))
 }
 
 // HasProof reports whether θ is a mean of outcomes, times Scale: a rate, a mean, a total or a difference of rates.
@@ -245,6 +218,9 @@ func (t Target) HasProof() bool { return t.kind != ratio && t.kind != slope }
 
 // NeedsRange reports whether that proof has to be told what an outcome can be.
 func (t Target) NeedsRange() bool { return t.HasProof() && !t.IsRate() && !t.IsVersus() }
+
+// IsSlope reports whether θ is one.
+func (t Target) IsSlope() bool { return t.kind == slope }
 
 // IsVersus reports whether θ is a difference of two rates.
 func (t Target) IsVersus() bool { return t.kind == versus }
@@ -271,6 +247,3 @@ func (t Target) IsPlainRate() bool { return t.event != nil && t.among == nil }
 
 // Margin is negative where the condition of a rate holds.
 func (t *Target) Margin(outputs []float64) float64 { return t.event.Margin(outputs) }
-
-// Finite reports whether x is neither NaN nor infinite.
-func Finite(x float64) bool { return x-x == 0 }
