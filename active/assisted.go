@@ -1,7 +1,6 @@
 package active
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -61,36 +60,4 @@ func (Assisted) start(o *search.Outlook, chances []float64) Plan {
 	}
 	plan.setReach(o, chances, o.Eta)
 	return plan
-}
-
-// shares gives later rounds more, as the model improves. A share that depended
-// on its own round's outcomes would bias the estimate. So each round takes a
-// fraction of what the earlier ones have left, by the Growth that was fixed
-// before its draw: that of Weight·m^Growth among itself and the later rounds,
-// with m the draws up to the middle of each.
-//
-// The pilot had no model. It gets nothing once the later rounds hold as many
-// draws, unless KeepPilot is set.
-func (Assisted) shares(rounds []Round) []float64 {
-	weight := func(k int, growth float64) float64 {
-		return rounds[k].Weight * math.Pow(float64(rounds[k].known)-float64(len(rounds[k].Draws))/2, growth)
-	}
-	fromHere := map[float64][]float64{} // for each growth, the sums from each round on
-	shares, left, last := make([]float64, len(rounds)), 1.0, len(rounds)-1
-	for k, round := range rounds {
-		if round.Fallback == search.Pilot && rounds[last].drawn >= 2*round.drawn && !rounds[1].KeepPilot {
-			continue
-		}
-		sums := fromHere[round.Growth]
-		if sums == nil {
-			sums = make([]float64, len(rounds)+1)
-			for later := last; later >= k; later-- {
-				sums[later] = sums[later+1] + weight(later, round.Growth)
-			}
-			fromHere[round.Growth] = sums
-		}
-		shares[k] = left * weight(k, round.Growth) / sums[k]
-		left *= sums[k+1] / sums[k]
-	}
-	return shares
 }

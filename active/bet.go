@@ -1,6 +1,7 @@
 package active
 
 import (
+	"iter"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -74,6 +75,18 @@ type bet struct {
 	known               excess
 	most, centre, slope float64
 	zeros               int // further draws whose X is 0
+}
+
+// each gives X − t for every draw, the zeros first.
+func (b bet) each(sign float64) iter.Seq[excess] {
+	return func(yield func(excess) bool) {
+		for range b.zeros {
+			yield(excess{0, sign})
+		}
+		for _, x := range b.draws {
+			yield(x)
+		}
+	}
 }
 
 // room is at least U − t. A larger one only makes the bet smaller.

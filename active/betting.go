@@ -20,7 +20,7 @@ import (
 type gambler struct {
 	sign     float64 // 1 against "at least", and −1 against "at most"
 	end, far float64 // the most and the least that sign·y can be
-	plain    bool    // the target is one total, over all scenarios
+	plain    bool    // the target is a single total
 	rounds   []bet
 }
 
@@ -55,18 +55,12 @@ func (g *gambler) wealth(from, to float64) float64 {
 			purses[j] += anew * n / placed * (split[j]*total - purses[j])
 		}
 		roomFrom, roomTo := b.room(from), b.room(to)
-		play := func(x excess) {
+		for x := range b.each(g.sign) {
 			worst := max(x.less(from), x.less(to))
 			loss := min(max(worst/roomFrom, worst/roomTo), 1) // (X − t)/(U − t)
 			for j, stake := range stakes {
 				purses[j] = min(purses[j]*(1-stake*loss), rich)
 			}
-		}
-		for range b.zeros {
-			play(excess{0, g.sign})
-		}
-		for _, x := range b.draws {
-			play(x)
 		}
 	}
 	return floats.Sum(purses[:])

@@ -26,7 +26,7 @@ func (s *Sampler) census() importance.Estimate {
 	for _, run := range s.known {
 		floats.AddScaled(t, s.Source.Mass(run), s.Target.Outcome(run.Outputs))
 	}
-	e := importance.NewEstimate(s.Target.Value(t), len(s.known)-s.reused)
+	e := importance.NewEstimate(s.Target.Value(t), len(s.known)-len(s.Reused))
 	if maths.Finite(e.Value) {
 		e.StdError, e.Interval, e.Rule = 0, importance.Interval{Low: e.Value, High: e.Value}, importance.Census
 		e = e.Bounded(&s.Target, s.all)
@@ -77,12 +77,14 @@ func (s *Sampler) Estimate() importance.Estimate {
 func (s *Sampler) WhicheverWay() (_ importance.Interval, _ importance.Outcomes, exists bool) {
 	after := *s
 	after.rows, after.known, after.all = maps.Clone(s.rows), slices.Clip(s.known), s.all.Clone()
-	runs := slices.Clone(s.pending)
-	for i, run := range runs {
-		_, lacks := s.Target.Lacking(run.Outputs)
-		runs[i].Retried = run.Retried || lacks
+	plan := s.unfinished
+	plan.Draws = slices.Clone(plan.Draws)
+	for i, d := range plan.Draws {
+		_, lacks := s.Target.Lacking(d.Outputs)
+		plan.Draws[i].Retried = d.Retried || lacks
 	}
-	after.rounds = append(slices.Clip(s.rounds), after.complete(s.unfinished, runs))
+	round, _ := after.complete(plan)
+	after.rounds = append(slices.Clip(s.rounds), round)
 	h := history{target: &s.Target, rounds: after.rounds, outcomes: after.outcomes(), sure: after.sure}
 	if !s.Target.HasProof() || h.outcomes.Assumed && (after.all.Unusual() == 0 || h.outcomes.Low == h.outcomes.High) {
 		return importance.Interval{}, h.outcomes, false
@@ -100,7 +102,7 @@ func (s *Sampler) RandomVariance(count int) (variance float64) {
 	}
 	square := func(y []float64) float64 { return math.Pow(h.along(y)-h.along(h.totals), 2) }
 	known := 0.0 // the part of the rows that can no longer be drawn
-	for _, run := range s.known[:s.reused] {
+	for _, run := range s.Reused {
 		known += s.Source.Mass(run) * square(s.Target.Outcome(run.Outputs))
 	}
 	for k, round := range h.rounds {

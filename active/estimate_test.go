@@ -153,7 +153,7 @@ func classicRounds(outcomes ...[]float64) *Sampler {
 			runs = append(runs, scenario.Run{Outputs: []float64{y}})
 			plan.Draws = append(plan.Draws, Draw{Run: runs[len(runs)-1], Mass: 1, Chance: float64(len(values))})
 		}
-		sampler.record(plan, runs)
+		sampler.record(plan)
 	}
 	return sampler
 }

@@ -45,8 +45,8 @@ func (s *Sampler) planFresh(ctx context.Context, size int) *fresh {
 		f.perWeight = append(f.perWeight, float64(size)*share/max(sums[k], tiny))
 	}
 
-	if s.Limit != nil && s.all.Unusual() > 0 && beside.HasAim() && !f.trial.Filtered() {
-		f.bounds.Aimed = aimedShare
+	if beside.HasAim() && !f.trial.Filtered() {
+		f.bounds.Aimed = s.aimedShare()
 	}
 	count, outside := max(int(math.Ceil(f.expected)), fewestDraws), 0
 	f.drawn, f.origins = beside.Draw(ctx, count, f.bounds.Aimed, rng)
@@ -62,10 +62,6 @@ func (s *Sampler) planFresh(ctx context.Context, size int) *fresh {
 	}
 	return f
 }
-
-// aimedShare is κ on the way to a verdict. It makes every bet that much smaller, but a failure
-// near the known ones then weighs several times less, so that the model's misses there cost little.
-const aimedShare = 0.06
 
 // tiny stands for 0 where something must be divided by it.
 const tiny = 1e-300

@@ -25,15 +25,13 @@ type history struct {
 
 // history pools the first count rounds.
 func (s *Sampler) history(count int) history {
-	h := history{target: &s.Target, rounds: s.rounds[:count], totals: make([]float64, s.Target.Size()), seed: s.Seed}
+	h := history{target: &s.Target, rounds: s.rounds[:count], seed: s.Seed}
 	// An early round gets today's range too, since that is the one which a report states.
 	h.shares, h.outcomes, h.sure = s.Design.shares(h.rounds), s.outcomes(), s.sure
 	if count < len(s.rounds) {
 		h.sure = h.last().sure
 	}
-	for k, share := range h.shares {
-		floats.AddScaled(h.totals, share, h.rounds[k].totals)
-	}
+	h.totals = pooled(h.rounds, h.shares, s.Target.Size())
 	h.gradient = s.Target.Gradient(h.totals)
 	return h
 }

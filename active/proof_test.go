@@ -166,7 +166,7 @@ func TestARetriedRunCountsAgainstTheVerdict(t *testing.T) {
 
 // A later round takes a known row at its word, so the gambler must add what a retried one may hide.
 func TestARetriedRowStaysUnknownInLaterRounds(t *testing.T) {
-	round := Round{Plan: Plan{Distinct: true, Base: []float64{0.1}}, retried: rows{0.2, excess{0.05, 0.2}}}
+	round := Round{Plan: Plan{Distinct: true, Base: []float64{0.1}}, standing: standing{retried: rows{0.2, excess{0.05, 0.2}}}}
 	for sign, want := range map[float64]float64{1: 0.25, -1: -0.05} {
 		got := newGambler(&negative, importance.Interval{High: 1}, sign).onRows(&round).known.sum
 		if math.Abs(got-want) > 1e-12 {
@@ -241,7 +241,7 @@ func TestAnImpossibleEstimateGivesWayToTheAverage(t *testing.T) {
 		run.Outputs[0] = float64(i) - 4.5
 		plan.Draws = append(plan.Draws, Draw{Run: run, Mass: 1, Chance: 100, Predicted: []float64{0.4}})
 	}
-	sampler.record(plan, runs)
+	sampler.record(plan)
 	if e := sampler.Estimate(); math.Abs(e.Value-0.05) > 1e-12 || !e.Has(importance.RuledOut) || !e.IfSmooth.Covers(e.Value) {
 		t.Errorf("%+v", e)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -47,16 +46,9 @@ type Plan struct {
 // Round is a plan whose draws have their Outputs.
 type Round struct {
 	Plan
-	// Simulations counts those of this round and all before it.
-	Simulations int
-
 	y      [][]float64 // the outcome of each draw
 	totals []float64   // t̂ₖ
-	// These tell of this round and all before it. Only known and evidence include reused runs.
-	drawn, known, ownUnusual int
-	evidence                 estimand.Evidence
-	// Of a table's rows: those whose outcome is sure after this round, and those that were retried before it.
-	sure, retried rows
+	standing
 }
 
 // term is pᵢ·(yᵢ − ηᵢ)/(n·πᵢ), with a missing η as 0.
@@ -88,14 +80,4 @@ func (p *Plan) uncertain(chance float64) float64 {
 		return 1 - chance
 	}
 	return 1
-}
-
-// Memory keeps plans, so that a study that is taken up again makes the same
-// draws, whichever version of the program or kind of processor planned them.
-type Memory interface {
-	// Recall gives the plan of a round, from 0, if it has been made. Its draws
-	// have Row and Inputs, but no Outputs. done says that all their results are in.
-	Recall(round int) (plan Plan, found, done bool)
-	// Remember is told each new plan before any of it is simulated.
-	Remember(Plan) error
 }

@@ -26,10 +26,9 @@ func (s *Sampler) Stop() Reason {
 	case s.exhausted():
 		return Exhausted
 	case len(s.rounds) == 0 || s.Goal.StdError > 0 && !s.isPrecise():
-	// A clear verdict waits for a few draws too, or the estimate beside it would be wild.
-	case s.Limit != nil && s.drawn >= matureDraws && s.decide(*s.Limit).Side != Undecided:
+	case s.isDecided():
 		return Decided
-	case s.Limit == nil && s.Goal.StdError > 0:
+	case s.Goal.StdError > 0 && !s.seeksVerdict():
 		return PrecisionMet
 	}
 	if s.drawn >= s.Budget {
@@ -94,7 +93,7 @@ func (s *Sampler) missedGoal() importance.Warning {
 		goal, noise := z95*missed.Figure, j.HalfWidth()
 		room := s.history(len(s.rounds)).cautious(j).HalfWidth() - noise
 		factor := math.Pow((noise+math.Sqrt(noise*noise+4*goal*room))/2/goal, 2) // solves noise/√f + room/f = goal
-		missed.Remedy = min(float64(j.Simulations)*factor, float64(s.Source.Size()-s.reused))
+		missed.Remedy = min(float64(j.Simulations)*factor, float64(s.Source.Size()-len(s.Reused)))
 	}
 	return missed
 }

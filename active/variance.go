@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
@@ -101,33 +100,4 @@ func (h history) bootstrap(deviations []float64) float64 {
 		}
 	}
 	return stat.StdDev(sums, nil)
-}
-
-// VarianceView is the uncertainty according to one estimator of the variance.
-type VarianceView struct {
-	Name     string  `json:"name"`
-	StdError float64 `json:"std_error"`
-	importance.Interval
-}
-
-// Variances lists the estimators that apply. It warns if one's standard error
-// alone exceeds the half-width that another's would give.
-func (s *Sampler) Variances() (views []VarianceView, warnings []importance.Warning) {
-	const clearly = 1.5 // times the least; smaller differences come by chance
-	largest, least, narrowest := 0.0, math.Inf(1), math.Inf(1)
-	for _, variance := range []Variance{WithinRounds, Martingale, Bootstrap} {
-		if variance == Martingale && len(s.rounds) < MartingaleRounds || variance == WithinRounds && s.Batch == 1 || s.exhausted() {
-			continue
-		}
-		e := s.EstimateAfter(len(s.rounds), variance)
-		if maths.Finite(e.StdError) {
-			views = append(views, VarianceView{variance.String(), e.StdError, e.Interval})
-			largest, least = max(largest, e.StdError), min(least, e.StdError)
-			narrowest = min(narrowest, max(e.High-e.Value, e.Value-e.Low))
-		}
-	}
-	if largest > max(narrowest, clearly*least) {
-		warnings = []importance.Warning{{Kind: importance.VariancesDisagree, Figure: largest / least}}
-	}
-	return views, warnings
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 )
 
 // Side says where the value has been shown to lie, against a limit.
@@ -83,6 +84,54 @@ func (s *Sampler) Wealth(count int, side Side, limit float64) float64 {
 	}
 	return s.history(count).gambler(sign).wealth(t, t)
 }
+
+// The rest of this file is all that a Limit changes in the draws.
+
+func (s *Sampler) seeksVerdict() bool { return s.Limit != nil }
+
+// isDecided waits for a few draws too, or the estimate beside a clear verdict would be wild.
+func (s *Sampler) isDecided() bool {
+	return s.seeksVerdict() && s.drawn >= matureDraws && s.decide(*s.Limit).Side != Undecided
+}
+
+// parts are the design's, with some of the draws moved to settle a limit.
+func (s *Sampler) parts(o *search.Outlook) []search.Part {
+	if !s.seeksVerdict() {
+		return s.Design.parts(o)
+	}
+	// Only on a table, and with η in the total, does a prediction leave less room to surprise.
+	byWeight := !s.seemsNearTheEnd(s.roundSize()) && (!o.Rows || s.Design.eta(o, 0) == nil)
+	return o.Settling(s.Design.parts(o), *s.Limit/s.Target.Scale(), byWeight)
+}
+
+// aimedShare is κ. It makes every bet that much smaller, but a failure near the known
+// ones then weighs several times less, so that the model's misses there cost little.
+func (s *Sampler) aimedShare() float64 {
+	const share = 0.06
+	if s.seeksVerdict() && s.all.Unusual() > 0 {
+		return share
+	}
+	return 0
+}
+
+const (
+	limitBatch = 200 // the largest round on the way to a verdict, so that it stops soon after it knows
+	totalsPart = 20  // where a round is one bet, it adds only a twentieth, so that there are many
+)
+
+// sizeForVerdict is that of a round, given its usual one.
+func (s *Sampler) sizeForVerdict(usual int) int {
+	switch {
+	case !s.seeksVerdict():
+		return usual
+	case !s.onTable() && s.seemsNearTheEnd(smallRound(s.drawn)):
+		return smallRound(s.drawn)
+	}
+	return min(usual, limitBatch)
+}
+
+// smallRound is the size of one that is a single bet, after so many draws.
+func smallRound(drawn int) int { return min(max(drawn/totalsPart, fewestDraws), limitBatch) }
 
 // seemsNearTheEnd reports whether the gambler who seems to be right about the limit would
 // rather bet on the total of a round of this size. That is so of "above" for a rare risk.

@@ -94,7 +94,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	}
 	run.sampler = p.sampler(run.Method, s)
 	done := 0
-	err := run.sampler.Run(ctx, func(ctx context.Context, runs []scenario.Run) error {
+	simulate := func(ctx context.Context, runs []scenario.Run) error {
 		if draws := drawsForGoal(run.sampler); s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && maths.Finite(draws) {
 			s.AfterPilot(draws)
 		}
@@ -102,7 +102,13 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 		done += len(runs)
 		s.Tell(done, min(s.Active.Budget, p.Source.Size()))
 		return err
-	})
+	}
+	var err error
+	if p.Memory == nil {
+		err = run.sampler.Run(ctx, simulate)
+	} else {
+		err = run.sampler.Resume(ctx, p.Memory, simulate)
+	}
 	if ctx.Err() != nil {
 		return run, cmp.Or(err, ctx.Err())
 	}

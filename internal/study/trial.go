@@ -147,7 +147,7 @@ func (p Problem) nameOf(run scenario.Run) string {
 }
 
 func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
-	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Hints: p.Hints, Memory: p.Memory, Settings: s.Active}
+	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Hints: p.Hints, Settings: s.Active}
 	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, p.vouched(s)
 	study.Range, study.WholeTable = cmp.Or(study.Range, p.Range), study.WholeTable || p.BuiltIn != ""
 	switch m {

@@ -1,11 +1,47 @@
 package active
 
 import (
+	"errors"
 	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
+	"github.com/brakerisk/brakerisk/internal/search"
+	"github.com/brakerisk/brakerisk/scenario"
 )
+
+// Study is all that a sampler may know.
+type Study struct {
+	Source  search.Source
+	Target  estimand.Target
+	Outputs int   // how many a run has
+	Learned []int // the inputs that the models may use; nil for all
+	// Reused are runs that were paid for earlier. They train the models, and a
+	// table's are never simulated again.
+	Reused []scenario.Run
+	// Hints are runs that may be wrong. They only train the models.
+	Hints  []scenario.Run
+	Design Design
+	Settings
+}
+
+// ErrNoScenario says that a space's pool held no scenario of the subset.
+var ErrNoScenario = errors.New("no scenario of the space meets the condition")
+
+// New starts a study.
+func New(study Study) *Sampler {
+	s := &Sampler{Study: study}
+	s.open(study.Reused)
+	s.guide = s.newGuide()
+	s.noteKnowledge()
+	return s
+}
+
+func (s *Sampler) newGuide() search.Guide {
+	return search.Guide{Source: s.Source, Learners: s.Learners, Learned: s.Learned, Hints: s.Hints,
+		Inflate: s.Inflate, Seed: s.Seed, Jobs: s.Jobs}
+}
 
 // Settings control a run. Start from Defaults.
 type Settings struct {

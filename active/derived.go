@@ -1,0 +1,52 @@
+package active
+
+import (
+	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// Derived estimates another target from the same rounds. outputs gives that target's
+// outputs from this one's y. They lie between 0 and 1, and it is linear, so it serves for predictions
+// and totals as well. forecast is a factor on the variance that the model foresaw.
+func (s *Sampler) Derived(target importance.Target, forecast float64, outputs func(y []float64) []float64) importance.Estimate {
+	project := func(y []float64) []float64 {
+		if y == nil {
+			return nil
+		}
+		return outputs(y)[:target.Size()]
+	}
+	convert := func(run scenario.Run) scenario.Run {
+		run.Outputs = outputs(s.Target.Outcome(run.Outputs))
+		return run
+	}
+	study := Study{Source: s.Source, Target: target, Design: s.Design, Settings: s.Settings}
+	for _, run := range s.Reused {
+		study.Reused = append(study.Reused, convert(run))
+	}
+	again := New(study)
+	centre := 0.0 // what the round before predicted, since a bet may not depend on its own pool
+	for _, round := range s.rounds {
+		plan := round.Plan
+		plan.Base, plan.Replicates, plan.Draws = project(plan.Base), nil, nil
+		plan.Forecast *= forecast
+		for _, replicate := range round.Replicates {
+			plan.Replicates = append(plan.Replicates, project(replicate))
+		}
+		for _, d := range round.Draws {
+			d.Run, d.Predicted = convert(d.Run), project(d.Predicted)
+			if d.Bet != nil { // its companions were for the other target
+				d.Bet = &Bet{Weight: d.Bet.Weight}
+			}
+			plan.Draws = append(plan.Draws, d)
+		}
+		plan.Fresh.Rise, plan.Fresh.Fall = 0, 0
+		weight := plan.Reach.Weight // no term exceeds it
+		plan.Reach = Reach{Weight: weight, Rise: weight, Fall: weight, High: 1, Centre: centre}
+		if maths.Finite(target.Value(plan.Base)) {
+			centre = target.Value(plan.Base)
+		}
+		again.record(plan)
+	}
+	return again.EstimateAfter(len(s.rounds), s.Variance)
+}
