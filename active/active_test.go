@@ -53,13 +53,13 @@ func pureNoise(_, _, noise float64) float64 { return noise }
 
 func quick(target estimand.Target, budget int) Study {
 	s := Study{Target: target, Outputs: 2, Design: Assisted{AssistedExplore}, Settings: Defaults()}
-	s.Budget, s.Learners = budget, []learn.Learner{learn.Linear}
+	s.Budget, s.Learner = budget, learn.Linear
 	return s
 }
 
 func curved(target estimand.Target, budget int) Study {
 	s := quick(target, budget)
-	s.Learners = []learn.Learner{learn.Spline}
+	s.Learner = learn.Spline
 	return s
 }
 
@@ -325,7 +325,7 @@ func TestARareNoisyRateIsNoWorseThanRandom(t *testing.T) {
 	tb := newTable(2000, func(x, y, noise float64) float64 { return 2.8 - scenario.ScoreOf(x)/2 - scenario.ScoreOf(y)/2 + noise })
 	tb = tb.weighted(slices.Repeat([]float64{1}, 2000))
 	s, truth := quick(negative, budget), tb.rate(tb.weights)
-	s.Learners = []learn.Learner{learn.Process{}}
+	s.Learner = learn.Process{}
 	var sizes []float64
 	for _, run := range tb.judge(t, truth, seeds, s).runs {
 		sizes = append(sizes, math.Abs(run.Estimate().Value-truth))

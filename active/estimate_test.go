@@ -251,7 +251,7 @@ func TestAShareIsFixedBeforeItsRound(t *testing.T) {
 	t.Parallel()
 	sharesIfChangedFrom := func(round int) []float64 {
 		s := quick(negative, 100)
-		s.Source, s.Outputs, s.Learners = normals(2), 1, []learn.Learner{learn.Process{}}
+		s.Source, s.Outputs, s.Learner = normals(2), 1, learn.Process{}
 		sampler, rng := New(s), rand.New(rand.NewPCG(1, 1))
 		err := sampler.Run(t.Context(), func(_ context.Context, runs []scenario.Run) error {
 			for _, run := range runs {
@@ -280,7 +280,7 @@ func TestRoundsWeighAlikeOnlyWhereTheDoubtIsNoise(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ noise, least, most float64 }{{0, 1.5, steepest}, {1, 0, 0.75}} {
 		s := quick(negative, 100)
-		s.Learners = []learn.Learner{learn.Process{}}
+		s.Learner = learn.Process{}
 		rounds := newTable(3000, func(x, y, noise float64) float64 { return 1 - 3*x + math.Sin(9*x*y) + c.noise*noise }).run(t, s).rounds
 		if growth := rounds[len(rounds)-1].Growth; growth < c.least || growth > c.most {
 			t.Errorf("a noise of %v gives a growth of %v", c.noise, growth)

@@ -47,7 +47,7 @@ func on(t *testing.T, source *search.Space, s Study, outcome func(x []float64) f
 
 func usual(target estimand.Target, budget int) Study {
 	s := quick(target, budget)
-	s.Learners = learn.Learners()
+	s.Learner = learn.Auto{}
 	return s
 }
 

@@ -39,17 +39,17 @@ func New(study Study) *Sampler {
 }
 
 func (s *Sampler) newGuide() search.Guide {
-	return search.Guide{Source: s.Source, Learners: s.Learners, Learned: s.Learned, Hints: s.Hints,
+	return search.Guide{Source: s.Source, Learner: s.Learner, Learned: s.Learned, Hints: s.Hints,
 		Inflate: s.Inflate, Seed: s.Seed, Jobs: s.Jobs}
 }
 
 // Settings control a run. Start from Defaults.
 type Settings struct {
-	Learners []learn.Learner // of several, the one that predicts best is used
-	Budget   int             // the most draws; a repeated draw counts, but is not simulated again
-	Pilot    int             // draws in the first round; 0 for a tenth of the budget, up to 16 + 2 an input
-	Batch    int             // draws in a later round; 0 for a fifth of those so far, at least 10
-	Inflate  float64         // the factor on the model's error variance
+	Learner  learn.Learner
+	Budget   int     // the most draws; a repeated draw counts, but is not simulated again
+	Pilot    int     // draws in the first round; 0 for a tenth of the budget, up to 16 + 2 an input
+	Batch    int     // draws in a later round; 0 for a fifth of those so far, at least 10
+	Inflate  float64 // the factor on the model's error variance
 	Variance Variance
 	Goal     Goal
 	// Smooth vouches that the outcome has no isolated exceptions, so that the narrow
@@ -70,7 +70,7 @@ type Settings struct {
 // Defaults are the settings that suit a problem of unknown shape. The doubt is
 // inflated since too much of it costs little, and too little costs a lot.
 func Defaults() Settings {
-	return Settings{Learners: learn.Learners(), Budget: 2000, Inflate: 1.5, Seed: 1}
+	return Settings{Learner: learn.Auto{}, Budget: 2000, Inflate: 1.5, Seed: 1}
 }
 
 // Goal is a standard error at which to stop. The zero value never stops a run.

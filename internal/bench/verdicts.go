@@ -35,9 +35,9 @@ func eachSeed(seeds int, figure func(seed uint64) float64) []float64 {
 }
 
 // limited starts a study against a limit.
-func limited(p study.Problem, design active.Design, learners []learn.Learner, limit float64, seed uint64) *active.Sampler {
+func limited(p study.Problem, design active.Design, learner learn.Learner, limit float64, seed uint64) *active.Sampler {
 	s := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Reused: p.Known, Design: design, Settings: active.Defaults()}
-	s.Learners, s.Limit, s.Seed, s.Range, s.WholeTable = learners, &limit, seed, p.Range, p.BuiltIn != ""
+	s.Learner, s.Limit, s.Seed, s.Range, s.WholeTable = learner, &limit, seed, p.Range, p.BuiltIn != ""
 	return active.New(s)
 }
 
@@ -51,7 +51,7 @@ func upTo(s *active.Sampler, p study.Problem, budget int) (v active.Verdict, run
 var (
 	assisted = active.Assisted{Explore: active.AssistedExplore}
 	classic  = active.Classic{Explore: active.ClassicExplore}
-	spline   = []learn.Learner{learn.Spline}
+	spline   = learn.Spline
 )
 
 // verdicts measures what one costs.
@@ -65,7 +65,7 @@ func verdicts() {
 		most  float64
 	}{{4e-3, active.Below, 4500}, {6e-3, active.Below, 1800}, {2.7e-2, active.Below, 320}, {1.34e-3, active.Above, 500}} {
 		costs := eachSeed(seeds, func(seed uint64) float64 {
-			v, runs := upTo(limited(p, assisted, learn.Learners(), c.limit, seed), p, budget)
+			v, runs := upTo(limited(p, assisted, learn.Auto{}, c.limit, seed), p, budget)
 			if v.Side != c.side {
 				return budget
 			}
@@ -95,7 +95,7 @@ func wrongVerdicts() {
 		wrong := func(side active.Side, factor float64) string {
 			share := stats.Mean(eachSeed(seeds, func(seed uint64) float64 {
 				p := gate.Problem(seed)
-				v, _ := upTo(limited(p, assisted, []learn.Learner{learn.Linear}, factor*p.Exact, seed), p, budget)
+				v, _ := upTo(limited(p, assisted, learn.Linear, factor*p.Exact, seed), p, budget)
 				return one(v.Side == side)
 			}))
 			return checked(strconv.FormatFloat(100*share, 'f', 1, 64)+"%", share <= 0.05)
@@ -115,12 +115,12 @@ func forecasts() {
 		name    string
 		problem study.Problem
 		design  active.Design
-		models  []learn.Learner
+		model   learn.Learner
 		limit   float64
 		after   int
 	}{
-		{"following", following, assisted, learn.Learners(), 8e-3, 300},
-		{"following", following, assisted, learn.Learners(), 1.5e-3, 200},
+		{"following", following, assisted, learn.Auto{}, 8e-3, 300},
+		{"following", following, assisted, learn.Auto{}, 1.5e-3, 200},
 		{"scattered faults", trials.Hidden[2].Problem(), assisted, spline, 0.055, 400},
 		{"scattered faults, as a table", trials.Hidden[2].Table(20000).Problem(), assisted, spline, 0.065, 300},
 		{"a rare noisy rate", trials.RareAndNoisy.Problem(), assisted, spline, 0.035, 300},
@@ -132,7 +132,7 @@ func forecasts() {
 	} {
 		var right, unknown, wrong float64
 		for _, ratio := range eachSeed(seeds, func(seed uint64) float64 {
-			s := limited(c.problem, c.design, c.models, c.limit, seed)
+			s := limited(c.problem, c.design, c.model, c.limit, seed)
 			early, before := upTo(s, c.problem, c.after)
 			if early.Side != active.Undecided || math.IsNaN(early.MoreRuns) {
 				return early.MoreRuns

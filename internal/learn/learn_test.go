@@ -31,7 +31,7 @@ func draw(rng *rand.Rand, runs, inputs int, of scenario.Distribution, outcome fu
 var (
 	normal  = scenario.Normal{SD: 1}
 	uniform = scenario.Uniform{Max: 1}
-	process = []Learner{Process{}}
+	process = Process{}
 )
 
 // trial is a model, with its beliefs about 2,000 runs that it did not see.
@@ -41,16 +41,16 @@ type trial struct {
 	beliefs []Belief
 }
 
-func try(t *testing.T, learners []Learner, margin bool, runs, inputs int, of scenario.Distribution, outcome func(x []float64, noise float64) float64) trial {
-	rng, c := rand.New(rand.NewPCG(1, 1)), Contest{Learners: learners}
+func try(t *testing.T, learner Learner, margin bool, runs, inputs int, of scenario.Distribution, outcome func(x []float64, noise float64) float64) trial {
+	rng, c := rand.New(rand.NewPCG(1, 1)), Fitter{Learner: learner}
 	seen, unseen := draw(rng, runs, inputs, of, outcome), draw(rng, 2000, inputs, of, outcome)
 	seen.Margin, unseen.Margin = margin, margin
 	c.Update(seen, rng)
-	beliefs := c.Winner.Believe(t.Context(), Transposed(unseen.Points), 1, 1)
-	if !slices.Equal(beliefs, c.Winner.Believe(t.Context(), Transposed(unseen.Points), 1, 2)) {
+	beliefs := c.Model.Believe(t.Context(), Transposed(unseen.Points), 1, 1)
+	if !slices.Equal(beliefs, c.Model.Believe(t.Context(), Transposed(unseen.Points), 1, 2)) {
 		t.Fatal("predictions depend on the number of jobs")
 	}
-	return trial{c.Winner, unseen, beliefs}
+	return trial{c.Model, unseen, beliefs}
 }
 
 // errors are the mean squared error, and the one that the model claims.
@@ -63,19 +63,18 @@ func (tr trial) errors() (real, claimed float64) {
 }
 
 func TestEveryLearner(t *testing.T) {
-	for _, learner := range Learners() {
+	for _, learner := range Learners()[1:] { // the first is Auto
 		t.Run(learner.Name(), func(t *testing.T) {
 			t.Parallel()
-			only := []Learner{learner}
-			tr := try(t, only, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 1e6 + 4*x[0] + 0.3*noise })
+			tr := try(t, learner, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 1e6 + 4*x[0] + 0.3*noise })
 			// A variance from 200 residuals has a standard error of 10%.
 			if real, claimed := tr.errors(); tr.R2 < 0.85 || claimed < 0.7*real || claimed > 1.6*real {
 				t.Errorf("R² %.2f; it claims an error variance of %.3f, and has %.3f", tr.R2, claimed, real)
 			}
-			if tr := try(t, only, false, 200, 2, uniform, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.05 {
+			if tr := try(t, learner, false, 200, 2, uniform, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.05 {
 				t.Errorf("R² %.2f on pure noise", tr.R2)
 			}
-			tr = try(t, only, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 5*x[0] + math.Floor(2*x[0])*noise })
+			tr = try(t, learner, false, 200, 2, uniform, func(x []float64, noise float64) float64 { return 5*x[0] + math.Floor(2*x[0])*noise })
 			var variance [2]float64
 			for i, b := range tr.beliefs {
 				variance[int(2*tr.unseen.Points[i][0])] += square(b.Doubt)
@@ -87,46 +86,25 @@ func TestEveryLearner(t *testing.T) {
 	}
 }
 
-func TestARivalMustBeClearlyBetter(t *testing.T) {
-	t.Parallel()
-	wave := func(x []float64, noise float64) float64 { return math.Sin(9*x[0]) + 0.1*noise }
-	if tr := try(t, []Learner{Linear, Forest, Spline}, false, 200, 2, uniform, wave); tr.Learner.Name() != "spline" {
-		t.Errorf("%s wins on a wave", tr.Learner.Name())
-	}
-	// Two forests differ only by luck, so the first must stay.
-	for seed := range uint64(20) {
-		rng, c := rand.New(rand.NewPCG(seed, 1)), Contest{Learners: []Learner{Forest, twin{Forest}}}
-		c.Update(draw(rng, 100, 2, uniform, wave), rng)
-		if c.Winner.Learner.Name() != "forest" {
-			t.Errorf("seed %d: a rival that is no better wins", seed)
-		}
-	}
-}
-
 func TestAModelFollowsALikeOneUnlessItIsWorse(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	d := draw(rng, 100, 2, uniform, func(x []float64, noise float64) float64 { return math.Sin(6*x[0]) + 0.05*noise })
-	straight, curved := Contest{Learners: []Learner{Linear}}, Contest{Learners: []Learner{Spline}}
+	straight, curved := Fitter{Learner: Linear}, Fitter{Learner: Spline}
 	straight.Update(d, rng)
 	curved.Update(d, rng)
-	curved.Follow(straight.Winner, d, rng)
-	straight.Follow(curved.Winner, d, rng)
-	if straight.Winner.Learner.Name() != "spline" || curved.Winner.Learner.Name() != "spline" {
-		t.Errorf("got %s and %s", straight.Winner.Learner.Name(), curved.Winner.Learner.Name())
+	curved.Follow(straight.Model, d, rng)
+	straight.Follow(curved.Model, d, rng)
+	if straight.Model.Learner.Name() != "spline" || curved.Model.Learner.Name() != "spline" {
+		t.Errorf("got %s and %s", straight.Model.Learner.Name(), curved.Model.Learner.Name())
 	}
 }
-
-type twin struct{ trees }
-
-func (twin) Name() string                 { return "twin" }
-func (t twin) Tune(Data) (Learner, Scale) { return t, Scale{} }
 
 // With many inputs and few runs, a model can pass through every run.
 func TestInterpolatingNoiseIsNoFit(t *testing.T) {
 	t.Parallel()
 	for _, runs := range []int{10, 15, 20, 21, 22, 40} {
 		for _, learner := range []Learner{Linear, Spline, Process{}} {
-			if tr := try(t, []Learner{learner}, false, runs, 20, normal, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.99 {
+			if tr := try(t, learner, false, runs, 20, normal, func(_ []float64, noise float64) float64 { return noise }); tr.R2 > 0.99 {
 				t.Errorf("%s on %d runs: R² %v", learner.Name(), runs, tr.R2)
 			}
 		}
@@ -134,7 +112,7 @@ func TestInterpolatingNoiseIsNoFit(t *testing.T) {
 }
 
 func TestACurveDoesNotRunWild(t *testing.T) {
-	tr := try(t, []Learner{Linear}, false, 40, 1, normal, func(x []float64, noise float64) float64 { return 5*x[0] + noise })
+	tr := try(t, Linear, false, 40, 1, normal, func(x []float64, noise float64) float64 { return 5*x[0] + noise })
 	if far := tr.Believe(t.Context(), Matrix{{1000}}, 1, 1)[0].Mean; far < tr.high || far > 2*tr.high-tr.low {
 		t.Errorf("outcomes up to %v, and a prediction of %v", tr.high, far)
 	}

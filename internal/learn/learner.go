@@ -32,8 +32,14 @@ type Learner interface {
 	Fit(Sample, *rand.Rand) (Predictor, []Prediction)
 }
 
-// Learners lists every learner. In a contest the first has the benefit of the doubt.
-func Learners() []Learner { return []Learner{Process{}, Linear, Spline, Forest, Boosting} }
+// Auto is the learner of those who name none. It is always the Gaussian process.
+type Auto struct{ Process }
+
+// Name implements Learner.
+func (Auto) Name() string { return "auto" }
+
+// Learners lists every learner.
+func Learners() []Learner { return []Learner{Auto{}, Process{}, Linear, Spline, Forest, Boosting} }
 
 // Pick lists some of the values.
 func Pick[T any](all []T, picked []int) (part []T) {

@@ -26,7 +26,7 @@ func (Process) Name() string { return "gp" }
 
 const (
 	// A prediction takes time in the square of the centres, so a large pool has fewer.
-	// A threshold needs more of them than a value, which trees learn about as well.
+	// A threshold needs more of them than a value, where a rough fit serves.
 	mostCentres, centresTimesPool = 200, 3_200_000
 	fewestSigned, fewestUnsigned  = 100, 30
 	// Tuning takes time in the cube of the runs, so it uses a sample of them.

@@ -17,14 +17,14 @@ import (
 // Guide keeps a model of each quantity of a target, and aims the pools by them.
 // All of that follows from its History, so a study that is taken up again has the same.
 type Guide struct {
-	Source   Source
-	Learners []learn.Learner
-	Learned  []int          // the inputs that the models may use; nil for all
-	Hints    []scenario.Run // to learn from, besides the runs of the History
-	Inflate  float64        // the factor on the models' error variance
-	Seed     uint64
-	Jobs     int
-	History  []Knowledge // what was known before each round, up to the next
+	Source  Source
+	Learner learn.Learner
+	Learned []int          // the inputs that the models may use; nil for all
+	Hints   []scenario.Run // to learn from, besides the runs of the History
+	Inflate float64        // the factor on the models' error variance
+	Seed    uint64
+	Jobs    int
+	History []Knowledge // what was known before each round, up to the next
 
 	studied int     // how much of the History it has gone through
 	fitted  float64 // the runs of its last fit
@@ -47,9 +47,9 @@ type Knowledge struct {
 }
 
 type model struct {
-	learn.Contest
+	learn.Fitter
 	useful   bool
-	constant learn.Belief   // of every candidate, if the winner is of no use
+	constant learn.Belief   // of every candidate, if the fitted model is of no use
 	rows     []learn.Belief // of a table's rows, until the next fit
 }
 
@@ -69,7 +69,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 		g.fitted = float64(len(k.Lessons))
 		for i, quantity := range k.Target.Quantities {
 			if i == len(g.models) {
-				g.models = append(g.models, model{Contest: learn.Contest{Learners: g.Learners}})
+				g.models = append(g.models, model{Fitter: learn.Fitter{Learner: g.Learner}})
 			}
 			// Of a test, the margin is learned.
 			d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize}, quantity.Of
@@ -84,7 +84,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 			g.models[i].Update(d, rng)
 			twin, exists := k.Target.Twin(i)
 			if exists {
-				g.models[i].Follow(g.models[twin].Winner, d, rng)
+				g.models[i].Follow(g.models[twin].Model, d, rng)
 			}
 			g.models[i].judge(d, k.Evidence.Unusual())
 		}
@@ -93,7 +93,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 	return g.History[len(g.History)-1]
 }
 
-// judge decides between the winner and a constant. That is the median, since the
+// judge decides between the fitted model and a constant. That is the median, since the
 // scouts' wild outcomes would pull at a mean.
 func (m *model) judge(d learn.Data, unusual int) {
 	const leastFit = 0.01 // an R² that noise gives
@@ -108,7 +108,7 @@ func (m *model) judge(d learn.Data, unusual int) {
 	m.rows, m.constant = nil, learn.Belief{Mean: outcomes[len(outcomes)/2], Doubt: stat.PopStdDev(outcomes, nil)}
 	// A few lone hits cannot be predicted from each other, yet the place to look is near them.
 	lone := 0 < unusual && unusual < importance.Enough
-	m.useful = m.Winner != nil && maths.Finite(m.Winner.Reducible) && (m.Winner.R2 > leastFit || lone)
+	m.useful = m.Model != nil && maths.Finite(m.Model.Reducible) && (m.Model.R2 > leastFit || lone)
 }
 
 // beliefs are those of a model about each candidate. Where inputs of wildly different
@@ -120,7 +120,7 @@ func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 	case p.Rows && m.rows != nil:
 		return m.rows
 	}
-	beliefs := m.Winner.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
+	beliefs := m.Model.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
 	for i, b := range beliefs {
 		if !maths.Finite(b.Mean + b.Doubt + b.LongTailed) {
 			beliefs[i] = m.constant
@@ -156,10 +156,10 @@ func (g *Guide) summary() (s Summary, reducible float64) {
 	for _, m := range g.models {
 		name := "constant"
 		if m.useful {
-			name, s.Fallback = m.Winner.Learner.Name(), ""
-			s.Fit = min(cmp.Or(s.Fit, 1), m.Winner.R2)
-			reducible = max(reducible, m.Winner.Reducible)
-		} else if m.Winner != nil && s.Fallback != "" {
+			name, s.Fallback = m.Model.Learner.Name(), ""
+			s.Fit = min(cmp.Or(s.Fit, 1), m.Model.R2)
+			reducible = max(reducible, m.Model.Reducible)
+		} else if m.Model != nil && s.Fallback != "" {
 			s.Fallback = NoSignal
 		}
 		s.Models = append(s.Models, name)

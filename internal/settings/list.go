@@ -193,22 +193,12 @@ var Variance = Choice("variance", words.New("variance estimator"),
 	func(s *Settings, i int) { s.Active.Variance = active.Variance(i) },
 	func(s Settings) string { return s.Active.Variance.String() })
 
-// Model chooses one learner, or lets all compete.
+// Model chooses the learner.
 var Model = Choice("model", words.New("learner"), modelNames(),
-	func(s *Settings, i int) {
-		if s.Active.Learners = learn.Learners(); i > 0 {
-			s.Active.Learners = s.Active.Learners[i-1 : i]
-		}
-	},
-	func(s Settings) string {
-		if len(s.Active.Learners) > 1 {
-			return "auto"
-		}
-		return s.Active.Learners[0].Name()
-	})
+	func(s *Settings, i int) { s.Active.Learner = learn.Learners()[i] },
+	func(s Settings) string { return s.Active.Learner.Name() })
 
-func modelNames() []string {
-	names := []string{"auto"}
+func modelNames() (names []string) {
 	for _, learner := range learn.Learners() {
 		names = append(names, learner.Name())
 	}

@@ -16,7 +16,7 @@ import (
 // onTheCurve has the learner that suits it, and few rounds, which keeps a step quick.
 func onTheCurve(s settings.Settings) settings.Settings {
 	s.Problem, s.Methods, s.Samples = settings.Curve, []settings.Method{settings.ActiveClassic}, LessonDraws
-	s.Active.Learners, s.Active.Budget, s.Active.Pilot, s.Active.Batch = []learn.Learner{learn.Spline}, 300, 20, 70
+	s.Active.Learner, s.Active.Budget, s.Active.Pilot, s.Active.Batch = learn.Spline, 300, 20, 70
 	s.Terse = true
 	return s
 }
@@ -85,7 +85,7 @@ func comparePopulations(ctx context.Context, s settings.Settings) (p Populations
 // inManyRounds is a run for the three variances. All is well in it: the model is right
 // from the start, and no round outweighs the others.
 func inManyRounds(s settings.Settings) settings.Settings {
-	s.Curve, s.Active.Learners = scenario.Curve{Noise: 3, Signal: 1, Straight: true}, []learn.Learner{learn.Linear}
+	s.Curve, s.Active.Learner = scenario.Curve{Noise: 3, Signal: 1, Straight: true}, learn.Linear
 	s.Active.Budget, s.Active.Pilot, s.Active.Batch = 400, 10, 10
 	return s
 }

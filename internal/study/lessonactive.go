@@ -41,7 +41,7 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 		return l.runOnce(ctx)
 	case 11:
 		*s = onTheRoadFor(*s, 3*LessonDraws)
-		s.Problem, s.Scenarios, s.Active.Learners, s.Active.Batch = settings.AEB, 2401, []learn.Learner{learn.Forest}, 100
+		s.Problem, s.Scenarios, s.Active.Learner, s.Active.Batch = settings.AEB, 2401, learn.Forest, 100
 		return l.runOnce(ctx)
 	case 12:
 		const seeds, budget = 5, 80
@@ -62,7 +62,7 @@ func (l *Lesson) ofActiveSampling(ctx context.Context) (err error) {
 
 // onTheRoadFor sets up active on the car. Smooth curves fit its margin, and are quick.
 func onTheRoadFor(s settings.Settings, budget int) settings.Settings {
-	s.Problem, s.Methods, s.Active.Learners = settings.Braking, []settings.Method{settings.Active}, []learn.Learner{learn.Spline}
+	s.Problem, s.Methods, s.Active.Learner = settings.Braking, []settings.Method{settings.Active}, learn.Spline
 	s.Active.Budget, s.Active.Pilot, s.Active.Batch, s.Terse = budget, 0, 0, true
 	return s
 }

@@ -83,7 +83,7 @@ func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
 		t.Run(gate.Name, func(t *testing.T) {
 			t.Parallel()
 			s := settings.Defaults()
-			s.Methods, s.Active.Budget, s.Active.Learners, s.Terse = []settings.Method{settings.Active}, 300, []learn.Learner{learn.Linear}, true
+			s.Methods, s.Active.Budget, s.Active.Learner, s.Terse = []settings.Method{settings.Active}, 300, learn.Linear, true
 			p := gate.Problem(s.Seed)
 			s.Active.Limit = new(p.Exact / 2)
 			run, err := study.RunActive(t.Context(), p, s)

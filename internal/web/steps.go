@@ -82,7 +82,7 @@ func (r request) lesson(ctx context.Context, v *View) error {
 		v.Next = 1
 		return nil
 	}
-	s.Active.Learners, s.Active.Limit = usual().Active.Learners, nil
+	s.Active.Learner, s.Active.Limit = usual().Active.Learner, nil
 	l, err := study.RunLesson(ctx, s, r.class())
 	if err != nil {
 		return err

@@ -1,0 +1,65 @@
+package learn
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Fitter keeps the model of a quantity up to date, as its runs grow.
+type Fitter struct {
+	Learner Learner // as it was last tuned
+	Model   *Model  // nil until there is something to learn
+	runs    int     // at the last tuning
+}
+
+const (
+	// Tuning takes long, so it waits until the runs have grown by these factors.
+	growth, lateGrowth, lateRuns = 1.4, 2, 300
+	// It does not wait if the share that the model leaves unexplained grows this much,
+	// and it is skipped while that share is only rounding.
+	surprise, rounding = 10, 1e-6
+)
+
+// Update refits the model, and tunes the learner anew if that is due.
+func (f *Fitter) Update(d Data, rng *rand.Rand) {
+	if d.Features == nil || len(d.Y) < fewestRuns || slices.Min(d.Y) == slices.Max(d.Y) {
+		return
+	}
+	earlier := f.Model
+	if earlier != nil {
+		f.Model = fit(earlier.Learner, earlier.Scale, d, rng)
+		wait := growth
+		if f.runs > lateRuns {
+			wait = lateGrowth
+		}
+		left := 1 - f.Model.R2
+		if left < rounding || float64(len(d.Y)) < wait*float64(f.runs) && left < surprise*(1-earlier.R2) {
+			return
+		}
+	}
+	tuned, scale := f.Learner.Tune(d)
+	f.Learner, f.runs = tuned, len(d.Y)
+	f.Model = fit(tuned, scale, d, rng)
+}
+
+// Follow takes over the tuning of a model of a like quantity, unless its own is
+// better by a standard error. The two then err alike, so their difference errs less.
+func (f *Fitter) Follow(like *Model, d Data, rng *rand.Rand) {
+	if like == nil || f.Model == nil {
+		return
+	}
+	alike := fit(like.Learner, like.Scale, d, rng)
+	if f.Model.lead(alike) < 1 {
+		f.Model, alike.Reducible = alike, like.Reducible
+	}
+}
+
+// lead is the paired t statistic: by how many standard errors m errs less than other.
+func (m *Model) lead(other *Model) float64 {
+	gains := floats.SubTo(make([]float64, len(m.errors)), other.errors, m.errors)
+	mean, sd := stat.MeanStdDev(gains, nil)
+	return mean / stat.StdErr(sd, float64(len(gains)))
+}
