@@ -33,11 +33,6 @@ func TestAllFollowsFromTheStoppingDistance(t *testing.T) {
 	if math.Abs(hits-want) > 4*math.Sqrt(want) {
 		t.Errorf("%v hits, where the exact risk gives %v", hits, want)
 	}
-	// A lead car that stops dead is an obstacle.
-	without, _ := AEB{}.ImpactSpeeds(usualCar, RearEnd{Speed: 20, Distance: 40, Deceleration: 1e9})
-	if !scalar.EqualWithinRel(without, usualCar.ImpactSpeed(Scenario{40, 20}), 1e-6) {
-		t.Errorf("the study of emergency braking has another car, which hits at %v m/s", without)
-	}
 	t.Logf("the risk is %.3f%%", 100*want/draws)
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
-	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -138,7 +138,7 @@ func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
 	}
 	if run.Problem.BuiltIn == settings.BlindSpot {
 		const faint = 0.1
-		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
+		spot := world.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
 		unsure.Note = when(unsure.Heat.Values[m.CellOf([]float64{spot.Gap, spot.Speed})] < faint, p.T("no shade at the blind spot: it suspects nothing"))
 	}
 	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, shaded(m.Chance, 0.33))

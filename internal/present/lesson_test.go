@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
-	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -58,7 +58,7 @@ var points = map[study.Class][]point{
 		{2, "the division undoes it", func(l study.Lesson) bool { return within(l.Run.Answer, l.Exact) }},
 		{3, "a draw can count as +c or as −c", func(l study.Lesson) bool { return l.Rules.Oracle < l.Rules.Random/2 }},
 		{4, "In the noisy stretch", func(l study.Lesson) bool {
-			inside, outside := l.Run.Maps[0].MeanDoubt(scenario.NoisyFrom, scenario.NoisyTo)
+			inside, outside := l.Run.Maps[0].MeanDoubt(world.NoisyFrom, world.NoisyTo)
 			return inside > 1.5*outside
 		}},
 		{5, "Exploitation.", func(l study.Lesson) bool {

@@ -7,10 +7,10 @@ import (
 	"strconv"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
-	"github.com/brakerisk/brakerisk/scenario"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -91,8 +91,8 @@ func (p Presenter) bestChances(l study.Lesson) Screen {
 
 func (p Presenter) theModel(l study.Lesson) Screen {
 	run, m := *l.Run, l.Run.Maps[0]
-	inside, outside := m.MeanDoubt(scenario.NoisyFrom, scenario.NoisyTo)
-	answer := p.T("At these settings the stretch from x = {1} to {2} does not stand out: σ averages {3} there, and {4} elsewhere.", exact(scenario.NoisyFrom), exact(scenario.NoisyTo), words.Digits(inside, 2), words.Digits(outside, 2))
+	inside, outside := m.MeanDoubt(world.NoisyFrom, world.NoisyTo)
+	answer := p.T("At these settings the stretch from x = {1} to {2} does not stand out: σ averages {3} there, and {4} elsewhere.", exact(world.NoisyFrom), exact(world.NoisyTo), words.Digits(inside, 2), words.Digits(outside, 2))
 	if study.Clearly(inside, outside) {
 		answer = p.T("In the noisy stretch: σ averages {1} there, and {2} elsewhere. A model can learn a curve, but never the noise around it.", words.Digits(inside, 2), words.Digits(outside, 2))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -142,7 +143,7 @@ func (p Presenter) thePrice(l study.Lesson) Screen {
 	heaviest := self.Sample.Heaviest[0].Weight
 	var cause string
 	switch {
-	case !scenario.InfiniteVariance(p.Settings.Prior, p.Settings.Proposal()):
+	case !world.InfiniteVariance(p.Settings.Prior, p.Settings.Proposal()):
 		cause = p.T("At these settings the weights have finite variance, so the ESS grows in step with the draws.")
 	case heaviest < huge:
 		cause = p.T("This run has met no huge weight yet, but they are out there: the weights' variance is infinite, so the interval cannot be trusted.")
@@ -195,7 +196,7 @@ func (p Presenter) howMuchBias(l study.Lesson) Screen {
 	for _, point := range slices.Backward(sweep.Points) {
 		at := p.Settings
 		at.Bias = point.Value
-		if scenario.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
+		if world.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
 			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and the variance of Σwy is infinite as well.", exact(point.Value))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/exp/stats"
 
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -40,7 +41,7 @@ func (p Presenter) plane(name, title string) tables.Figure {
 		tables.Series{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion, Points: append(slices.Clip(boundary), tables.Point{X: gap.To, Y: top}, tables.Point{X: gap.From, Y: top})},
 		tables.Series{Look: tables.Black, Points: boundary})
 	if p.Settings.Problem == settings.BlindSpot {
-		spot := scenario.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
+		spot := world.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
 		// An empty square, so that the shade within it shows.
 		f.Series = append(f.Series, markers(p.T("true blind spot"), tables.Orange, tables.Point{X: spot.Gap, Y: spot.Speed, Size: 3}))
 	}

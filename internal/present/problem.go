@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -92,7 +93,7 @@ func (p Presenter) name(problem study.Problem, name string) string {
 	return p.Say(names[i])
 }
 
-func (p Presenter) curve(c scenario.Curve) string {
+func (p Presenter) curve(c world.Curve) string {
 	return string(p.paragraph(either(c.Straight, p.T("The made-up outcome y follows a straight line."), p.T("The made-up outcome y has a hill, and a noisy stretch.")),
 		when(c.Noise != 1, p.T("Its noise is {1} times the usual.", exact(c.Noise))), when(c.Offset != 0, p.T("Every y is moved by {1}.", exact(c.Offset))),
 		when(c.Signal < 1, p.T("{1} of the outcomes are shuffled.", percent(1-c.Signal)))))

@@ -2,8 +2,8 @@ package settings
 
 import (
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/words"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Resolve completes settings of which the given ones were set by the user. It
@@ -62,7 +62,7 @@ func (s *Settings) solveHitRate() error {
 
 // InfiniteVarianceBias is the bias from which the weights have infinite variance.
 func (s Settings) InfiniteVarianceBias() (bias float64, found bool) {
-	return s.firstBias(func(at Settings) bool { return scenario.InfiniteVariance(at.Prior, at.Proposal()) })
+	return s.firstBias(func(at Settings) bool { return world.InfiniteVariance(at.Prior, at.Proposal()) })
 }
 
 // firstBias finds the least bias at which a test holds, by a scan and then by bisection.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -16,7 +17,7 @@ type Settings struct {
 	Problem Problem
 	Car     scenario.Car
 	Prior   scenario.Traffic
-	Curve   scenario.Curve
+	Curve   world.Curve
 
 	// The proposal lies Bias of the way from the prior to these three.
 	BiasGapScale, BiasSpeedMean, BiasSpeedSD float64
@@ -66,7 +67,7 @@ func Defaults() Settings {
 		Problem:      Braking,
 		Car:          scenario.Car{Reaction: 1.1, Mu: 0.7, Gravity: 9.81},
 		Prior:        scenario.Traffic{GapMin: 15, GapScale: 25, SpeedSD: 6},
-		Curve:        scenario.Curve{Noise: 1, Signal: 1},
+		Curve:        world.Curve{Noise: 1, Signal: 1},
 		BiasGapScale: 5, BiasSpeedMean: 8, BiasSpeedSD: 6, Bias: 1,
 		Samples: 40000, Rounds: 20, RoundSize: 200, Repeats: 200,
 		Count: 100, MostDraws: 10_000_000, Scenarios: 50000, Step: 1,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -24,7 +25,7 @@ func BuiltIn(s settings.Settings) (p Problem) {
 		p = OnColumns(string(s.Problem), []Column{{Input: scenario.Input{Name: "x"}, Values: x}}, slices.Repeat([]float64{1}, len(x)),
 			[]Column{{Input: scenario.Input{Name: "y"}, Values: y}}, Question{Kind: "mean", Of: "y"}, estimand.Mean(0))
 	case settings.BlindSpot:
-		car := scenario.NewBlindSpot(s.Car, s.Prior)
+		car := world.NewBlindSpot(s.Car, s.Prior)
 		p = onTheRoad(s, car.Simulate, car.Risk(s.Prior))
 	default:
 		p = onTheRoad(s, s.Car.Simulate, s.Risk())
@@ -103,8 +104,8 @@ func OnColumns(name string, inputs []Column, weights []float64, outputs []Column
 // and three outputs.
 func AEBColumns(s settings.Settings) []Column {
 	const kmh = 3.6
-	system := scenario.AEB{Trigger: 1.2, Delay: 0.2}
-	conflicts, weights := scenario.RearEndGrid(int(math.Round(math.Pow(float64(s.Scenarios), 0.25))))
+	system := world.AEB{Trigger: 1.2, Delay: 0.2}
+	conflicts, weights := world.RearEndGrid(int(math.Round(math.Pow(float64(s.Scenarios), 0.25))))
 	var columns []Column
 	for _, input := range []scenario.Input{
 		{Name: "speed", Unit: "km/h"}, {Name: "distance", Unit: "m"}, {Name: "deceleration", Unit: "m/s²"}, {Name: "glance", Unit: "s"}, {Name: "weight"},

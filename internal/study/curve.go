@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // These are the experiments on the curve that the second class and verify share.
@@ -72,7 +72,7 @@ func comparePopulations(ctx context.Context, s settings.Settings) (p Populations
 	shuffled.Signal, line.Straight = 0, true
 	lowered.Offset -= Lowering
 	results := []*Rules{&p.AsSet, &p.Shuffled, &p.Lowered, &p.Line}
-	for i, curve := range []scenario.Curve{s.Curve, shuffled, lowered, line} {
+	for i, curve := range []world.Curve{s.Curve, shuffled, lowered, line} {
 		s.Curve = curve
 		*results[i], err = judgeRules(ctx, s, LateDraws, 1) // all but the naive rule differ little between models
 		if err != nil {
@@ -85,7 +85,7 @@ func comparePopulations(ctx context.Context, s settings.Settings) (p Populations
 // inManyRounds is a run for the three variances. All is well in it: the model is right
 // from the start, and no round outweighs the others.
 func inManyRounds(s settings.Settings) settings.Settings {
-	s.Curve, s.Active.Learner = scenario.Curve{Noise: 3, Signal: 1, Straight: true}, learn.Linear
+	s.Curve, s.Active.Learner = world.Curve{Noise: 3, Signal: 1, Straight: true}, learn.Linear
 	s.Active.Budget, s.Active.Pilot, s.Active.Batch = 400, 10, 10
 	return s
 }

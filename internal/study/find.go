@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/ident"
 	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
@@ -110,7 +111,7 @@ func (h *Hunt) weighKinds(p Problem, origin ident.Origin) {
 		weights = append(weights, f.Weight)
 	}
 	h.Risk.Estimate, weights = importance.Hunted(weights, h.Draws, !h.GaveUp)
-	if h.Method == settings.Biased && len(weights) > 0 && scenario.InfiniteHitVariance(origin.Car, origin.Prior, origin.Biased) {
+	if h.Method == settings.Biased && len(weights) > 0 && world.InfiniteHitVariance(origin.Car, origin.Prior, origin.Biased) {
 		h.Risk.Warn(importance.Warning{Kind: importance.HeavyHits, Figure: floats.Max(weights) / floats.Sum(weights)})
 	}
 	h.Risk.Method, h.Risk.Simulations, h.Warnings = h.Method, h.Simulations, append(h.Warnings, h.Risk.Warnings...)

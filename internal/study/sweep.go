@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Sweep is an experiment at several values of one setting.
@@ -56,7 +56,7 @@ func RunSweep(ctx context.Context, s settings.Settings, v settings.Variation, gi
 		at.Progress = func(done, total int) { s.Tell(i*total+done, len(points)*total) }
 		point := SweepPoint{Value: v.Values[i], Exact: problems[i].Exact, HitRate: math.NaN()}
 		if problems[i].Traffic != nil {
-			point.HitRate, point.Infinite = at.ExactHitRate(), scenario.InfiniteVariance(at.Prior, at.Proposal())
+			point.HitRate, point.Infinite = at.ExactHitRate(), world.InfiniteVariance(at.Prior, at.Proposal())
 		}
 		if point.Methods, err = problems[i].repeat(ctx, at); err != nil {
 			return sweep, err

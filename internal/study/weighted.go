@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // weighted makes the biased draws once, and derives one of their three estimates.
@@ -36,11 +36,11 @@ func weighted(derive func(importance.Weighted) importance.Estimate) func(context
 func unsoundWeights(s settings.Settings, e importance.Estimate) (warnings []importance.Warning) {
 	prior, proposal := s.Prior, s.Proposal()
 	switch plain := e.HitWeights != nil; {
-	case plain && scenario.InfiniteHitVariance(s.Car, prior, proposal):
+	case plain && world.InfiniteHitVariance(s.Car, prior, proposal):
 		warnings = append(warnings, importance.Warning{Kind: importance.HeavyHits, Figure: e.HitWeights.LargestShare, Remedy: milderBias(s)})
-	case !plain && scenario.TooFewFar(prior, proposal):
+	case !plain && world.TooFewFar(prior, proposal):
 		warnings = append(warnings, importance.Warning{Kind: importance.TooFewFar, Figure: e.Weights.LargestShare, Remedy: milderBias(s)})
-	case !plain && scenario.InfiniteVariance(prior, proposal):
+	case !plain && world.InfiniteVariance(prior, proposal):
 		warnings = append(warnings, importance.Warning{Kind: importance.TooNarrow, Figure: e.Weights.LargestShare, Remedy: milderBias(s)})
 	}
 	if factor := extraCost(s); factor > 2 && float64(s.Samples)*s.ExactHitRate() < 100*factor {

@@ -1,6 +1,12 @@
-package scenario
+// Package world holds the built-in worlds beside the car: emergency braking, a blind spot and
+// a curve. It also knows when a proposal's weights have infinite variance.
+package world
 
-import "math"
+import (
+	"math"
+
+	"github.com/brakerisk/brakerisk/scenario"
+)
 
 // RearEnd is a conflict in which two cars drive at one speed and the lead
 // car brakes to a halt while the driver behind looks away.
@@ -19,7 +25,7 @@ type AEB struct {
 
 // ImpactSpeeds simulates the conflict twice and returns the closing speeds at
 // contact, m/s. A speed of 0 means no crash.
-func (a AEB) ImpactSpeeds(car Car, r RearEnd) (without, with float64) {
+func (a AEB) ImpactSpeeds(car scenario.Car, r RearEnd) (without, with float64) {
 	lag := car.FurtherDistance(r.Speed) / r.Speed // of the brakes, whoever applies them
 	driver := r.Glance + car.Reaction + lag
 	system := r.timeToCollisionFallsTo(a.Trigger) + a.Delay + lag
