@@ -96,10 +96,10 @@ func TestTheBetsAreFairAtTheTruth(t *testing.T) {
 }
 
 // wrongly counts the seeds that reach a verdict, and fails if that is more often than the proof allows.
-func wrongly(t *testing.T, side Side, seeds float64, run func(seed uint64) *Sampler) {
+func wrongly(t *testing.T, side importance.Side, seeds float64, run func(seed uint64) *Sampler) {
 	t.Helper()
 	allowed, wrong := 1.0/BelowWealth, 0.0
-	if side == Above {
+	if side == importance.Above {
 		allowed = 1.0 / AboveWealth
 	}
 	for seed := range uint64(seeds) {
@@ -119,7 +119,7 @@ func TestAWrongVerdictIsRare(t *testing.T) {
 	tb := newTable(1500, func(_, _, noise float64) float64 { return 1.645 + noise })
 	s, truth := quick(negative, 200), tb.rate(tb.weights)
 	s.WholeTable = true
-	for side, limit := range map[Side]float64{Below: 0.99 * truth, Above: 1.01 * truth} {
+	for side, limit := range map[importance.Side]float64{importance.Below: 0.99 * truth, importance.Above: 1.01 * truth} {
 		s.Limit = &limit
 		wrongly(t, side, 400, func(seed uint64) *Sampler {
 			s.Seed = seed
@@ -133,8 +133,8 @@ func TestTheDrawsGoWhereTheySettleTheQuestion(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		limit float64
-		want  Side
-	}{{0.04, Below}, {0.015, Above}} {
+		want  importance.Side
+	}{{0.04, importance.Below}, {0.015, importance.Above}} {
 		s := quick(negative, 400)
 		s.Limit = &c.limit
 		margin := func(x []float64) float64 { return 2 - x[0] }
@@ -152,7 +152,7 @@ func TestTheNarrowIntervalSettlesNoVerdict(t *testing.T) {
 	s := quick(negative, 100)
 	s.Limit, s.Smooth = new(0.005), true
 	run := on(t, normals(2), s, func(x []float64) float64 { return 3 - x[0] })
-	if v := run.Verdict(*s.Limit); v.Side != Undecided || run.Estimate().High > *s.Limit/2 {
+	if v := run.Verdict(*s.Limit); v.Side != importance.Undecided || run.Estimate().High > *s.Limit/2 {
 		t.Errorf("%+v, beside %+v", v, run.Estimate())
 	}
 }
@@ -178,7 +178,7 @@ func TestAnAssumedRangeGivesNoVerdict(t *testing.T) {
 	s.Limit = new(5.0)
 	assumed := tb.run(t, s).Verdict(*s.Limit)
 	s.Range = importance.Interval{Low: -9, High: 9}
-	if given := tb.run(t, s).Verdict(*s.Limit); assumed.Side != Undecided || given.Side != Below {
+	if given := tb.run(t, s).Verdict(*s.Limit); assumed.Side != importance.Undecided || given.Side != importance.Below {
 		t.Errorf("assumed: %+v\ngiven: %+v", assumed, given)
 	}
 }

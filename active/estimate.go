@@ -50,6 +50,7 @@ func (s *Sampler) census() importance.Estimate {
 func (s *Sampler) Estimate() importance.Estimate {
 	const poorFit = 0.05 // an R² that saves next to nothing
 	e := s.EstimateAfter(len(s.rounds), s.Variance)
+	e.Limit = s.verdict()
 	if s.exhausted() {
 		return e
 	}

@@ -1,10 +1,14 @@
 package active
 
-import "math"
+import (
+	"math"
+
+	"github.com/brakerisk/brakerisk/importance"
+)
 
 // forecast is about how many more runs a verdict would take. It is NaN where the runs
 // cannot tell, and infinite where a table's own error leaves no room for one.
-func (s *Sampler) forecast(v Verdict) float64 {
+func (s *Sampler) forecast(v importance.Verdict) float64 {
 	const mostSpread = 4 // between the forecasts for the estimate ± its standard error
 	if s.exhausted() {
 		return math.Inf(1)

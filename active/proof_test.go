@@ -157,7 +157,7 @@ func TestARetriedRunCountsAgainstTheVerdict(t *testing.T) {
 				}
 				return nil
 			})
-			if v := sampler.Verdict(*s.Limit); v.Side != Undecided || v.Retried != retried || sampler.Estimate().Cautious.High < 0.1 {
+			if v := sampler.Verdict(*s.Limit); v.Side != importance.Undecided || v.Retried != retried || sampler.Estimate().Cautious.High < 0.1 {
 				t.Errorf("%T: %+v, after %d retries", source, v, retried)
 			}
 		}
@@ -195,7 +195,7 @@ func TestKnownRowsBoundTheValue(t *testing.T) {
 }
 
 func TestAVerdictAllowsForTheTablesOwnError(t *testing.T) {
-	verdict := func(weights []float64, hits int, limit float64, whole bool) Verdict {
+	verdict := func(weights []float64, hits int, limit float64, whole bool) importance.Verdict {
 		tb, s := newTable(len(weights), smooth).weighted(weights), quick(negative, len(weights))
 		for i := range tb.a {
 			tb.a[i] = float64(i-hits) + 0.5
@@ -206,10 +206,10 @@ func TestAVerdictAllowsForTheTablesOwnError(t *testing.T) {
 	// At its upper end, three hits or fewer have a chance of at most 2%, and not far less.
 	equal := slices.Repeat([]float64{1}, 4000)
 	v := verdict(equal, 3, 0.001, false)
-	if chance := (distuv.Binomial{N: 4000, P: v.High}).CDF(3); v.Side != Undecided || chance > 0.02 || chance < 0.002 || !math.IsInf(v.MoreRuns, 0) {
+	if chance := (distuv.Binomial{N: 4000, P: v.High}).CDF(3); v.Side != importance.Undecided || chance > 0.02 || chance < 0.002 || !math.IsInf(v.MoreRuns, 0) {
 		t.Errorf("%+v, where the chance is %v", v, chance)
 	}
-	for limit, want := range map[float64]Side{0.001: Below, 0.00075: Undecided, 0.0007: Above} {
+	for limit, want := range map[float64]importance.Side{0.001: importance.Below, 0.00075: importance.Undecided, 0.0007: importance.Above} {
 		if v := verdict(equal, 3, limit, true); v.Side != want {
 			t.Errorf("as a whole table: %+v", v)
 		}
@@ -217,7 +217,7 @@ func TestAVerdictAllowsForTheTablesOwnError(t *testing.T) {
 	// Five rows hold half of the weight. If only they fail, each with twice the risk, all
 	// five are safe with a chance that must be at most 2%. A bound on 1/Σp² rows misses that.
 	v = verdict(append(slices.Repeat([]float64{200}, 5), equal[:1000]...), 0, 0.02, false)
-	if chance := math.Pow(1-2*v.High, 5); v.Side != Undecided || chance > 0.02 {
+	if chance := math.Pow(1-2*v.High, 5); v.Side != importance.Undecided || chance > 0.02 {
 		t.Errorf("%+v, where the chance is %v", v, chance)
 	}
 }

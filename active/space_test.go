@@ -17,7 +17,7 @@ import (
 )
 
 func space(distributions ...scenario.Distribution) scenario.Space {
-	s, _ := scenario.Space{Distributions: distributions}.Checked()
+	s := scenario.Space{Inputs: make([]scenario.Input, len(distributions)), Distributions: distributions}
 	for j, d := range distributions {
 		_, s.Inputs[j].Categorical = d.(scenario.Choice)
 	}

@@ -7,45 +7,26 @@ import (
 	"github.com/brakerisk/brakerisk/internal/search"
 )
 
-// Side says where the value has been shown to lie, against a limit.
-type Side string
-
-// The sides.
-const (
-	Below     Side = "below"
-	Above     Side = "above"
-	Undecided Side = "undecided"
-)
-
-// Verdict holds the target against a limit. Its Side is where its Interval lies, which has
-// a proof, so it is wrong at most one time in twenty.
-type Verdict struct {
-	Limit float64 `json:"value"`
-	Side  Side    `json:"verdict"`
-	// MoreRuns is about how many it would take to decide. It is NaN if the runs cannot tell,
-	// and infinite if none would do.
-	MoreRuns float64 `json:"more_runs"`
-	IfSmooth bool    `json:"if_smooth"` // never: no verdict rests on the narrow interval
-	// Interval is the cautious one, widened by a table's own error unless it is a WholeTable.
-	importance.Interval
-	// EqualRows is then how many rows of equal weight the table counts as.
-	EqualRows float64 `json:"equal_rows,omitzero"`
-	// Retried counts the runs whose outcome it takes to be unknown, since an attempt failed.
-	Retried int `json:"retried"`
-}
-
 // Verdict judges the rounds so far. There is none without a proof, nor on a range that is assumed.
-func (s *Sampler) Verdict(limit float64) Verdict {
+func (s *Sampler) Verdict(limit float64) importance.Verdict {
 	v := s.decide(limit)
-	if v.Side == Undecided && v.Exists() {
+	if v.Side == importance.Undecided && v.Exists() {
 		v.MoreRuns = s.forecast(v)
 	}
 	return v
 }
 
-func (s *Sampler) decide(limit float64) Verdict {
+// verdict is that against the study's own Limit, or nil if there is none.
+func (s *Sampler) verdict() *importance.Verdict {
+	if !s.seeksVerdict() {
+		return nil
+	}
+	return new(s.Verdict(*s.Limit))
+}
+
+func (s *Sampler) decide(limit float64) importance.Verdict {
 	h := s.history(len(s.rounds))
-	v := Verdict{Limit: limit, Side: Undecided, MoreRuns: math.NaN(), Retried: s.retries}
+	v := importance.Verdict{Limit: limit, Side: importance.Undecided, MoreRuns: math.NaN(), Retried: s.retries}
 	v.Low, v.High = math.NaN(), math.NaN()
 	switch {
 	case !s.Target.HasProof() || h.outcomes.Assumed || s.all.InSubset == 0:
@@ -61,9 +42,9 @@ func (s *Sampler) decide(limit float64) Verdict {
 	}
 	switch {
 	case v.High < limit:
-		v.Side, v.MoreRuns = Below, 0
+		v.Side, v.MoreRuns = importance.Below, 0
 	case v.Low > limit:
-		v.Side, v.MoreRuns = Above, 0
+		v.Side, v.MoreRuns = importance.Above, 0
 	}
 	return v
 }
@@ -77,9 +58,9 @@ func (s *Sampler) caution() float64 {
 }
 
 // Wealth is that of the gambler who bets on the side, after the first count rounds.
-func (s *Sampler) Wealth(count int, side Side, limit float64) float64 {
+func (s *Sampler) Wealth(count int, side importance.Side, limit float64) float64 {
 	sign, t := 1.0, limit/s.Target.Scale()
-	if side == Above {
+	if side == importance.Above {
 		sign = -1
 	}
 	return s.history(count).gambler(sign).wealth(t, t)
@@ -91,7 +72,7 @@ func (s *Sampler) seeksVerdict() bool { return s.Limit != nil }
 
 // isDecided waits for a few draws too, or the estimate beside a clear verdict would be wild.
 func (s *Sampler) isDecided() bool {
-	return s.seeksVerdict() && s.drawn >= matureDraws && s.decide(*s.Limit).Side != Undecided
+	return s.seeksVerdict() && s.drawn >= matureDraws && s.decide(*s.Limit).Side != importance.Undecided
 }
 
 // parts are the design's, with some of the draws moved to settle a limit.

@@ -2,6 +2,7 @@ package importance
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -39,6 +40,9 @@ func InputsAsControls(table scenario.Table) Controls {
 // Control draws from the prior and averages y − β·c. Each half of the draws
 // takes its β from the other half, which keeps the estimate unbiased.
 func Control(ctx context.Context, e Experiment, prior Drawer, controls Controls) (Estimate, error) {
+	if controls.Count < 0 || controls.Of == nil {
+		return Estimate{}, errors.New("the Controls need their Count and their function")
+	}
 	drawn, err := drawAtRandom(ctx, e, prior, "control", controls)
 	if err != nil {
 		return Estimate{}, err

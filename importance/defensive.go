@@ -1,6 +1,8 @@
 package importance
 
 import (
+	"cmp"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/brakerisk/brakerisk/scenario"
@@ -30,4 +32,12 @@ func (d Defensive) Density(x []float64) scenario.Density {
 	prior.Factor *= d.Share
 	aimed.Factor *= 1 - d.Share
 	return prior.Plus(aimed)
+}
+
+// Check refuses a Share outside 0 to 1, and parts that are unsound.
+func (d Defensive) Check(inputs int) error {
+	if !(0 <= d.Share && d.Share <= 1) {
+		return fmt.Errorf("the Share is %v; it must be from 0 to 1", d.Share)
+	}
+	return cmp.Or(checkDistribution(d.Prior, inputs), checkDistribution(d.Aimed, inputs))
 }

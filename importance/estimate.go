@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/internal/maths"
@@ -31,6 +33,14 @@ type Estimate struct {
 	Weights    *Diagnostics `json:"weights,omitzero"`     // w
 	HitWeights *Diagnostics `json:"hit_weights,omitzero"` // w·y
 	Warnings   []Warning    `json:"warnings"`
+	// Limit is the verdict of active sampling against one, if one was given.
+	Limit *Verdict `json:"limit,omitzero"`
+}
+
+// MarshalJSON writes null for a figure that does not exist, since JSON has no NaN.
+func (e Estimate) MarshalJSON() ([]byte, error) {
+	type fields Estimate
+	return json.Marshal(fields(e), json.WithMarshalers(maths.NullForNaN))
 }
 
 // Outcomes is the range of the outcome of a mean or a total.

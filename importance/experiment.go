@@ -5,7 +5,10 @@ package importance
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -64,7 +67,8 @@ const batchSize = 1 << 9
 func sample[Sums any](ctx context.Context, e Experiment, from Drawer, purpose string, add func(*Sums, []scenario.Run)) ([]Sums, error) {
 	blocks := make([]Sums, (e.Simulations+blockSize-1)/blockSize)
 	group, running := errgroup.WithContext(ctx)
-	if group.SetLimit(max(e.Jobs, 1)); e.Watch != nil {
+	group.SetLimit(max(e.Jobs, 1))
+	if e.Watch != nil {
 		group.SetLimit(1)
 	}
 	for i := 0; i < len(blocks) && running.Err() == nil; i++ {
@@ -109,4 +113,37 @@ func (e *Experiment) show(run scenario.Run, weight float64) {
 	if e.Watch != nil {
 		e.Watch(Draw{run, weight})
 	}
+}
+
+// check refuses an experiment that needs more simulations, or that does not fit what it draws from.
+func (e Experiment) check(from Drawer, least int) error {
+	lacksOutput := func(q estimand.Quantity) bool { return q.Output < 0 || q.Output >= e.Outputs }
+	switch {
+	case e.Simulate == nil || e.Target.Formula == nil:
+		return errors.New("an experiment needs its Simulate and its Target")
+	case e.Simulations < least:
+		return fmt.Errorf("this method needs at least %d Simulations; got %d", least, e.Simulations)
+	case slices.ContainsFunc(e.Target.Quantities, lacksOutput):
+		return fmt.Errorf("the Target reads an output that is not among the %d Outputs", e.Outputs)
+	}
+	return checkDistribution(from, e.Inputs)
+}
+
+// checkRate is check for a method that counts hits.
+func (e Experiment) checkRate(from Drawer, least int) error {
+	if !e.Target.IsPlainRate() {
+		return errors.New("this method needs a rate as its Target, such as Negative")
+	}
+	return e.check(from, least)
+}
+
+// checkDistribution lets one refuse its parameters, or the number of inputs, if it has a Check.
+func checkDistribution(d any, inputs int) error {
+	switch d := d.(type) {
+	case nil:
+		return errors.New("a distribution is nil")
+	case interface{ Check(inputs int) error }:
+		return d.Check(inputs)
+	}
+	return nil
 }

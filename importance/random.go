@@ -29,6 +29,10 @@ type randomSample struct {
 }
 
 func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose string, controls Controls) (randomSample, error) {
+	err := e.check(prior, 1)
+	if err != nil {
+		return randomSample{}, err
+	}
 	size := e.Target.Size()
 	if e.Target.IsSlope() { // its origin is the first run's
 		e.Jobs = 1

@@ -1,6 +1,7 @@
 package importance
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 
@@ -18,10 +19,14 @@ import (
 // finer, and share the rest by mass (Neyman allocation). The estimate is
 // unbiased whatever the corners say.
 func Stratified(ctx context.Context, e Experiment, space scenario.Space) (Estimate, error) {
-	var failure error
+	failure := cmp.Or(e.checkRate(space, MinSimulations), space.Check(2))
+	if failure != nil {
+		return Estimate{}, failure
+	}
 	run := e.newRuns(1)
 	hit := func(first, second float64) bool {
-		if space.At([]float64{first, second}, run[0].Inputs); failure == nil {
+		space.At([]float64{first, second}, run[0].Inputs)
+		if failure == nil {
 			failure = e.Simulate(ctx, run)
 		}
 		return e.hit(&run[0])

@@ -50,6 +50,10 @@ func (p Shifted) Weight(scores []float64) float64 {
 // it collapses.
 func Tune(ctx context.Context, e Experiment, space scenario.Space) (proposal Shifted, simulations int, err error) {
 	const farthest = 20 // scores beyond this hold a risk below 1e-88
+	err = e.checkRate(space, 1)
+	if err != nil {
+		return proposal, 0, err
+	}
 	if e.Steer != nil {
 		e.Simulate = e.Steer
 	}
@@ -106,7 +110,11 @@ func (p Shifted) centreOf(draws [][]float64) []float64 {
 // Tuned tunes a proposal, and spends the other simulations on stratified draws
 // from its two parts.
 func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Estimate, proposal Shifted, pilot int, err error) {
-	if proposal, pilot, err = Tune(ctx, e, space); err != nil {
+	err = e.checkRate(space, MinSimulations)
+	if err == nil {
+		proposal, pilot, err = Tune(ctx, e, space)
+	}
+	if err != nil {
 		return estimate, proposal, pilot, err
 	}
 	draws := e.Simulations - pilot

@@ -2,6 +2,7 @@ package importance
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -20,26 +21,14 @@ type Warning struct {
 	Levels    []Level
 }
 
-// String names the trouble, with its figures. The program's reports say more.
+// String says what is wrong, with the figures.
 func (w Warning) String() string {
-	switch w.Kind {
-	case NoHits:
-		return fmt.Sprintf("no hit in %d runs", w.Of)
-	case OnlyHits, AllAlike, NoSpread:
-		return fmt.Sprintf("all %d runs gave about the same outcome", w.Of)
-	case FewHits, FewUnusual:
-		return fmt.Sprintf("the estimate is rough: it rests on %d of %d runs", w.Count, w.Of)
-	case Overshoot:
-		return fmt.Sprintf("the estimate came to %.3g, and was cut to what is possible", w.Figure)
-	case RuledOut:
-		return fmt.Sprintf("the estimate came to %.3g, which the runs rule out; a rougher one stands in", w.Figure)
-	case NoSignal:
-		return "the inputs predict next to nothing of the outcome"
-	case NeverRun:
-		return fmt.Sprintf("no run had the levels %v", w.Levels)
-	}
-	return fmt.Sprintf("warning %d, with the figure %.3g", w.Kind, w.Figure)
+	return strings.NewReplacer("{count}", fmt.Sprint(w.Count), "{of}", fmt.Sprint(w.Of),
+		"{figure}", fmt.Sprintf("%.3g", w.Figure), "{levels}", fmt.Sprint(w.Levels)).Replace(string(w.Kind))
 }
+
+// MarshalText writes the String.
+func (w Warning) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
 // Level is one of the values of an input that has a list of them.
 type Level struct {
@@ -49,47 +38,46 @@ type Level struct {
 
 func (l Level) String() string { return fmt.Sprint(l.Input.Name, "=", l.Value) }
 
-// Trouble is a kind of warning.
-type Trouble int
+// Trouble is a kind of warning. Its text names the fields of the Warning that are set.
+type Trouble string
 
+// The draws have shown too little.
 const (
-	// Too little was seen, in Of draws.
-	NoHits        Trouble = iota // Figure is the upper bound, or NaN
-	OnlyHits                     //
-	FewHits                      // Count hits
-	FewUnusual                   // Count outcomes that differ from the usual one
-	AllAlike                     // others hold less than the share Figure
-	NoSpread                     //
-	EmptySubset                  // it holds less than the share Figure
-	FewInSubset                  // Count draws in the subset, or with a denominator
-	NoDenominator                //
-	Undefined                    // the denominator is 0 over all rows
+	NoHits        Trouble = "no hit in {of} runs, which does not make the rate 0; use more" // Figure is the upper bound, or NaN
+	OnlyHits      Trouble = "all {of} runs were hits, so there is no standard error; use more"
+	FewHits       Trouble = "the estimate is rough: only {count} of {of} runs were hits; use more"
+	FewUnusual    Trouble = "the estimate is rough: only {count} of {of} runs had an unusual outcome; use more"
+	AllAlike      Trouble = "all {of} runs gave the same outcome, but others could hold {figure} of the weight; use more"
+	NoSpread      Trouble = "all {of} runs gave about the same outcome, so there is no standard error; use more"
+	EmptySubset   Trouble = "none of {of} runs lay in the subset, which could hold {figure} of the weight; use more"
+	FewInSubset   Trouble = "the estimate is rough: only {count} of {of} runs add to its denominator; use more"
+	NoDenominator Trouble = "the denominator is still 0 after {of} runs; use more"
+	Undefined     Trouble = "the target does not exist: its denominator is 0 over all {of} rows"
+	Overshoot     Trouble = "the estimate came to {figure}, and was cut to what is possible; use more runs"
+	Underflow     Trouble = "the exact risk is too small for a float64, and is given as 0"
+	FewFinds      Trouble = "the estimate is rough: it rests on {count} finds; hunt for more"
+	GaveUp        Trouble = "the hunt gave up after {of} runs, with {count} found; aim it better"
+)
 
-	Overshoot // a probability came to Figure, and was cut to [0, 1]
-	Underflow // the exact risk is too small for a float64
+// The weights are unsound. Remedy is a bias that does better. For the first three, Figure
+// is the share of the sum that the heaviest weight holds.
+const (
+	TooFewFar    Trouble = "far gaps are drawn too seldom, so the weights have infinite variance; use less bias"
+	TooNarrow    Trouble = "the speeds spread too little, so the weights have infinite variance; use less bias"
+	HeavyHits    Trouble = "the weights of the hits have infinite variance; use less bias"
+	MissesPrior  Trouble = "the draws miss most of the prior: their mean weight is {figure}, and not 1; use less bias"
+	Collapsed    Trouble = "{count} inputs that do not matter cut the ESS by a factor of {figure}; do not shift them"
+	FewEffective Trouble = "{of} uneven weights amount to only {figure} equal ones; aim closer to the likeliest hits"
+)
 
-	// The weights are unsound. Remedy is a bias that does better.
-	TooFewFar    // w has infinite variance through the gaps; the heaviest holds the share Figure
-	TooNarrow    // the same through the speeds
-	HeavyHits    // w·y has infinite variance; the heaviest holds the share Figure
-	MissesPrior  // the mean weight is Figure
-	Collapsed    // Count inputs that do not matter cut the ESS by the factor Figure
-	FewEffective // the Of weights that it rests on have the ESS Figure
-
-	// Of active sampling.
-	RuledOut          // the estimate came to Figure, outside the cautious interval
-	NoSignal          // the model explains only the share Figure
-	NeverRun          // no run has had these Levels
-	FewRounds         // Count rounds, where the martingale variance needs Of
-	VariancesDisagree // the largest standard error is Figure times the least
-	GoalMissed        // the goal was a standard error of Figure
-	NotScouted        // the smooth interval met it, but a second kind of failure is not ruled out
-	OnlySmoothMet     // only the smooth interval met it; the other takes about Remedy simulations
-
-	// Of a hunt for dangerous scenarios.
-	GaveUp   // with Count found, after Of simulations
-	FewFinds // Count
-
-	// Troubles counts the kinds.
-	Troubles
+// These are of active sampling.
+const (
+	RuledOut          Trouble = "the estimate came to {figure}, which the runs rule out, so a rougher one stands in; use more runs"
+	NoSignal          Trouble = "the inputs predict only {figure} of the outcome's variation; add some that bear on it"
+	NeverRun          Trouble = "no run had the levels {levels}, so the estimate only guesses what happens there; use more"
+	FewRounds         Trouble = "the martingale variance needs {of} rounds, and there are {count}; use smaller ones"
+	VariancesDisagree Trouble = "one standard error is {figure} times another, so a few draws may dominate; use more"
+	GoalMissed        Trouble = "the budget ended before the standard error fell to {figure}; raise it"
+	NotScouted        Trouble = "the budget ended before a second kind of failure was ruled out; raise it"
+	OnlySmoothMet     Trouble = "only the narrow interval met the goal; raise the budget" // to about Remedy
 )

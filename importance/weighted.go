@@ -1,6 +1,7 @@
 package importance
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -16,6 +17,10 @@ type Weighted struct {
 
 // Weigh draws from the proposal and weighs every draw. Its memory grows as √n.
 func Weigh(ctx context.Context, e Experiment, prior Distribution, proposal Proposal) (Weighted, error) {
+	err := cmp.Or(e.checkRate(proposal, 1), checkDistribution(prior, e.Inputs))
+	if err != nil {
+		return Weighted{}, err
+	}
 	keep := tailLength(e.Simulations) + 1
 	if e.NoTail {
 		keep = 1
@@ -78,39 +83,4 @@ func plain(hits weightSum, draws int) Estimate {
 	n, unit := float64(draws), math.Exp(hits.unit)
 	spread := math.Sqrt((hits.squares - hits.sum*hits.sum/n) / (n - 1) / n)
 	return NewEstimate(unit*hits.sum/n, draws).Within(unit*spread, n-1)
-}
-
-// checked adds the warnings that the draws can give. The mean weight should be
-// near 1. A proposal that is far from the prior but sits on a rare danger is
-// spared: its w·y has a healthy ESS.
-func (w Weighted) checked(e Estimate) Estimate {
-	const leastMean = 0.05
-	all := w.all()
-	e = e.ofHits(w.hits.count, all.count)
-	mean, rests := math.Exp(all.unit)*all.sum/float64(all.count), w.hits
-	if e.HitWeights == nil && all.collapsed() {
-		rests = all
-	}
-	switch {
-	case mean < leastMean && (e.HitWeights == nil || rests.collapsed() || rests.count < Enough):
-		e.Warn(Warning{Kind: MissesPrior, Figure: mean})
-	case rests.collapsed() && e.Warnings == nil:
-		e.Warn(Warning{Kind: FewEffective, Figure: rests.ESS(), Of: rests.count})
-	}
-	return e
-}
-
-// Diagnostics describe how uneven a set of weights is. With no weights all is NaN.
-type Diagnostics struct {
-	ESS          float64 `json:"ess"`
-	ParetoK      float64 `json:"pareto_k"`
-	LargestShare float64 `json:"largest_share"` // max w / Σw
-}
-
-func (w Weighted) diagnose(weights weightSum, tail *heaviest) *Diagnostics {
-	if weights.count == 0 {
-		return &Diagnostics{math.NaN(), math.NaN(), math.NaN()}
-	}
-	logs := tail.sorted()
-	return &Diagnostics{weights.ESS(), ParetoK(logs, w.all().count), min(1, math.Exp(logs[len(logs)-1]-weights.unit)/weights.sum)}
 }

@@ -13,7 +13,7 @@ import (
 // Space is scenarios given by distributions. Each input is a function of a
 // standard normal score, so to a sampler every space is N(0, I).
 type Space struct {
-	Inputs        []Input
+	Inputs        []Input // their names and units; may be left out
 	Distributions []Distribution
 	mixing        *mat.TriDense // L, where L·Lᵀ is the correlation of the scores; nil for none
 }
@@ -21,27 +21,21 @@ type Space struct {
 // MostInputs is the limit on those of a space.
 const MostInputs = 50
 
-// Checked refuses a space that cannot be drawn from. If it has no Inputs, they
-// get the names x1, x2, and so on.
-func (s Space) Checked() (Space, error) {
+// Check refuses a space that cannot be drawn from, or that has another number of inputs.
+func (s Space) Check(inputs int) error {
 	count := len(s.Distributions)
-	if s.Inputs == nil {
-		for j := range count {
-			s.Inputs = append(s.Inputs, Input{Name: fmt.Sprint("x", j+1)})
-		}
-	}
 	switch {
 	case count == 0 || count > MostInputs:
-		return s, fmt.Errorf("the space has %d distributions; it needs 1 to %d", count, MostInputs)
-	case len(s.Inputs) != count || s.mixing != nil && s.mixing.RawTriangular().N != count:
-		return s, fmt.Errorf("the space has %d distributions, but its Inputs or its correlations are for another number", count)
+		return fmt.Errorf("the space has %d distributions; it needs 1 to %d", count, MostInputs)
+	case inputs != count || s.mixing != nil && s.mixing.RawTriangular().N != count:
+		return fmt.Errorf("the space has %d distributions, but the Inputs or the correlations are for another number", count)
 	}
 	for j, d := range s.Distributions {
 		if !sound(d) {
-			return s, fmt.Errorf("input %s: %#v is no distribution; check its parameters", s.Inputs[j].Name, d)
+			return fmt.Errorf("input x%d: %#v is no distribution; check its parameters", j+1, d)
 		}
 	}
-	return s, nil
+	return nil
 }
 
 // Correlated gives the inputs' scores a correlation matrix. It reports false if
@@ -98,7 +92,7 @@ func (s Space) Balanced(scores, inputs []float64) (weight float64) {
 
 // Draw fills the runs with random scenarios.
 func (s Space) Draw(rng *rand.Rand, runs []Run) {
-	scores := make([]float64, len(s.Inputs))
+	scores := make([]float64, len(s.Distributions))
 	for _, run := range runs {
 		for j := range scores {
 			scores[j] = rng.NormFloat64()

@@ -103,7 +103,7 @@ func TestBalancedDrawsKeepTheDistribution(t *testing.T) {
 
 func TestManyRareChoicesLeaveTheWeightBounded(t *testing.T) {
 	const choices = 48
-	space, _ := Space{Distributions: slices.Repeat([]Distribution{NewChoice([]float64{0, 1}, []float64{99, 1})}, choices)}.Checked()
+	space := Space{Distributions: slices.Repeat([]Distribution{NewChoice([]float64{0, 1}, []float64{99, 1})}, choices)}
 	commonest := space.Balanced(slices.Repeat([]float64{-1}, choices), make([]float64, choices))
 	if !(1 < commonest && commonest < math.E) {
 		t.Errorf("the commonest scenario has the weight %v", commonest)

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -46,4 +47,13 @@ func (t Table) Draw(rng *rand.Rand, runs []Run) {
 	for i := range runs {
 		t.Fill(&runs[i], 1+int(byWeight.Rand()))
 	}
+}
+
+// Check refuses a table that is not as NewTable makes it, or that has another number of inputs.
+func (t Table) Check(inputs int) error {
+	misfits := func(column []float64) bool { return len(column) != len(t.Mass) }
+	if len(t.Mass) == 0 || len(t.Columns) != inputs || slices.ContainsFunc(t.Columns, misfits) {
+		return fmt.Errorf("the table needs a column for each of %d inputs, and a weight for each row", inputs)
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -30,6 +31,14 @@ func (t Traffic) Draw(rng *rand.Rand, runs []Run) {
 			x[j] = t.ExtraMean + rng.NormFloat64()
 		}
 	}
+}
+
+// Check refuses traffic that cannot be drawn from, or that has another number of inputs.
+func (t Traffic) Check(inputs int) error {
+	if !(t.GapScale > 0 && t.SpeedSD > 0) || t.Extra < 0 || inputs != 2+t.Extra {
+		return fmt.Errorf("%+v needs a GapScale and a SpeedSD above 0, and 2 + Extra inputs; got %d", t, inputs)
+	}
+	return nil
 }
 
 // Density is the product of the inputs' densities. It leaves out the factor

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -42,7 +43,7 @@ func limited(p study.Problem, design active.Design, learner learn.Learner, limit
 }
 
 // upTo goes on to a budget.
-func upTo(s *active.Sampler, p study.Problem, budget int) (v active.Verdict, runs float64) {
+func upTo(s *active.Sampler, p study.Problem, budget int) (v importance.Verdict, runs float64) {
 	s.Budget = budget
 	must(0, s.Run(context.Background(), p.Simulate))
 	return s.Verdict(*s.Limit), float64(len(s.Draws()))
@@ -61,9 +62,9 @@ func verdicts() {
 	header("Limit", "Verdict", "Given", "Median runs")
 	for _, c := range []struct {
 		limit float64
-		side  active.Side
+		side  importance.Side
 		most  float64
-	}{{4e-3, active.Below, 4500}, {6e-3, active.Below, 1800}, {2.7e-2, active.Below, 320}, {1.34e-3, active.Above, 500}} {
+	}{{4e-3, importance.Below, 4500}, {6e-3, importance.Below, 1800}, {2.7e-2, importance.Below, 320}, {1.34e-3, importance.Above, 500}} {
 		costs := eachSeed(seeds, func(seed uint64) float64 {
 			v, runs := upTo(limited(p, assisted, learn.Auto{}, c.limit, seed), p, budget)
 			if v.Side != c.side {
@@ -92,7 +93,7 @@ func wrongVerdicts() {
 	const seeds, budget = 200, 400
 	header("Problem", "`below`, with the limit 1% under the truth", "`above`, with the limit 1% over it")
 	for _, gate := range trials.Gates() {
-		wrong := func(side active.Side, factor float64) string {
+		wrong := func(side importance.Side, factor float64) string {
 			share := stats.Mean(eachSeed(seeds, func(seed uint64) float64 {
 				p := gate.Problem(seed)
 				v, _ := upTo(limited(p, assisted, learn.Linear, factor*p.Exact, seed), p, budget)
@@ -100,7 +101,7 @@ func wrongVerdicts() {
 			}))
 			return checked(strconv.FormatFloat(100*share, 'f', 1, 64)+"%", share <= 0.05)
 		}
-		row(gate.Name, wrong(active.Below, 0.99), wrong(active.Above, 1.01))
+		row(gate.Name, wrong(importance.Below, 0.99), wrong(importance.Above, 1.01))
 	}
 }
 
@@ -134,7 +135,7 @@ func forecasts() {
 		for _, ratio := range eachSeed(seeds, func(seed uint64) float64 {
 			s := limited(c.problem, c.design, c.model, c.limit, seed)
 			early, before := upTo(s, c.problem, c.after)
-			if early.Side != active.Undecided || math.IsNaN(early.MoreRuns) {
+			if early.Side != importance.Undecided || math.IsNaN(early.MoreRuns) {
 				return early.MoreRuns
 			}
 			_, after := upTo(s, c.problem, int(min(before+factor*early.MoreRuns+1, budget)))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -168,7 +167,7 @@ func (p Presenter) activeHomework(h study.Homework) []exercise {
 		}},
 		{p.T("Show that the car's risk is below {1}. How many simulations does it take? Why so many more than a good estimate?", limit), "brakerisk active --limit " + limit + spline(study.HomeworkProof) + batch, func(k *study.Key) string {
 			run := k.Proof
-			return p.Join(either(run.Limit.Side == active.Below, p.T("{1}.", p.simulations(run.Simulations)), p.T("This run has not shown it, after {1}.", p.simulations(run.Simulations))),
+			return p.Join(either(run.Limit.Side == importance.Below, p.T("{1}.", p.simulations(run.Simulations)), p.T("This run has not shown it, after {1}.", p.simulations(run.Simulations))),
 				p.T("A fault in {1} of the scenarios would lift the risk to the limit, and only draws of real traffic can rule that out. An estimate trusts its model there.", percent(study.HomeworkLimit-run.Exact)))
 		}},
 	}

@@ -3,8 +3,10 @@ package present
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -13,15 +15,11 @@ import (
 // sentences, in English whatever the language.
 func JSON[Result any](result Result) (string, error) {
 	p := Presenter{Language: words.English}
-	text, err := json.Marshal(result, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true), json.WithMarshalers(json.JoinMarshalers(
-		json.MarshalToFunc(func(out *jsontext.Encoder, x float64) error {
-			if !finite(x) {
-				return out.WriteToken(jsontext.Null)
-			}
-			return out.WriteToken(jsontext.Float(x))
-		}),
-		asText(p.Warning), asText(p.claim), asText(p.reasons), asText(p.Say),
-	)))
+	type fields importance.Estimate // so that its warnings are worded here
+	estimates := json.MarshalToFunc(func(out *jsontext.Encoder, e importance.Estimate) error { return json.MarshalEncode(out, fields(e)) })
+	text, err := json.Marshal(result, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true),
+		jsonv1.ReportErrorsWithLegacySemantics(true), // lets a result embed an Estimate, though that has a MarshalJSON
+		json.WithMarshalers(json.JoinMarshalers(maths.NullForNaN, estimates, asText(p.Warning), asText(p.claim), asText(p.reasons), asText(p.Say))))
 	return string(text) + "\n", err
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -87,7 +88,7 @@ var points = map[study.Class][]point{
 				slices.ContainsFunc(runs, func(a study.Answer) bool { return !a.IfSmooth.Covers(l.Exact) })
 		}},
 		{13, "simulations. An estimate may trust", func(l study.Lesson) bool {
-			return l.Run.Limit.Side == active.Below && l.Exact < l.Run.Limit.Limit && slices.Max(l.Run.Wealth(active.Below, l.Run.Limit.Limit)) >= active.BelowWealth
+			return l.Run.Limit.Side == importance.Below && l.Exact < l.Run.Limit.Limit && slices.Max(l.Run.Wealth(importance.Below, l.Run.Limit.Limit)) >= active.BelowWealth
 		}},
 	},
 }
@@ -178,7 +179,7 @@ func workHomework(t *testing.T, s settings.Settings) {
 		"the curve gains":                     gain(k.Curve.Answer) > 2,
 		"a shuffled curve gains nothing":      math.Abs(math.Log(gain(k.Shuffled.Answer))) < math.Ln2,
 		"the cautious interval holds":         k.BlindSpot.Cautious.Covers(k.BlindSpot.Exact),
-		"the proof ends, and takes long":      k.Proof.Limit.Side == active.Below && k.Proof.Simulations > 100,
+		"the proof ends, and takes long":      k.Proof.Limit.Side == importance.Below && k.Proof.Simulations > 100,
 	} {
 		if !holds {
 			t.Errorf("the key is wrong that %s", claim)

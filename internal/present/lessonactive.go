@@ -100,9 +100,9 @@ func (p Presenter) noPromise(l study.Lesson) Screen {
 
 func (p Presenter) proving(l study.Lesson) Screen {
 	run, limit := *l.Run, l.Run.Limit.Limit
-	written, wealth := words.Percentage(limit, 2), l.Run.Wealth(active.Below, limit)
+	written, wealth := words.Percentage(limit, 2), l.Run.Wealth(importance.Below, limit)
 	answer := p.T("This run has not shown it, after {1}.", p.simulations(run.Simulations))
-	if run.Limit.Side == active.Below {
+	if run.Limit.Side == importance.Below {
 		answer = p.T("{1}.", p.simulations(run.Simulations))
 	}
 	t := table(p.T("Sims"), p.T("Estimate"), p.T("Wealth"))

@@ -3,6 +3,7 @@ package present
 import (
 	"math"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -120,9 +121,15 @@ func TestEveryMethodHasItsOwnWordsAndLook(t *testing.T) {
 }
 
 func TestEveryWarningHasWords(t *testing.T) {
-	for kind := range importance.Troubles {
+	source, _ := os.ReadFile("../../importance/warning.go")
+	kinds := regexp.MustCompile(`Trouble = "(.*?)"`).FindAllStringSubmatch(string(source), -1)
+	if len(kinds) < 20 {
+		t.Fatalf("found only %d kinds", len(kinds))
+	}
+	for _, found := range kinds {
+		kind := importance.Trouble(found[1])
 		if text := inEnglish(settings.Defaults()).Warning(importance.Warning{Kind: kind, Count: 3, Of: 70, Figure: 0.5, Remedy: 2}); len(text) < 40 || broken.MatchString(text) {
-			t.Errorf("kind %d: %q", kind, text)
+			t.Errorf("kind %s: %q", kind, text)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -16,9 +17,9 @@ func (p Presenter) verdictOnLimit(run study.ActiveRun) []string {
 	switch {
 	case run.Stop == study.Withheld:
 		return []string{finding, p.T("The runs would show that it is below, but they may not answer the question that you meant.")}
-	case v.Side == active.Below:
+	case v.Side == importance.Below:
 		finding, remedy = p.T("Verdict: below the limit of {1}.", limit), ""
-	case v.Side == active.Above:
+	case v.Side == importance.Above:
 		finding, remedy = p.T("Verdict: above the limit of {1}.", limit), ""
 	}
 	return []string{finding, when(run.Problem.Target.IsVersus(), p.T("That is about A's rate less B's.")), p.proved(run), p.tablesError(run),
@@ -38,9 +39,9 @@ func (p Presenter) proved(run study.ActiveRun) string {
 	switch {
 	case !v.Exists() || run.IsExact() && v.EqualRows == 0:
 		return ""
-	case v.Side == active.Below:
+	case v.Side == importance.Below:
 		return p.T("At 95% confidence the value is at most {1}, {2}.", beside(v.High), p.cautiousCondition(run))
-	case v.Side == active.Above:
+	case v.Side == importance.Above:
 		return p.T("At 95% confidence the value is at least {1}, {2}.", beside(v.Low), p.cautiousCondition(run))
 	}
 	return p.T("All that is proved, at 95% confidence, is {1}.", withUnit(write.interval(v.Interval), unit))
@@ -56,7 +57,7 @@ func (p Presenter) tablesError(run study.ActiveRun) string {
 	}
 	return p.Join(p.T("That allows for the rows being a sample, or the simulator random. The table counts as {1} rows of equal weight.", count(int(math.Round(v.EqualRows)))),
 		p.T("The figures below are of the rows alone."),
-		when(v.Side == active.Undecided, p.T("If they are the whole population, and the simulator is not random, add --whole-table.")))
+		when(v.Side == importance.Undecided, p.T("If they are the whole population, and the simulator is not random, add --whole-table.")))
 }
 
 func (p Presenter) whatItTakes(run study.ActiveRun) string {
@@ -80,7 +81,7 @@ func (p Presenter) whatItTakes(run study.ActiveRun) string {
 
 func (p Presenter) provable(run study.ActiveRun) string {
 	v := run.Provable
-	if v == nil || p.Settings.Active.Smooth || v.Side != active.Undecided {
+	if v == nil || p.Settings.Active.Smooth || v.Side != importance.Undecided {
 		return ""
 	}
 	affordable := v.MoreRuns <= float64(settings.MostBudget-run.Simulations) // false if there is no forecast

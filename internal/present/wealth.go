@@ -2,6 +2,7 @@ package present
 
 import (
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -20,8 +21,8 @@ func (p Presenter) wealth(run study.ActiveRun) tables.Figure {
 	limit, end := notationOf(run.Problem, run.Value)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
 	f := p.figure("wealth", p.T("Two gamblers, and the limit {1}", limit), tables.Axis{Label: p.T("Simulations"), Max: end},
 		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})
-	for i, side := range []active.Side{active.Below, active.Above} {
-		line := tables.Series{Label: either(side == active.Below, p.T("bets on below"), p.T("bets on above")), Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
+	for i, side := range []importance.Side{importance.Below, importance.Above} {
+		line := tables.Series{Label: either(side == importance.Below, p.T("bets on below"), p.T("bets on above")), Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
 		for k, wealth := range run.Wealth(side, run.Limit.Limit) {
 			line.Points = append(line.Points, tables.Point{X: float64(run.Rounds[k].Simulations), Y: max(wealth, least/2)})
 		}

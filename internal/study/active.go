@@ -27,7 +27,7 @@ type ActiveRun struct {
 	WhicheverWay bool `json:"whichever_way,omitzero"`
 	// Stop is empty where the run broke off.
 	Stop      active.Reason         `json:"stop"`
-	Limit     *active.Verdict       `json:"limit,omitzero"`
+	Limit     *importance.Verdict   `json:"limit,omitzero"`
 	Rounds    []Round               `json:"rounds"`
 	Variances []active.VarianceView `json:"variances"`
 	// DrawsForGoal is how many random draws the goal would need, judged by the pilot.
@@ -39,7 +39,7 @@ type ActiveRun struct {
 	Doubts       []words.Message    `json:"doubts"` // signs that the runs answer another question than was meant
 
 	// Provable is a round limit that more runs could show a rate to lie below, if none was given.
-	Provable *active.Verdict `json:"-"`
+	Provable *importance.Verdict `json:"-"`
 	// NarrowWorth and CautiousWorth are the random draws that would give each interval.
 	NarrowWorth, CautiousWorth float64 `json:"-"`
 
@@ -53,6 +53,7 @@ const mostLikeliest = 5
 
 // Round is the state of a run after one round.
 type Round struct {
+	byFields
 	Round int `json:"round"`
 	Draws int `json:"draws"` // in this round
 	importance.Estimate
@@ -90,7 +91,7 @@ func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, 
 	}
 
 	if s.Active.Limit != nil {
-		run.Limit = &active.Verdict{Limit: *s.Active.Limit, Side: active.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
+		run.Limit = &importance.Verdict{Limit: *s.Active.Limit, Side: importance.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
 	}
 	run.sampler = p.sampler(run.Method, s)
 	done := 0
@@ -164,13 +165,13 @@ func (run *ActiveRun) review() {
 	}
 	run.judge(run.Problem, randomVariance)
 	run.valueIntervals(randomVariance)
-	if sampler.Limit != nil {
-		run.Limit = new(sampler.Verdict(*sampler.Limit))
-	} else if run.Problem.Target.IsRate() && run.Cautious.Exists() && !run.WrongOnPurpose {
+	run.Limit = run.Estimate.Limit
+	if run.Limit == nil && run.Problem.Target.IsRate() && run.Cautious.Exists() && !run.WrongOnPurpose {
 		run.suggestLimit()
 	}
 	for k, round := range rounds {
-		row := Round{k + 1, len(round.Draws), sampler.EstimateAfter(k+1, sampler.Variance), round.Models, math.NaN(), round.Fallback}
+		row := Round{Round: k + 1, Draws: len(round.Draws), Models: round.Models, Fit: math.NaN(), Fallback: round.Fallback}
+		row.Estimate = sampler.EstimateAfter(k+1, sampler.Variance)
 		if round.Fallback == "" {
 			row.Fit = round.Fit
 		}
@@ -238,7 +239,7 @@ func (run *ActiveRun) AllowForFailed() {
 	run.IfSmooth = cmp.Or(run.IfSmooth, run.Cautious)
 	run.WhicheverWay = true
 	if v := run.Limit; v != nil {
-		v.Side, v.MoreRuns = active.Undecided, math.NaN()
+		v.Side, v.MoreRuns = importance.Undecided, math.NaN()
 		v.Low, v.High = min(v.Low, cautious.Low), max(v.High, cautious.High)
 	}
 }
@@ -256,7 +257,7 @@ func drawsForGoal(sampler *active.Sampler) float64 {
 }
 
 // Wealth is that of the gambler who bets that the value lies on one side of a limit, after each round.
-func (run ActiveRun) Wealth(side active.Side, limit float64) (wealth []float64) {
+func (run ActiveRun) Wealth(side importance.Side, limit float64) (wealth []float64) {
 	for k := range run.Rounds {
 		wealth = append(wealth, run.sampler.Wealth(k+1, side, limit))
 	}

@@ -9,6 +9,7 @@ import (
 
 // Answer is one method's estimate, held against the yardstick.
 type Answer struct {
+	byFields
 	Method         settings.Method `json:"method"`
 	WrongOnPurpose bool            `json:"wrong_on_purpose"`
 	importance.Estimate
@@ -20,6 +21,11 @@ type Answer struct {
 	Unlucky  bool      `json:"unlucky,omitzero"`
 	Proposal *Proposal `json:"proposal,omitzero"`
 	Sample   *Sample   `json:"-"` // if pictures are wanted
+}
+
+// byFields hides the MarshalJSON of an embedded Estimate, which would leave out the fields beside it.
+type byFields struct {
+	MarshalJSON struct{} `json:"-"`
 }
 
 // Standing is the verdict on an answer.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -16,13 +17,13 @@ import (
 const Withheld active.Reason = "withheld"
 
 // IsBelow reports whether a limit was shown to hold.
-func (run *ActiveRun) IsBelow() bool { return run.Limit != nil && run.Limit.Side == active.Below }
+func (run *ActiveRun) IsBelow() bool { return run.Limit != nil && run.Limit.Side == importance.Below }
 
 // Doubt adds signs that the runs answer another question than was meant. Any takes a verdict of below back.
 func (run *ActiveRun) Doubt(signs ...words.Message) {
 	run.Doubts = append(run.Doubts, signs...)
 	if run.Doubts != nil && run.IsBelow() {
-		run.Stop, run.Limit.Side, run.Limit.MoreRuns = Withheld, active.Undecided, math.NaN()
+		run.Stop, run.Limit.Side, run.Limit.MoreRuns = Withheld, importance.Undecided, math.NaN()
 	}
 }
 

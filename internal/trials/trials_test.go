@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -87,7 +87,7 @@ func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
 			p := gate.Problem(s.Seed)
 			s.Active.Limit = new(p.Exact / 2)
 			run, err := study.RunActive(t.Context(), p, s)
-			if err != nil || run.Limit.Side == active.Below || !run.Limit.Covers(p.Exact) {
+			if err != nil || run.Limit.Side == importance.Below || !run.Limit.Covers(p.Exact) {
 				t.Errorf("%+v, %v; the truth is %v", run.Limit, err, p.Exact)
 			}
 		})

@@ -39,7 +39,7 @@ func TestInfiniteVariance(t *testing.T) {
 // The truth is a count among random draws. On ice, part of the box is dangerous anyway.
 func TestTheBlindSpotAddsItsRisk(t *testing.T) {
 	const draws = 2_000_000
-	for _, car := range []scenario.Car{usualCar, {1.1, 0.053, 9.81}} {
+	for _, car := range []scenario.Car{usualCar, {Reaction: 1.1, Mu: 0.053, Gravity: 9.81}} {
 		blind, rng, run, added := NewBlindSpot(car, prior), rand.New(rand.NewPCG(1, 1)), scenario.NewRuns(1, 2, 0), 0.0
 		for range draws {
 			if prior.Draw(rng, run); blind.Margin(scenario.Encounter(run[0].Inputs)) < 0 && car.Margin(scenario.Encounter(run[0].Inputs)) >= 0 {
@@ -73,7 +73,7 @@ func TestImpactSpeedsMatchSmallSteps(t *testing.T) {
 	between := func(from, to float64) float64 { return from + (to-from)*rng.Float64() }
 	system, crashes, helped := AEB{Trigger: 1.2, Delay: 0.2}, 0, 0
 	for range 200 {
-		car := scenario.Car{between(0, 2), between(0.1, 1), 9.81}
+		car := scenario.Car{Reaction: between(0, 2), Mu: between(0.1, 1), Gravity: 9.81}
 		r := RearEnd{between(8, 36), between(5, 80), between(1, 9), between(0, 4)}
 		triggered := math.Inf(1)
 		driver := func(now, _, _ float64) bool { return now >= r.Glance+car.Reaction }

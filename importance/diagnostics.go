@@ -1,0 +1,82 @@
+package importance
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/brakerisk/brakerisk/scenario"
+)
+
+// collapsed reports whether so few weights hold the sum that its spread is not known. Uneven
+// weights need a larger ESS than equal ones, as still heavier ones may not have been drawn.
+func (s weightSum) collapsed() bool {
+	const healthy, uneven = 50, 0.5
+	return s.ESS() < Enough || s.ESS() < min(healthy, uneven*float64(s.count))
+}
+
+// checked adds the warnings that the draws can give. The mean weight should be
+// near 1. A proposal that is far from the prior but sits on a rare danger is
+// spared: its w·y has a healthy ESS.
+func (w Weighted) checked(e Estimate) Estimate {
+	const leastMean = 0.05
+	all := w.all()
+	e = e.ofHits(w.hits.count, all.count)
+	mean, rests := math.Exp(all.unit)*all.sum/float64(all.count), w.hits
+	if e.HitWeights == nil && all.collapsed() {
+		rests = all
+	}
+	switch {
+	case mean < leastMean && (e.HitWeights == nil || rests.collapsed() || rests.count < Enough):
+		e.Warn(Warning{Kind: MissesPrior, Figure: mean})
+	case rests.collapsed() && e.Warnings == nil:
+		e.Warn(Warning{Kind: FewEffective, Figure: rests.ESS(), Of: rests.count})
+	}
+	return e
+}
+
+// Diagnostics describe how uneven a set of weights is. With no weights all is NaN.
+type Diagnostics struct {
+	ESS          float64 `json:"ess"`
+	ParetoK      float64 `json:"pareto_k"`
+	LargestShare float64 `json:"largest_share"` // max w / Σw
+}
+
+func (w Weighted) diagnose(weights weightSum, tail *heaviest) *Diagnostics {
+	if weights.count == 0 {
+		return &Diagnostics{math.NaN(), math.NaN(), math.NaN()}
+	}
+	logs := tail.sorted()
+	return &Diagnostics{weights.ESS(), ParetoK(logs, w.all().count), min(1, math.Exp(logs[len(logs)-1]-weights.unit)/weights.sum)}
+}
+
+// heaviest keeps the logarithms of the largest weights offered by any goroutine.
+type heaviest struct {
+	mu    sync.Mutex
+	keep  int
+	floor float64 // nothing at or below this can be among them
+	logs  []float64
+}
+
+func newHeaviest(keep int) *heaviest { return &heaviest{keep: keep, floor: math.Inf(-1)} }
+
+func (h *heaviest) offer(weights []scenario.Density) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, w := range weights {
+		// log f ≤ f − 1 rules most out without a logarithm.
+		if w.Factor-1+w.Exponent > h.floor && w.Log() > h.floor {
+			h.logs = append(h.logs, w.Log())
+		}
+	}
+	if len(h.logs) >= 2*h.keep {
+		h.floor = h.sorted()[0]
+	}
+}
+
+// sorted drops all but the largest and returns them in rising order.
+func (h *heaviest) sorted() []float64 {
+	slices.Sort(h.logs)
+	h.logs = slices.Delete(h.logs, 0, max(0, len(h.logs)-h.keep))
+	return h.logs
+}
