@@ -20,7 +20,7 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	GOOS=windows go vet .
-	GOOS=js GOARCH=wasm go vet -trimpath ./internal/web/wasm
+	GOOS=js GOARCH=wasm go vet -trimpath ./internal/classroom/web/wasm
 	$(STATICCHECK) ./...
 
 verify:
@@ -30,13 +30,14 @@ bench: build
 	go run ./internal/bench -data '$(DATA)' -python '$(PYTHON)' $(ONLY)
 
 fuzz:
-	for target in sheet/Table sheet/Worksheet sheet/Question sheet/Space sim/Outputs journal/Journal ident/ID settings/Variation; do \
-		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target#*/}" -fuzztime 60s -fuzzminimizetime 10x || exit 1; \
+	for target in campaign/sheet/Table campaign/sheet/Worksheet campaign/sheet/Question campaign/sheet/Space \
+		campaign/sim/Outputs campaign/journal/Journal classroom/ident/ID classroom/Variation; do \
+		go test ./internal/$${target%/*} -run NONE -fuzz "Fuzz$${target##*/}" -fuzztime 60s -fuzzminimizetime 10x || exit 1; \
 	done
 
 page:
 	mkdir -p dist
-	go run ./internal/web/page dist/brakerisk.html
+	go run ./internal/classroom/web/page dist/brakerisk.html
 
 dist: page
 	for platform in $(PLATFORMS); do \

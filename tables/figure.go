@@ -14,6 +14,9 @@ type Figure struct {
 	Beyond string
 }
 
+// Add draws more series, over those before.
+func (f *Figure) Add(series ...Series) { f.Series = append(f.Series, series...) }
+
 // Strip is a line of values from 0 up, with the area under it tinted.
 type Strip struct {
 	Label  string
@@ -46,6 +49,12 @@ type Series struct {
 	Look   Look
 	Points []Point
 }
+
+// Add appends a point.
+func (s *Series) Add(x, y float64) { s.AddSized(x, y, 0) }
+
+// AddSized appends one whose marker has another size.
+func (s *Series) AddSized(x, y, size float64) { s.Points = append(s.Points, Point{x, y, size}) }
 
 // Point is a place in a figure. One with a NaN is left out, and breaks a line.
 type Point struct {

@@ -3,6 +3,7 @@
 package tables
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -24,6 +25,9 @@ func (r *Report) Add(blocks ...Block) {
 		}
 	}
 }
+
+// AddData appends a row to the Data.
+func (r *Report) AddData(cells ...string) { r.Data = append(r.Data, cells) }
 
 // Figures lists the report's figures in order.
 func (r Report) Figures() (figures []Figure) {
@@ -55,6 +59,32 @@ type (
 		Rows    [][]string
 	}
 )
+
+// NewTable starts a table whose first column is text, and the others numbers.
+func NewTable(titles ...string) (t Table) {
+	for i, title := range titles {
+		t.Columns = append(t.Columns, Column{Title: title, Text: i == 0})
+	}
+	return t
+}
+
+// Add appends a row, which has a cell for each column.
+func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// EndingInText marks the last column as text.
+func (t Table) EndingInText() Table {
+	t.Columns[len(t.Columns)-1].Text = true
+	return t
+}
+
+// Without is the table less one column.
+func (t Table) Without(column int) Table {
+	less := Table{Columns: slices.Delete(slices.Clone(t.Columns), column, column+1)}
+	for _, row := range t.Rows {
+		less.Add(slices.Delete(slices.Clone(row), column, column+1)...)
+	}
+	return less
+}
 
 // Column is a table column. It is aligned to the right unless it holds text.
 type Column struct {

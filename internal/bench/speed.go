@@ -20,8 +20,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/brakerisk/brakerisk/internal/classroom/web"
 	"github.com/brakerisk/brakerisk/internal/trials"
-	"github.com/brakerisk/brakerisk/internal/web"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 

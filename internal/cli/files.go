@@ -8,8 +8,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/brakerisk/brakerisk/internal/journal"
-	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/journal"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 

@@ -14,8 +14,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom/ident"
 	"github.com/brakerisk/brakerisk/internal/estimand"
-	"github.com/brakerisk/brakerisk/internal/ident"
 	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"

@@ -1,6 +1,11 @@
 package words
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,33 +16,62 @@ import (
 	"testing"
 )
 
+// said lists the templates of a call: its first text or, of a table, every title.
+func said(call *ast.CallExpr) []ast.Expr {
+	function, is := call.Fun.(*ast.SelectorExpr)
+	if !is || len(call.Args) == 0 {
+		return nil
+	}
+	owner := types.ExprString(function.X)
+	switch name := function.Sel.Name; {
+	case name == "T", name == "New" && owner == "words", owner == "p" && (name == "Text" || name == "Heading"):
+		return call.Args[:1]
+	case owner == "p" && name == "If":
+		return call.Args[1:2]
+	case owner == "p" && name == "Table":
+		return call.Args
+	}
+	return nil
+}
+
 func TestEveryMessageIsTranslated(t *testing.T) {
-	call := regexp.MustCompile(`(?:words\.New\(|\.T[( ])("(?:[^"\\]|\\.)*"|.)`)
 	places := func(template string) []string {
 		found := regexp.MustCompile(`\{\d\}`).FindAllString(template, -1)
 		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
 	used := map[string]bool{}
-	for _, folder := range []string{"cli", "ident", "journal", "present", "settings", "sheet", "sim", "study", "web"} {
-		files, _ := filepath.Glob(filepath.Join("..", folder, "*.go"))
-		for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
-			source, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			// A student's method needs no translation.
-			for _, match := range regexp.MustCompile(`gloss: +"(.*)",`).FindAllStringSubmatch(string(source), -1) {
-				used[match[1]] = true
-			}
-			for _, match := range call.FindAllStringSubmatch(string(source), -1) {
-				template, err := strconv.Unquote(match[1])
-				used[template] = true
-				if translated, ok := chinese()[template]; err != nil || !ok || !slices.Equal(places(template), places(translated)) {
-					t.Errorf("%s: %s is no literal, or has no translation with the same values", file, match[0])
+	// The names of the built-in inputs and outputs are looked up as they come.
+	for _, name := range strings.Fields("gap speed distance deceleration glance margin impact impact_aeb reduction weight") {
+		used[name] = true
+	}
+	check := func(file string, text ast.Expr) {
+		template, err := strconv.Unquote(types.ExprString(text))
+		used[template] = true
+		translated, found := chinese()[template]
+		passedOn := types.ExprString(text) == "template" || types.ExprString(text) == "title"
+		if !passedOn && (err != nil || !found || !slices.Equal(places(template), places(translated))) {
+			t.Errorf("%s: %s is no literal, or has no translation with the same values", file, types.ExprString(text))
+		}
+	}
+	filepath.WalkDir("..", func(file string, _ fs.DirEntry, _ error) error {
+		if !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+			return nil
+		}
+		source, _ := os.ReadFile(file)
+		// A student's method needs no translation.
+		for _, match := range regexp.MustCompile(`(?i)gloss: +"(.*)",`).FindAllSubmatch(source, -1) {
+			used[string(match[1])] = true
+		}
+		tree, err := parser.ParseFile(token.NewFileSet(), file, source, 0)
+		for node := range ast.Preorder(tree) {
+			if call, is := node.(*ast.CallExpr); is {
+				for _, text := range said(call) {
+					check(file, text)
 				}
 			}
 		}
-	}
+		return err
+	})
 	for template := range chinese() {
 		if !used[template] {
 			t.Errorf("the catalogue translates what nothing says: %q", template)

@@ -2,7 +2,7 @@ package journal
 
 import (
 	"github.com/brakerisk/brakerisk/active"
-	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 )
 
 // Reading gives the format in which the study's release read its table.

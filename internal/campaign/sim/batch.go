@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 

@@ -10,7 +10,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/brakerisk/brakerisk/internal/web"
+	"github.com/brakerisk/brakerisk/internal/classroom/web"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 )
 
 // Same reports whether two cells hold one value, allowing for what a spreadsheet

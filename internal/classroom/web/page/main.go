@@ -7,7 +7,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/brakerisk/brakerisk/internal/web"
+	"github.com/brakerisk/brakerisk/internal/classroom/web"
 )
 
 func main() {

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/brakerisk/brakerisk/internal/sheet"
-	"github.com/brakerisk/brakerisk/internal/sim"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/search"
-	"github.com/brakerisk/brakerisk/internal/sheet"
-	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )

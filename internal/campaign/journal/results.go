@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/sheet"
-	"github.com/brakerisk/brakerisk/internal/sim"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 

@@ -132,7 +132,7 @@ func TestALargeWholeNumberKeepsItsDigits(t *testing.T) {
 }
 
 func FuzzSpace(f *testing.F) {
-	example, err := os.ReadFile("../../testdata/example/cutin.toml")
+	example, err := os.ReadFile("../../../testdata/example/cutin.toml")
 	if err != nil {
 		f.Fatal(err)
 	}

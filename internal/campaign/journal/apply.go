@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/search"
-	"github.com/brakerisk/brakerisk/internal/sheet"
-	"github.com/brakerisk/brakerisk/internal/sim"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 

@@ -113,7 +113,7 @@ func TestFilesOfOtherTools(t *testing.T) {
 		{file: "conditional.csv", asked: ask("gap,lat_speed", Rate, "lat_speed!=9 and margin<0", ""), want: 0.15},
 		{file: "conditional.csv", asked: ask("gap,speed", Rate, "margin<0 or gap<30", ""), want: 0.65},
 	} {
-		s, err := Table{Labelled: true, Format: Format{Decimal: c.decimal}}.Open(t.Context(), "../../testdata/inputs/"+c.file, c.asked)
+		s, err := Table{Labelled: true, Format: Format{Decimal: c.decimal}}.Open(t.Context(), "../../../testdata/inputs/"+c.file, c.asked)
 		if c.refusal != "" {
 			wantError(t, c.file, err, c.refusal)
 		} else if err != nil {
@@ -125,7 +125,7 @@ func TestFilesOfOtherTools(t *testing.T) {
 }
 
 func TestUnitsBecomeLabels(t *testing.T) {
-	s, err := labelled.Open(t.Context(), "../../testdata/inputs/units.csv", Asked{Inputs: []string{"gap", "speed"}, Kind: Mean, Of: "margin"})
+	s, err := labelled.Open(t.Context(), "../../../testdata/inputs/units.csv", Asked{Inputs: []string{"gap", "speed"}, Kind: Mean, Of: "margin"})
 	if err != nil || s.Inputs[1].Unit != "m/s" || s.Unit != "m" {
 		t.Errorf("%+v, %v", s, err)
 	}
