@@ -79,7 +79,7 @@ func (s *Sampler) Variances() (views []VarianceView, warnings []importance.Warni
 		}
 		e := s.EstimateAfter(len(s.rounds), variance)
 		if maths.Finite(e.StdError) {
-			views = append(views, VarianceView{variance.String(), e.StdError, e.Interval})
+			views = append(views, VarianceView{string(variance), e.StdError, e.Interval})
 			largest, least = max(largest, e.StdError), min(least, e.StdError)
 			narrowest = min(narrowest, max(e.High-e.Value, e.Value-e.Low))
 		}

@@ -70,7 +70,7 @@ type Settings struct {
 // Defaults are the settings that suit a problem of unknown shape. The doubt is
 // inflated since too much of it costs little, and too little costs a lot.
 func Defaults() Settings {
-	return Settings{Learner: learn.Auto{}, Budget: 2000, Inflate: 1.5, Seed: 1}
+	return Settings{Learner: learn.Auto{}, Budget: 2000, Inflate: 1.5, Variance: WithinRounds, Seed: 1}
 }
 
 // Goal is a standard error at which to stop. The zero value never stops a run.

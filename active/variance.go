@@ -10,22 +10,20 @@ import (
 )
 
 // Variance is an estimator of the variance of the estimate.
-type Variance int
+type Variance string
 
 const (
 	// WithinRounds, the design variance, adds up the spread of the terms in each round.
-	WithinRounds Variance = iota
+	WithinRounds Variance = "design"
 	// Martingale uses the spread between the rounds' estimates. Before there are
 	// MartingaleRounds of them, the design variance stands in.
-	Martingale
+	Martingale Variance = "martingale"
 	// Bootstrap resamples the draws, each with its own term.
-	Bootstrap
+	Bootstrap Variance = "bootstrap"
 )
 
 // MartingaleRounds is the fewest rounds that the martingale estimator accepts.
 const MartingaleRounds = 20
-
-func (v Variance) String() string { return [...]string{"design", "martingale", "bootstrap"}[v] }
 
 // stdError is √(gᵀΨg), as a root sum of squares of deviations d, with the degrees of
 // freedom of its t quantile.

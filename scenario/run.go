@@ -14,6 +14,12 @@ type Input struct {
 	Levels []string
 }
 
+// Column is the values that an input, or an output, has in the rows of a table.
+type Column struct {
+	Input
+	Values []float64
+}
+
 // Run is one scenario on its way through a simulator.
 type Run struct {
 	Row     int       // of a table, from 1; 0 for a scenario that is new

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -75,15 +75,15 @@ type record struct {
 	random float64 // the RMSE of as many random draws
 }
 
-func repeat(p study.Problem, s settings.Settings, m settings.Method, budget, seeds int) record {
-	s.Methods, s.Active.Budget, s.Repeats = []settings.Method{m}, budget, seeds
-	summary := must(study.Repeat(context.Background(), p, s)).Methods[0]
+// repeat runs active, unless the flags name another method.
+func repeat(p study.Problem, budget, seeds int, flags string) record {
+	s := classroom.Defaults().With("--methods active " + flags).Settings
+	s.Budget, s.Repeats = budget, seeds
+	summary := must(study.Study{Problem: p, Settings: s}.Repeat(context.Background())).Methods[0]
 	return record{summary, p.Exact, math.Sqrt(p.RandomVariance / summary.Simulations)}
 }
 
-func repeatActive(p study.Problem, budget, seeds int) record {
-	return repeat(p, settings.Defaults(), settings.Active, budget, seeds)
-}
+func builtIn(flags string) study.Problem { return classroom.Defaults().With(flags).Study().Problem }
 
 var none = math.NaN() // for a figure with no target
 
@@ -91,7 +91,7 @@ func (r record) marked(figure string, met bool) string {
 	switch {
 	case r.BiasDetected && math.Abs(r.Bias) > r.RMSE/4:
 		return checked(figure+", biased", false)
-	case r.Method == settings.Active && r.RMSE > 1.2*r.random:
+	case r.Method == study.Active && r.RMSE > 1.2*r.random:
 		return checked(figure+", worse than random", false)
 	}
 	return checked(figure, met)

@@ -12,17 +12,17 @@ import (
 	"strconv"
 
 	"github.com/brakerisk/brakerisk/internal/estimand"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // columns reads some of those of a file in the data folder.
-func columns(file string, names ...string) (list []study.Column) {
+func columns(file string, names ...string) (list []scenario.Column) {
 	text := must(os.Open(filepath.Join(*data, file)))
 	defer text.Close()
 	rows := must(csv.NewReader(text).ReadAll())
-	list = make([]study.Column, len(names))
+	list = make([]scenario.Column, len(names))
 	for j, name := range names {
 		for _, cells := range rows[1:] {
 			list[j].Values = append(list[j].Values, must(strconv.ParseFloat(cells[slices.Index(rows[0], name)], 64)))
@@ -44,23 +44,23 @@ func paper() {
 	}{{"impact_speed_reduction", 0.65, 0.06, 0.27, 0.16}, {"crash_avoidance", 0.018, 0.001, 0.0077, 0.0025}} {
 		c := columns("aeb.csv", "eoff", "acc", "impact_speed_max0", "eoff_acc_prob", outcome.column, "impact_speed0")
 		p := study.OnColumns("aeb.csv", c[:3], c[3].Values, c[4:], study.Question{}, estimand.Mean(0).Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above})))
-		run := func(m settings.Method, budget, seeds int, most, widest float64) int {
-			result, half, smooth := repeat(p, settings.Defaults(), m, budget, seeds), 0.0, ""
+		run := func(m *study.Method, budget, seeds int, most, widest float64) int {
+			result, half, smooth := repeat(p, budget, seeds, "--methods "+m.Name), 0.0, ""
 			for _, run := range result.Runs {
 				half += (run.High - run.Low) / 2 / float64(seeds)
 			}
 			if m.InRounds() {
 				smooth = coverage(result.ifSmooth(), none)
 			}
-			row(outcome.column, string(m), words.Count(budget), words.About(result.Simulations), words.Count(seeds), result.absolute(most),
+			row(outcome.column, m.Name, words.Count(budget), words.About(result.Simulations), words.Count(seeds), result.absolute(most),
 				smooth, result.cautious(), checked(words.Digits(half, 3), !(half > widest)))
 			return int(math.Round(result.Simulations))
 		}
-		run(settings.Active, 500, 20, outcome.at500, none)
-		run(settings.Active, 2000, 20, outcome.at2000, outcome.widest)
-		distinct := run(settings.ActiveClassic, 2000, 10, 1.25*outcome.classic, none)
-		run(settings.Active, distinct, 10, none, none)
-		run(settings.Random, 2000, 1000, none, none)
+		run(study.Active, 500, 20, outcome.at500, none)
+		run(study.Active, 2000, 20, outcome.at2000, outcome.widest)
+		distinct := run(study.ActiveClassic, 2000, 10, 1.25*outcome.classic, none)
+		run(study.Active, distinct, 10, none, none)
+		run(study.Random, 2000, 1000, none, none)
 	}
 
 	header("Population", "`active`", "Narrow", "Cautious", "The paper's best method")
@@ -72,7 +72,7 @@ func paper() {
 		{"bw10_r2_0.9_strictly_positive", 0.0214}, {"bw0.1_r2_0.9_zero_mean", 0.0606}, {"bw1_r2_0.5_zero_mean", 0.0613},
 	} {
 		c := columns(filepath.Join("synthetic", file.name+".csv"), "z", "y")
-		result := repeatActive(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, estimand.Mean(0)), 250, 100)
+		result := repeat(study.OnColumns(file.name, c[:1], slices.Repeat([]float64{1}, len(c[0].Values)), c[1:], study.Question{}, estimand.Mean(0)), 250, 100, "")
 		row("`"+file.name+"`", result.absolute(file.best), coverage(result.ifSmooth(), 0.9), result.cautious(), words.Digits(file.best, 2))
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/trials"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -29,11 +29,11 @@ func releases() {
 			atRandom := importance.Experiment{Inputs: len(pair.First.Inputs), Outputs: 2, Target: p.Target, Simulate: p.Simulate, Simulations: draws, Jobs: runtime.GOMAXPROCS(0)}
 			p.Exact = must(importance.Random(context.Background(), atRandom, p.Prior)).Value
 		}
-		paired, apart, separate := repeatActive(p, budget, seeds), none, ""
+		paired, apart, separate := repeat(p, budget, seeds, ""), none, ""
 		if !alike {
-			second, other := pair.First, settings.Defaults()
-			second.Margin, other.Seed = pair.Second, 2
-			a, b := repeatActive(pair.First.Problem(), budget, seeds), repeat(second.Problem(), other, settings.Active, budget, seeds)
+			second := pair.First
+			second.Margin = pair.Second
+			a, b := repeat(pair.First.Problem(), budget, seeds, ""), repeat(second.Problem(), budget, seeds, "--seed 2")
 			apart = 0
 			for i := range seeds {
 				apart = math.Hypot(apart, (a.Runs[i].Value-b.Runs[i].Value-p.Exact)/math.Sqrt(seeds))
@@ -48,21 +48,20 @@ func releases() {
 func regions() {
 	const seeds, draws = 5, 2_000_000
 	header("Problem", "Regions", "Largest error, share of the risk", "Largest error, share of the scenarios", "Least that they hold together")
-	s := settings.Defaults()
-	s.Methods, s.Active.Budget = []settings.Method{settings.Active}, 300
+	s := classroom.Defaults().With("--methods active --budget 300").Settings
 	for _, c := range []struct {
 		study.Problem
 		together float64
-	}{{study.BuiltIn(s), 0.8}, {trials.Named("four-branch").Problem(), 0.8}, {trials.Named("following").Problem(), 0}, {trials.Named("three branches").Problem(), 0}} {
+	}{{builtIn(""), 0.8}, {trials.Named("four-branch").Problem(), 0.8}, {trials.Named("following").Problem(), 0}, {trials.Named("three branches").Problem(), 0}} {
 		all := scenario.NewRuns(draws, len(c.Source.Inputs()), 1)
 		c.Prior.Draw(rand.New(rand.NewPCG(1, 1)), all)
 		must(0, c.Simulate(context.Background(), all))
-		hits := slices.DeleteFunc(slices.Clone(all), func(run scenario.Run) bool { return !c.IsHit(run) })
+		hits := slices.DeleteFunc(slices.Clone(all), func(run scenario.Run) bool { return !c.Target.IsHit(run.Outputs) })
 		var counts []float64
 		var ofRisk, ofScenarios float64
 		together := 1.0
 		for s.Seed = 1; s.Seed <= seeds; s.Seed++ {
-			found := must(study.RunActive(context.Background(), c.Problem, s)).Regions
+			found := must(study.Study{Problem: c.Problem, Settings: s}.RunActive(context.Background())).Regions
 			for _, r := range found {
 				ofRisk = max(ofRisk, math.Abs(r.ShareOfRisk-shareIn(hits, r)))
 				ofScenarios = max(ofScenarios, math.Abs(r.ShareOfScenarios/shareIn(all, r)-1))

@@ -15,7 +15,7 @@ func spaces() {
 	header("Problem", "Inputs", "Risk", "Best of OpenTURNS", "`active`", "Narrow", "Cautious")
 	var errors, smooth, peers []float64
 	for _, r := range trials.Suite {
-		result, most := repeatActive(r.Problem(), budget, seeds), r.Peer/3
+		result, most := repeat(r.Problem(), budget, seeds, ""), r.Peer/3
 		if r.Name == "RP110" { // the one on which a peer does well
 			most = r.Peer
 		}
@@ -28,7 +28,7 @@ func spaces() {
 	header("Problem", "Inputs", "Risk", "`active`", "Narrow", "Cautious")
 	most := []float64{0.028, 0.02, 0.02, 0.02, 0.19, 0.02, 0.02, 0.34}
 	for i, r := range trials.Others {
-		result := repeatActive(r.Problem(), budget, 20)
+		result := repeat(r.Problem(), budget, 20, "")
 		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), result.relative(most[i]), coverage(result.ifSmooth(), none), result.cautious())
 	}
 }
@@ -42,10 +42,10 @@ func benchmarkTables() {
 	}
 	header(titles...)
 	for _, name := range []string{"four-branch", "RP31", "RP75", "twosided"} {
-		result := repeatActive(trials.Named(name).Table(rows).Problem(), budget, 10)
+		result := repeat(trials.Named(name).Table(rows).Problem(), budget, 10, "")
 		cells := []string{name, result.relative(0.03), coverage(result.ifSmooth(), 0.9), result.cautious()}
 		for _, spoiling := range trials.Spoilings {
-			cells = append(cells, repeatActive(trials.Named(name).Spoilt("", spoiling.Spoil).Table(rows).Problem(), budget, 4).relative(0.1))
+			cells = append(cells, repeat(trials.Named(name).Spoilt("", spoiling.Spoil).Table(rows).Problem(), budget, 4, "").relative(0.1))
 		}
 		row(cells...)
 	}

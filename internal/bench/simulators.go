@@ -4,12 +4,13 @@ package main
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/trials"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -29,7 +30,7 @@ func blind() {
 func onSimulators(problems []trials.Reliability, seeds int, most []float64) (errors []float64) {
 	header("Simulator", "Inputs", "Answer", "Random", "`active`", "Narrow", "Cautious")
 	for i, r := range problems {
-		result := repeatActive(r.Problem(), 300, seeds)
+		result := repeat(r.Problem(), 300, seeds, "")
 		errors = append(errors, result.RMSE/r.Risk)
 		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), words.Percentage(result.random/r.Risk, 3),
 			result.relative(most[i]), coverage(result.ifSmooth(), none), result.cautious())
@@ -40,7 +41,8 @@ func onSimulators(problems []trials.Reliability, seeds int, most []float64) (err
 // traps runs problems with a failure that is easy to overlook, and measures what a stop does.
 func traps() {
 	header("Problem", "Settings", "Seeds", "Simulations", "RMSE", "Random", "Mean error", "Coverage", "Misses with no warning")
-	show := func(name, flags string, r record) {
+	show := func(problem study.Problem, budget, seeds int, flags string) {
+		r := repeat(problem, budget, seeds, flags)
 		// A run that says that it missed its goal has made no claim to it.
 		silent := 0.0
 		for _, run := range r.Runs {
@@ -48,19 +50,14 @@ func traps() {
 				silent += 1 / float64(len(r.Runs))
 			}
 		}
-		row(name, flags, words.Count(len(r.Runs)), words.About(r.Simulations), r.relative(none), words.Percentage(r.random/r.exact, 3), words.Digits(100*r.Bias/r.exact, 2)+"%",
+		row(problem.Name, "`"+strings.TrimSpace(flags+" --budget "+strconv.Itoa(budget))+"`", words.Count(len(r.Runs)), words.About(r.Simulations), r.relative(none), words.Percentage(r.random/r.exact, 3), words.Digits(100*r.Bias/r.exact, 2)+"%",
 			coverage(r.Coverage, none), checked(coverage(silent, none), silent <= 0.05+3*math.Sqrt(0.0475/float64(len(r.Runs)))))
 	}
-	stopping := func(precision float64) settings.Settings {
-		s := settings.Defaults()
-		s.Active.Goal, s.Active.Smooth = active.Goal{StdError: precision, Relative: true}, true
-		return s
-	}
-	level, mean, steep, noisy := trials.Traps[0], trials.Traps[1], trials.Traps[2], trials.Named("a noisy simulator")
-	show(trials.RareAndNoisy.Name, "`--budget 100`", repeatActive(trials.RareAndNoisy.Problem(), 100, 200))
-	show(level.Name, "`--budget 200`", repeatActive(level.Problem(), 200, 20))
-	show(mean.Name, "`--budget 150`", repeatActive(mean.Problem(), 150, 20))
-	show(steep.Name, "`--precision 5% --smooth --budget 150`", repeat(steep.Problem(), stopping(0.05), settings.Active, 150, 30))
-	show(steep.Name, "`--methods tuned --budget 300`", repeat(steep.Problem(), settings.Defaults(), settings.Tuned, 300, 2000))
-	show(noisy.Name, "`--precision 25% --smooth`", repeat(noisy.Problem(), stopping(0.25), settings.Active, 2000, 200))
+	level, mean, steep := trials.Traps[0], trials.Traps[1], trials.Traps[2]
+	show(trials.RareAndNoisy.Problem(), 100, 200, "")
+	show(level.Problem(), 200, 20, "")
+	show(mean.Problem(), 150, 20, "")
+	show(steep.Problem(), 150, 30, "--precision 5% --smooth")
+	show(steep.Problem(), 300, 2000, "--methods tuned")
+	show(trials.Named("a noisy simulator").Problem(), 2000, 200, "--precision 25% --smooth")
 }

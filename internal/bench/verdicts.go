@@ -13,8 +13,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/learn"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/trials"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -36,10 +35,10 @@ func eachSeed(seeds int, figure func(seed uint64) float64) []float64 {
 }
 
 // limited starts a study against a limit.
-func limited(p study.Problem, design active.Design, learner learn.Learner, limit float64, seed uint64) *active.Sampler {
-	s := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Reused: p.Known, Design: design, Settings: active.Defaults()}
-	s.Learner, s.Limit, s.Seed, s.Range, s.WholeTable = learner, &limit, seed, p.Range, p.BuiltIn != ""
-	return active.New(s)
+func limited(p study.Problem, flags string, limit float64, seed uint64) *active.Sampler {
+	s := study.Study{Problem: p, Settings: classroom.Defaults().With("--methods active " + flags).Settings}
+	s.Limit, s.Seed = &limit, seed
+	return s.Sampler(s.Methods[0])
 }
 
 // upTo goes on to a budget.
@@ -48,12 +47,6 @@ func upTo(s *active.Sampler, p study.Problem, budget int) (v importance.Verdict,
 	must(0, s.Run(context.Background(), p.Simulate))
 	return s.Verdict(*s.Limit), float64(len(s.Draws()))
 }
-
-var (
-	assisted = active.Assisted{Explore: active.AssistedExplore}
-	classic  = active.Classic{Explore: active.ClassicExplore}
-	spline   = learn.Spline
-)
 
 // verdicts measures what one costs.
 func verdicts() {
@@ -66,7 +59,7 @@ func verdicts() {
 		most  float64
 	}{{4e-3, importance.Below, 4500}, {6e-3, importance.Below, 1800}, {2.7e-2, importance.Below, 320}, {1.34e-3, importance.Above, 500}} {
 		costs := eachSeed(seeds, func(seed uint64) float64 {
-			v, runs := upTo(limited(p, assisted, learn.Auto{}, c.limit, seed), p, budget)
+			v, runs := upTo(limited(p, "", c.limit, seed), p, budget)
 			if v.Side != c.side {
 				return budget
 			}
@@ -96,7 +89,7 @@ func wrongVerdicts() {
 		wrong := func(side importance.Side, factor float64) string {
 			share := stats.Mean(eachSeed(seeds, func(seed uint64) float64 {
 				p := gate.Problem(seed)
-				v, _ := upTo(limited(p, assisted, learn.Linear, factor*p.Exact, seed), p, budget)
+				v, _ := upTo(limited(p, "--model linear", factor*p.Exact, seed), p, budget)
 				return one(v.Side == side)
 			}))
 			return checked(strconv.FormatFloat(100*share, 'f', 1, 64)+"%", share <= 0.05)
@@ -108,32 +101,30 @@ func wrongVerdicts() {
 // forecasts stops a study early, and holds its forecast against the runs that it then takes.
 func forecasts() {
 	const seeds, budget, factor = 20, 20000, 3
-	small := settings.Defaults()
-	small.Problem, small.Scenarios = settings.AEB, 10000
-	aeb, following := study.BuiltIn(small), trials.Named("following").Problem()
+	const spline, classic = "--model spline", "--model spline --methods active-classic"
+	aeb, following := builtIn("--problem aeb --scenarios 10000"), trials.Named("following").Problem()
 	header("Problem", "Limit", "After", "Right within a factor of 3", "Cannot tell", "Wrong")
 	for _, c := range []struct {
 		name    string
 		problem study.Problem
-		design  active.Design
-		model   learn.Learner
+		flags   string
 		limit   float64
 		after   int
 	}{
-		{"following", following, assisted, learn.Auto{}, 8e-3, 300},
-		{"following", following, assisted, learn.Auto{}, 1.5e-3, 200},
-		{"scattered faults", trials.Hidden[2].Problem(), assisted, spline, 0.055, 400},
-		{"scattered faults, as a table", trials.Hidden[2].Table(20000).Problem(), assisted, spline, 0.065, 300},
-		{"a rare noisy rate", trials.RareAndNoisy.Problem(), assisted, spline, 0.035, 300},
-		{"braking", study.BuiltIn(settings.Defaults()), assisted, spline, 0.04, 100},
-		{"braking, `active-classic`", study.BuiltIn(settings.Defaults()), classic, spline, 0.04, 300},
-		{"aeb", aeb, assisted, spline, 15, 200},
-		{"aeb", aeb, assisted, spline, 6, 200},
-		{"aeb, `active-classic`", aeb, classic, spline, 4, 200},
+		{"following", following, "", 8e-3, 300},
+		{"following", following, "", 1.5e-3, 200},
+		{"scattered faults", trials.Hidden[2].Problem(), spline, 0.055, 400},
+		{"scattered faults, as a table", trials.Hidden[2].Table(20000).Problem(), spline, 0.065, 300},
+		{"a rare noisy rate", trials.RareAndNoisy.Problem(), spline, 0.035, 300},
+		{"braking", builtIn(""), spline, 0.04, 100},
+		{"braking, `active-classic`", builtIn(""), classic, 0.04, 300},
+		{"aeb", aeb, spline, 15, 200},
+		{"aeb", aeb, spline, 6, 200},
+		{"aeb, `active-classic`", aeb, classic, 4, 200},
 	} {
 		var right, unknown, wrong float64
 		for _, ratio := range eachSeed(seeds, func(seed uint64) float64 {
-			s := limited(c.problem, c.design, c.model, c.limit, seed)
+			s := limited(c.problem, c.flags, c.limit, seed)
 			early, before := upTo(s, c.problem, c.after)
 			if early.Side != importance.Undecided || math.IsNaN(early.MoreRuns) {
 				return early.MoreRuns

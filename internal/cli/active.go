@@ -3,20 +3,21 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/campaign"
+	"github.com/brakerisk/brakerisk/internal/campaign/sim"
+	"github.com/brakerisk/brakerisk/internal/classroom"
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/setting"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
 )
-
-func (c *command) noteIdleLearning() {
-	c.noteIdle(settings.Method.HasGuards, settings.Explore, settings.Inflate)
-	c.noteIdle(settings.Method.InRounds, settings.Model, settings.Pilot, settings.Batch, settings.Variance, settings.Precision, settings.Range)
-	c.noteIdle(settings.Method.HasTwoIntervals, settings.Smooth)
-}
 
 func (a *app) repeat() *cobra.Command {
 	c := a.newCommand("repeat [TABLE.csv | SPACE.toml -- SIMULATOR...]", a.T("Judge the methods over many seeds"),
@@ -25,34 +26,29 @@ func (a *app) repeat() *cobra.Command {
   brakerisk repeat --gap-min 100 --methods tuned,active
   brakerisk repeat --problem aeb --budget 500 --repeats 20
   brakerisk repeat runs.csv --inputs speed,gap --rate 'margin<0' --budget 300`)
-	c.Args, c.settings.Methods = cobra.ArbitraryArgs, nil
-	budget := settings.Budget
-	budget.Help = words.New("simulations for every method")
-	c.offer(budget, settings.Repeats, settings.Methods(words.New("methods to run (default: random and active; on the braking problem, more)"), study.AllMethods()), settings.BuiltIn)
-	flags := c.offerProblem()
-	own := flags.offerSimulator()
-	c.offer(slices.Concat(settings.LearningSettings, settings.World, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
-	c.offerAside(settings.Jobs)
+	c.settings.Methods = nil
+	c.offer("budget", "repeats")
+	c.Flags().Lookup("budget").Usage = a.T("simulations for every method")
+	c.offerMethods(words.New("methods to run (default: random and active; on the braking problem, more)"), study.Methods...)
+	spec := c.offerSpec()
+	c.offer(slices.Concat(study.LearningSettings, classroom.World, classroom.CurveSettings)...)
+	c.offer("extra-inputs", "scenarios", "seed", "jobs")
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, args []string) error {
-		paths, err := own.split(args)
-		if err = cmp.Or(err, own.needsSpace(paths)); err != nil {
-			return err
-		}
-		problem, err := flags.load(ctx, paths, own.argv == nil)
+		err := spec.complete(args)
 		if err != nil {
 			return err
 		}
-		if c.settings.Methods == nil {
-			c.settings.Methods = problem.UsualMethods()
-		}
-		c.noteIdleLearning()
-		c.noteIdle(study.UsesProposal, settings.ProposalSettings...)
-		result, err := own.repeat(ctx, problem)
-		if err != nil {
+		result, err := campaign.Repeat(ctx, spec.Spec)
+		faults, isFault := errors.AsType[*sim.Faults](err)
+		if isFault {
+			c.tellBlocks(campaign.Faults(c.Pen, result.Problem, faults.Runs))
+			return failed
+		} else if err != nil {
 			return err
 		}
-		return emit(c, result, c.presenter().Repetition)
+		c.ranWith(result.Study)
+		return emit(c, result, func(p present.Pen) tables.Report { return present.Repetition(p, result) })
 	})
 }
 
@@ -65,58 +61,54 @@ func (a *app) active() *cobra.Command {
   brakerisk active space.toml --rate 'margin<0' --budget 300 -- ./sim
   brakerisk active space.toml --rate 'margin<0' --limit 0.5% -- ./sim
   brakerisk active todo.csv --inputs speed,gap --rate 'margin<0' --next b.csv`)
-	c.Args, c.settings.Methods = cobra.ArbitraryArgs, settings.RoundMethods[:1]
-	c.offer(settings.Budget, settings.Methods(words.New("the method"), append(slices.Clip(settings.RoundMethods), settings.Random, settings.Tuned)), settings.BuiltIn)
-	flags := c.offerProblem()
-	c.offer(settings.Limit, settings.WholeTable)
-	c.offer(settings.LearningSettings...)
-	own := flags.offerSimulator().offerJournal()
-	c.offer(slices.Concat(settings.CarSettings, settings.PriorSettings, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Seed})...)
-	c.offerAside(settings.Jobs, settings.Details)
+	c.settings.Methods = study.RoundMethods[:1]
+	c.offer("budget")
+	c.offerMethods(words.New("the method"), study.AloneMethods()...)
+	spec := c.offerSpec()
+	spec.offerJournal()
+	c.offer("limit", "whole-table")
+	c.offer(slices.Concat(study.LearningSettings, classroom.CarSettings, classroom.PriorSettings, classroom.CurveSettings)...)
+	c.offer("extra-inputs", "scenarios", "seed", "jobs", "details")
 	c.offerOutput(formats, true)
 	c.offerExport()
 	return c.does(func(ctx context.Context, args []string) error {
-		paths, err := own.split(args)
+		err := spec.complete(args)
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(isCSV("export", c.output.export), own.prepare(paths)); err != nil {
-			return err
+		if spec.IsKept() || isTerminal(c.stderr) { // someone may be waiting; the report says it too
+			spec.AfterPilot = func(draws float64) { c.tell(present.DrawsForGoal(draws)) }
 		}
-		problem, err := flags.load(ctx, paths, !own.wanted())
+		result, err := campaign.Run(ctx, spec.Spec)
 		if err != nil {
 			return err
 		}
-		if own.wanted() || isTerminal(c.stderr) { // someone may be waiting; the report says it too
-			c.settings.AfterPilot = func(draws float64) {
-				c.output.bar.clear()
-				c.note(c.presenter().DrawsForGoal(draws))
-			}
+		c.ranWith(result.Study)
+		err = emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, c.output.format == "html") })
+		if c.output.format != "text" || c.output.path != "" { // else the report says it
+			c.tell(result.Doubts...)
 		}
-		if c.noteIdleLearning(); own.wanted() {
-			return own.run(ctx, problem)
-		}
-		result, err := study.RunActive(ctx, problem, c.settings)
-		if err != nil {
-			return err
-		}
-		c.noteDoubts(result)
-		return cmp.Or(c.export(flags.drawLines(result)), emit(c, result, c.presenter().ActiveRun), gate(result))
+		c.tellBlocks(result.Pending(c.Pen))
+		return cmp.Or(err, error(exitStatus(result.Status)))
 	})
 }
 
-func (c *command) noteDoubts(run study.ActiveRun) {
-	for _, doubt := range run.Doubts {
-		if c.output.format != "text" || c.output.path != "" { // else the report says it
-			c.note(c.language.Say(doubt))
-		}
-	}
+func (c *command) tellBlocks(blocks []tables.Block) {
+	c.output.bar.clear()
+	c.PrintErr(tables.Text(blocks, colourful(c.stderr)))
 }
 
-// gate fails unless a limit, if there is one, is shown to hold.
-func gate(run study.ActiveRun) error {
-	if run.Limit != nil && !run.IsBelow() {
-		return failed
+// ranWith enters among the settings of the JSON what a study has settled, and any question that it was put.
+func (c *command) ranWith(s *study.Study) {
+	c.settings.Methods, c.settings.Explore = s.Methods, s.Explore
+	q := s.Question
+	list := func(name string, names []string) setting.Setting {
+		one := setting.Fixed(name, strings.Join(names, ","))
+		one.Names = func() []string { return names }
+		return one
 	}
-	return nil
+	if q.Inputs != nil {
+		c.output.extra = setting.List{setting.Fixed("problem", s.Name), list("inputs", q.Inputs), list("categorical", q.Categorical),
+			setting.Fixed("weight", q.Weight), setting.Fixed(q.Kind, q.Of), setting.Fixed("versus", q.Versus), setting.Fixed("among", q.Among)}
+	}
 }

@@ -1,19 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/brakerisk/brakerisk/internal/classroom/ident"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/campaign/files"
+	"github.com/brakerisk/brakerisk/internal/classroom"
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/setting"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
-	"github.com/brakerisk/brakerisk/tables"
 )
-
-func hasNoRounds(m settings.Method) bool { return !m.InRounds() }
 
 func (a *app) compare() *cobra.Command {
 	c := a.newCommand("brakerisk", a.T("Estimate a rare risk by simulation"),
@@ -23,26 +24,24 @@ func (a *app) compare() *cobra.Command {
   brakerisk --gap-min 60 --methods random,tuned,active
   brakerisk -o report.html
   brakerisk lesson`)
-	c.offer(settings.World...)
-	c.offer(settings.Extra, settings.Samples, settings.Rounds, settings.RoundSize, settings.Budget, settings.Methods(words.New("methods to run"), study.AllMethods()), settings.Seed)
-	c.offerAside(settings.Jobs, settings.Details)
+	c.offer(classroom.World...)
+	c.offer("extra-inputs", "samples", "rounds", "round-size", "budget", "methods", "seed", "jobs", "details")
 	c.offerOutput(formats, true)
 	c.offerExport()
 	return c.does(func(ctx context.Context, _ []string) error {
-		c.noteIdle(settings.Method.InRounds, settings.Budget)
-		c.noteIdle(hasNoRounds, settings.Samples)
-		draws, err := c.watchDraws()
+		c.tell(c.settings.Idle(c.given(), "budget", "samples")...)
+		var draws *strings.Builder
+		if c.output.export != "" {
+			draws = new(strings.Builder)
+		}
+		result, err := c.settings.Compare(ctx, draws)
+		if err == nil && draws != nil {
+			err = files.WriteWhole(c.output.export, draws.String())
+		}
 		if err != nil {
 			return err
 		}
-		result, err := study.Compare(ctx, c.settings)
-		if err == nil {
-			err = c.export(draws)
-		}
-		if err != nil {
-			return err
-		}
-		return emit(c, result, c.presenter().Comparison)
+		return emit(c, result, result.Report)
 	})
 }
 
@@ -51,20 +50,23 @@ func (a *app) verify() *cobra.Command {
 		a.T("Holds each published measurement against the range that luck allows, works out each published prediction, and checks our methods against the exact risk."),
 		`  brakerisk verify
   brakerisk verify --mu 0.5`)
-	c.offer(settings.World...)
-	c.offer(settings.Seed)
-	c.offerAside(settings.Jobs)
+	c.offer(classroom.World...)
+	c.offer("seed", "jobs")
 	c.offerOutput(formats, false)
 	return c.does(func(ctx context.Context, _ []string) error {
-		result, err := study.Verify(ctx, c.settings)
+		result, err := c.settings.Verify(ctx, c.progress)
 		if err != nil {
 			return err
 		}
-		if err := emit(c, result, c.presenter().Verification); err != nil || result.Passed {
-			return err
-		}
-		return failed
+		return cmp.Or(emit(c, result, result.Report), failedUnless(result.Passed))
 	})
+}
+
+func failedUnless(passed bool) error {
+	if passed {
+		return nil
+	}
+	return failed
 }
 
 func (a *app) sweep() *cobra.Command {
@@ -74,48 +76,31 @@ func (a *app) sweep() *cobra.Command {
   brakerisk sweep --vary samples=4e3,4e4,4e5 --repeats 50
   brakerisk sweep --vary bias=0:1.5:0.25
   brakerisk sweep --problem curve --vary inflate=0.01,1,4 --budget 200`)
-	c.settings.Repeats, c.settings.Methods = 1, []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain, settings.Active}
+	c.settings = c.settings.With("--repeats 1 --methods random,weighted-self,weighted-plain,active")
 	var vary string
 	c.offerOnce(&vary, "vary", a.T("`NAME=FROM:TO:STEP`, or NAME=A,B,C"))
-	c.offer(slices.Concat([]settings.Setting{settings.BuiltIn}, settings.World, settings.CurveSettings, []settings.Setting{settings.Extra, settings.Scenarios, settings.Samples, settings.Budget},
-		settings.LearningSettings, []settings.Setting{settings.Seed})...)
-	c.offer(settings.Repeats, settings.Methods(words.New("methods to run"), study.AllMethods()))
-	c.offerAside(settings.Jobs)
+	offered := slices.Concat([]string{"problem"}, classroom.World, classroom.CurveSettings, []string{"extra-inputs", "scenarios", "samples", "budget"},
+		study.LearningSettings, []string{"seed", "repeats", "methods"})
+	c.offer(offered...)
+	c.offer("jobs")
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		unused, braking := c.settings.Problem.Unused(), c.settings.Problem == settings.Braking
-		if !braking { // every method spends the budget
-			unused = append(unused, settings.Samples)
-		}
-		if err := c.withdraw(unused...); err != nil {
-			return err
-		}
-		variation, err := settings.ParseVariation(vary, slices.DeleteFunc(slices.Clone(c.used), func(s settings.Setting) bool { return s.Name == settings.Repeats.Name }))
+		s := &c.settings
+		err := c.withdraw(s.UnusedInSweep()...)
 		if err != nil {
 			return err
 		}
-		c.varied = variation.Setting.Name
-		_, ofLearning := settings.Named(settings.LearningSettings, c.varied)
-		switch {
-		case c.has("methods"):
-		case variation.OfBias():
-			c.settings.Methods = []settings.Method{settings.WeightedSelf, settings.WeightedPlain}
-		case ofLearning || !braking:
-			c.settings.Methods = []settings.Method{settings.Random, settings.ActiveClassic, settings.Active}
-		}
-		if variation.OfBias() && !c.has(settings.Repeats.Name) {
-			c.settings.Repeats = 100
-		}
-		if c.noteIdleLearning(); braking {
-			c.noteIdle(settings.Method.InRounds, settings.Budget)
-			c.noteIdle(hasNoRounds, settings.Samples)
-		}
-		c.output.extra = []jsonField{textField("vary", c.varied)}
-		result, err := study.RunSweep(ctx, c.settings, variation, c.given)
+		variation, err := s.Vary(vary, offered, c.given())
 		if err != nil {
 			return err
 		}
-		return emit(c, result, func(s study.Sweep) tables.Report { return c.presenter().Sweep(s, variation.OfBias()) })
+		c.tell(s.IdleInSweep(variation, c.given())...)
+		c.output.extra = setting.List{setting.Fixed("vary", variation.Name)}
+		result, err := s.Sweep(ctx, variation, c.given(), c.progress)
+		if err != nil {
+			return err
+		}
+		return emit(c, result, result.Report)
 	})
 }
 
@@ -125,24 +110,22 @@ func (a *app) find() *cobra.Command {
 		`  brakerisk find --count 10
   brakerisk find --gap-min 100 --methods tuned
   brakerisk find --count 1000 -o library.csv`)
-	c.settings.Methods = settings.HuntMethods[:1]
-	c.offer(settings.Count, settings.MostDraws, settings.Methods(words.New("how to hunt"), settings.HuntMethods))
-	c.offer(settings.World...)
-	c.offer(settings.Seed)
+	c.settings.Methods = classroom.HuntMethods[:1]
+	c.offer("count", "max-draws")
+	c.offerMethods(words.New("how to hunt"), classroom.HuntMethods...)
+	c.offer(classroom.World...)
+	c.offer("seed")
 	c.offerOutput(formats, true)
 	return c.does(func(ctx context.Context, _ []string) error {
-		c.noteIdle(study.UsesProposal, settings.ProposalSettings...)
-		result, err := study.RunHunt(ctx, c.settings)
+		c.tell(c.settings.Idle(c.given(), study.ProposalSettings...)...)
+		result, err := c.settings.Hunt(ctx)
 		if err != nil {
 			return err
 		}
-		if err := emit(c, result, c.presenter().Hunt); err != nil || !result.GaveUp {
-			return err
+		if result.GaveUp && (c.output.format == "csv" || c.output.path != "") { // else the report says it
+			c.tell(words.Plain(present.Warning(c.Pen, result.Warnings[0])))
 		}
-		if c.output.format == "csv" || c.output.path != "" {
-			c.note(c.presenter().Warning(result.Warnings[0]))
-		}
-		return failed
+		return cmp.Or(emit(c, result, result.Report), failedUnless(!result.GaveUp))
 	})
 }
 
@@ -157,24 +140,19 @@ func (a *app) replay() *cobra.Command {
 		}
 		return nil
 	}
-	c.offer(settings.CarSettings...)
-	for _, s := range settings.CarSettings {
-		c.Flags().Lookup(s.Name).DefValue = ""
+	c.offer(classroom.CarSettings...)
+	for _, name := range classroom.CarSettings {
+		c.Flags().Lookup(name).DefValue = ""
 	}
 	c.offerOutput(formats, false)
 	return c.does(func(_ context.Context, args []string) error {
-		origin, err := ident.Parse(args[0])
+		result, err := c.settings.Replay(args[0], c.given())
 		if err != nil {
 			return err
 		}
-		typed := c.settings
-		c.settings.Car, c.settings.Prior = origin.Car, origin.Prior
-		for _, s := range settings.CarSettings {
-			if c.has(s.Name) {
-				s.Set(&c.settings, s.Get(typed)) // it has been accepted once
-			}
+		for _, name := range classroom.PriorSettings {
+			c.used = append(c.used, c.settings.List().Named(name))
 		}
-		c.used = append(c.used, settings.PriorSettings...)
-		return emit(c, study.RunReplay(origin, c.settings.Car), c.presenter().Replay)
+		return emit(c, result, result.Report)
 	})
 }

@@ -11,17 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/classroom/web"
 	"github.com/brakerisk/brakerisk/internal/present"
-	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
-
-type lessonResult struct {
-	Steps []study.Lesson `json:"steps"`
-}
 
 func (a *app) lesson() *cobra.Command {
 	c := a.newCommand("lesson [active]", a.T("Take a guided class, one idea to a screen"),
@@ -30,27 +25,22 @@ func (a *app) lesson() *cobra.Command {
   brakerisk lesson active
   brakerisk lesson --step 5 --road wet
   brakerisk lesson --no-answers --lang zh -o handout.html`)
-	c.ValidArgs = []string{string(study.ActiveClass)}
+	c.ValidArgs = []string{string(classroom.ActiveClass)}
 	c.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) > 1 || len(args) == 1 && args[0] != string(study.ActiveClass) {
+		if len(args) > 1 || len(args) == 1 && args[0] != string(classroom.ActiveClass) {
 			return words.New("lesson takes no argument for the first class, or active for the second; got {1}", strconv.Quote(strings.Join(args, " ")))
 		}
 		return nil
 	}
 	noAnswers := c.Flags().Bool("no-answers", false, a.T("print only the questions, as a handout for students"))
-	c.offer(settings.Step)
-	c.offer(settings.World...)
-	c.offer(settings.CurveSettings...)
-	c.offer(settings.Samples, settings.Explore, settings.Inflate, settings.Seed)
-	c.offerAside(settings.Jobs)
+	c.offer("step")
+	c.offer(slices.Concat(classroom.World, classroom.CurveSettings)...)
+	c.offer("samples", "explore", "inflate", "seed", "jobs")
 	c.offerOutput([]string{"text", "markdown", "json", "html"}, true)
 	return c.does(func(ctx context.Context, args []string) error {
-		class := study.WeightsClass
+		class := classroom.WeightsClass
 		if len(args) > 0 {
-			class = study.ActiveClass
-		}
-		if c.settings.Step > class.Steps() {
-			return words.New("--step must be at most {1} in this class", strconv.Itoa(class.Steps()))
+			class = classroom.ActiveClass
 		}
 		if *noAnswers && c.output.format == "json" {
 			return words.New("--no-answers makes a handout, and the JSON holds only answers; use another --format")
@@ -58,16 +48,11 @@ func (a *app) lesson() *cobra.Command {
 		if o := c.output; !*noAnswers && isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" && o.path == "" && o.figures == "" {
 			return c.teach(ctx, class)
 		}
-		var result lessonResult
-		for s := c.settings; s.Step <= class.Steps(); s.Step++ {
-			l, err := study.RunLesson(ctx, s, class)
-			if err != nil {
-				return err
-			}
-			result.Steps = append(result.Steps, l)
-			c.settings.Tell(s.Step, class.Steps())
+		result, err := c.settings.Course(ctx, class, c.progress)
+		if err != nil {
+			return err
 		}
-		return emit(c, result, func(r lessonResult) tables.Report { return c.presenter().Lesson(r.Steps, !*noAnswers) })
+		return emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, !*noAnswers) })
 	})
 }
 
@@ -77,25 +62,20 @@ func (a *app) homework() *cobra.Command {
 		`  brakerisk homework --seed 17
   brakerisk homework --seed 17 --key -o key-17.html`)
 	key := c.Flags().Bool("key", false, a.T("add the worked answers"))
-	c.offer(settings.Seed)
-	c.offerAside(settings.Jobs)
+	c.offer("seed", "jobs")
 	c.offerOutput(formats, false)
-	return c.does(func(ctx context.Context, _ []string) error {
-		h, err := study.RunHomework(ctx, c.settings.Seed, c.settings.Jobs, *key)
-		if err != nil {
-			return err
+	return c.does(func(context.Context, []string) error {
+		pen := c.Pen
+		if c.output.format == "json" {
+			pen.Language = words.English
 		}
-		english := present.Presenter{Language: words.English, Settings: c.settings}
-		return emit(c, homeworkResult{english.Exercises(h)}, func(homeworkResult) tables.Report { return c.presenter().Homework(h) })
+		result := c.settings.Homework(pen, *key)
+		return emit(c, result, result.Report)
 	})
 }
 
-type homeworkResult struct {
-	Exercises []present.Exercise `json:"exercises"`
-}
-
 // teach shows one screen at a time.
-func (c *command) teach(ctx context.Context, class study.Class) error {
+func (c *command) teach(ctx context.Context, class classroom.Class) error {
 	keys := bufio.NewScanner(c.stdin)
 	// show returns how many steps to move on, or false to quit.
 	show := func(blocks []tables.Block, prompt string) (int, bool) {
@@ -109,15 +89,15 @@ func (c *command) teach(ctx context.Context, class study.Class) error {
 		}
 		return 1, key != "q"
 	}
-	for s := c.settings; s.Step <= class.Steps(); {
-		l, err := study.RunLesson(ctx, s, class)
+	for s := c.settings; s.Step <= max(class.Steps(), c.settings.Step); {
+		l, err := s.Lesson(ctx, class)
 		if err != nil {
 			return err
 		}
-		screen := c.presenter().Screen(l)
-		move, more := show(c.presenter().Question(screen), c.T("Enter reveals the answer; b goes back, q quits:"))
+		screen := l.Screen(c.Pen)
+		move, more := show(screen.Question(c.Pen), c.T("Enter reveals the answer; b goes back, q quits:"))
 		if more && move > 0 {
-			move, more = show(slices.Concat(c.presenter().Question(screen), screen.Answer), c.T("Enter goes on; b goes back, q quits:"))
+			move, more = show(slices.Concat(screen.Question(c.Pen), screen.Answer), c.T("Enter goes on; b goes back, q quits:"))
 		}
 		if !more {
 			break
@@ -143,7 +123,7 @@ func (a *app) serve() *cobra.Command {
 			if listener, err = net.Listen("tcp", net.JoinHostPort(host, "0")); err != nil {
 				return words.New("--listen: {0}").Because(taken)
 			}
-			c.PrintErrln("brakerisk:", c.T("port {1} is not free, so another is used", port))
+			c.tell(words.New("port {1} is not free, so another is used", port))
 		}
 		urls := pageAddresses(listener.Addr().(*net.TCPAddr))
 		for _, url := range urls {
@@ -153,8 +133,8 @@ func (a *app) serve() *cobra.Command {
 			openBrowser(urls[0])
 		}
 		var language words.Language // left empty, each browser chooses
-		if c.has("lang") || c.language != words.English {
-			language = c.language
+		if c.has("lang") || c.Language != words.English {
+			language = c.Language
 		}
 		return web.NewServer(language).Serve(listener)
 	})

@@ -15,7 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/campaign"
+	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -29,7 +30,6 @@ type exitStatus int
 const (
 	failed      exitStatus = 1
 	badInput    exitStatus = 2
-	waiting     exitStatus = 3
 	interrupted exitStatus = 130
 )
 
@@ -39,29 +39,25 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 type app struct {
 	args                  []string
 	stdin, stdout, stderr *os.File
-	language              words.Language
-	doubleClicked         bool
-	started               bool // flags and arguments were understood
-}
-
-// T translates a literal template and fills it in.
-func (a *app) T(template string, values ...string) string {
-	return a.language.Say(words.Message{Template: template, Values: values})
+	present.Pen
+	doubleClicked bool
+	started       bool // flags and arguments were understood
 }
 
 // Run runs the program, and returns its exit status.
 func Run(args []string, stdin, stdout, stderr *os.File) int {
-	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, language: chooseLanguage(args)}
+	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, Pen: present.Pen{Language: chooseLanguage(args)}}
 	// A double-click on Windows would open a window that vanishes at once.
 	cobra.MousetrapHelpText = ""
-	if a.doubleClicked = len(args) == 0 && mousetrap.StartedByExplorer(); a.doubleClicked {
+	a.doubleClicked = len(args) == 0 && mousetrap.StartedByExplorer()
+	if a.doubleClicked {
 		args = []string{"serve"}
 	}
 	prepareConsole()
 	root := a.root()
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(context.Background())
-	if err == nil && !a.started && cmd.Flags().Changed(settings.Limit.Name) {
+	if err == nil && !a.started && cmd.Flags().Changed("limit") {
 		err = words.New("--help gives no verdict on --limit; a simulator's own flags go after --")
 	}
 	if err == nil {
@@ -70,11 +66,14 @@ func Run(args []string, stdin, stdout, stderr *os.File) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
+	if errors.Is(err, campaign.ErrInterrupted) {
+		return int(interrupted)
+	}
 	text, status := err.Error(), failed
 	if failure, ok := errors.AsType[words.Failure](err); ok {
-		text = a.language.Say(failure.Message)
+		text = a.Say(failure.Message)
 	} else if message, ok := errors.AsType[words.Message](err); ok {
-		text, status = a.language.Say(message), badInput
+		text, status = a.Say(message), badInput
 	} else if !a.started {
 		text, status = a.T("{1}; see --help", text), badInput
 	}
@@ -125,21 +124,6 @@ func chooseLanguage(args []string) words.Language {
 	}
 	language, _ := words.Match(wishes)
 	return language
-}
-
-// languageSetting only checks the flag, which chooseLanguage has read already.
-func languageSetting() settings.Setting {
-	choices := settings.Names(words.Languages)
-	return settings.Setting{
-		Name: "lang", Help: words.New("language (default from the locale)"), Choices: choices,
-		Get: func(settings.Settings) string { return "" },
-		Set: func(_ *settings.Settings, text string) (err error) {
-			if _, found := words.Match(text); !found {
-				_, err = settings.Choose("lang", choices, text)
-			}
-			return err
-		},
-	}
 }
 
 func isTerminal(file *os.File) bool {

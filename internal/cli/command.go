@@ -12,8 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/brakerisk/brakerisk/internal/present"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/classroom"
+	"github.com/brakerisk/brakerisk/internal/setting"
+	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -22,15 +23,14 @@ import (
 type command struct {
 	*cobra.Command
 	*app
-	settings settings.Settings
-	used     []settings.Setting // those that bear on the result
-	given    []settings.Setting // those that the user set
-	varied   string             // the setting that a sweep moves
+	settings classroom.Settings
+	used     setting.List // those that bear on the result
 	output   output
+	progress study.Progress
 }
 
 func (a *app) newCommand(use, short, long, example string) *command {
-	c := &command{app: a, settings: settings.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
+	c := &command{app: a, settings: classroom.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return words.New("{1} takes no argument; got {2}", c.Name(), strconv.Quote(args[0]))
@@ -41,57 +41,51 @@ func (a *app) newCommand(use, short, long, example string) *command {
 	return c
 }
 
-// offer makes flags of settings that bear on the result.
-func (c *command) offer(list ...settings.Setting) {
-	c.used = append(c.used, list...)
-	c.offerAside(list...)
+// offer makes flags of the named settings. All but --jobs and --details bear on the result.
+func (c *command) offer(names ...string) {
+	for _, name := range names {
+		s := c.settings.List().Named(name)
+		if name != "jobs" && name != "details" {
+			c.used = append(c.used, s)
+		}
+		c.addFlag(s)
+	}
 }
 
-// offerAside makes flags that never change a number.
-func (c *command) offerAside(list ...settings.Setting) {
-	for _, s := range list {
-		help, short := c.language.Say(s.Help), ""
-		if s.Unit != "" {
-			help += ", " + s.Unit
-		}
-		if s.Name == settings.Samples.Name {
-			short = "n"
-		}
-		if s.Choices != nil {
-			help += ": " + strings.Join(s.Choices, ", ")
-		}
-		flag := c.Flags().VarPF(settingFlag{s, c}, s.Name, short, help)
-		if s.Replaces != "" || s.Name == settings.Jobs.Name {
-			flag.DefValue = ""
-		}
-		if s.Switch != nil {
-			flag.NoOptDefVal = "true"
-		}
-		c.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
+// offerMethods lets --methods choose among some.
+func (c *command) offerMethods(help words.Message, allowed ...*study.Method) {
+	s := c.settings.MethodsAmong(allowed...).With(help)
+	c.used = append(c.used, s)
+	c.addFlag(s)
+}
+
+func (c *command) addFlag(s setting.Setting) {
+	help := c.Say(s.Help) + words.When(s.Unit != "", ", "+s.Unit) + words.When(s.Choices != nil, ": "+strings.Join(s.Choices, ", "))
+	flag := c.Flags().VarPF(settingFlag{s, c}, s.Name, words.When(s.Name == "samples", "n"), help)
+	if s.Replaces != "" || s.Name == "jobs" {
+		flag.DefValue = ""
 	}
+	if s.Kind == setting.Switch {
+		flag.NoOptDefVal = "true"
+	}
+	c.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // settingFlag lets the flag parser write a setting.
 type settingFlag struct {
-	setting settings.Setting
+	setting setting.Setting
 	*command
 }
 
-func (f settingFlag) String() string { return f.setting.Get(f.settings) }
+func (f settingFlag) String() string { return f.setting.Get() }
+func (f settingFlag) Type() string   { return words.Either(f.setting.Choices != nil, "NAME", "N") }
 
 func (f settingFlag) Set(text string) error {
-	if name := f.setting.Name; f.has(name) && (name == settings.Limit.Name || name == settings.Range.Name) {
+	name := f.setting.Name
+	if f.has(name) && (name == "limit" || name == "range") {
 		return words.New("--{1} may be given only once", name)
 	}
-	f.given = append(f.given, f.setting)
-	return f.setting.Set(&f.settings, text)
-}
-
-func (f settingFlag) Type() string {
-	if f.setting.Choices != nil {
-		return "NAME"
-	}
-	return "N"
+	return f.setting.Set(text)
 }
 
 // offerOnce makes a flag of text that may be given only once. A user who repeats
@@ -142,51 +136,58 @@ func (c *command) checkDashes() (err error) {
 
 func (c *command) has(flag string) bool { return c.Flags().Changed(flag) }
 
+// given names the flags that the user set.
+func (c *command) given() (names []string) {
+	c.Flags().Visit(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return names
+}
+
 // withdraw takes back settings that this run's problem has no use for, and
 // refuses one that was given.
-func (c *command) withdraw(list ...settings.Setting) error {
-	for _, s := range list {
-		if c.has(s.Name) {
-			return words.New("--{1} does not apply to this problem; leave it out", s.Name)
+func (c *command) withdraw(names ...string) error {
+	for _, name := range names {
+		if c.has(name) {
+			return words.New("--{1} does not apply to this problem; leave it out", name)
 		}
-		c.used = slices.DeleteFunc(c.used, func(u settings.Setting) bool { return u.Name == s.Name })
 	}
+	c.used = slices.DeleteFunc(c.used, func(s setting.Setting) bool { return slices.Contains(names, s.Name) })
 	return nil
 }
 
-// noteIdle tells of given settings that none of the chosen methods reads.
-func (c *command) noteIdle(reads func(settings.Method) bool, list ...settings.Setting) {
-	for _, s := range list {
-		if (c.has(s.Name) || s.Name == c.varied) && !slices.ContainsFunc(c.settings.Methods, reads) {
-			c.note(c.T("--{1} has no effect on the chosen methods", s.Name))
-		}
+// tell writes notes to stderr.
+func (c *command) tell(notes ...words.Message) {
+	for _, note := range notes {
+		c.output.bar.clear()
+		fmt.Fprintln(c.stderr, "brakerisk:", tables.Printable(c.Say(note)))
 	}
-}
-
-func (c *command) note(text string) { fmt.Fprintln(c.stderr, "brakerisk:", tables.Printable(text)) }
-
-func (c *command) presenter() present.Presenter {
-	return present.Presenter{Language: c.language, Settings: c.settings}
 }
 
 // does completes a command with its work. The settings are resolved before it,
 // and it has a progress bar to report to.
 func (c *command) does(work func(ctx context.Context, args []string) error) *cobra.Command {
-	c.offerAside(languageSetting())
+	c.offerLanguage()
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		c.started = true
-		if err := cmp.Or(c.checkDashes(), c.settings.Resolve(c.given)); err != nil {
-			return err
+		err := cmp.Or(c.checkDashes(), c.settings.Resolve(c.given()))
+		if err == nil {
+			err = c.prepareOutput()
 		}
-		if err := c.prepareOutput(); err != nil {
+		if err != nil {
 			return err
 		}
 		if isTerminal(c.stderr) {
-			c.output.bar = &progressBar{out: c.stderr, language: c.language}
-			c.settings.Progress = c.output.bar.show
+			c.output.bar = &progressBar{out: c.stderr, language: c.Language}
+			c.progress = c.output.bar.show
 			defer c.output.bar.clear()
 		}
 		return work(cmd.Context(), args)
 	}
 	return c.Command
+}
+
+// offerLanguage only checks the flag, which chooseLanguage has read already.
+func (c *command) offerLanguage() {
+	s := setting.Word("lang", words.New("language (default from the locale)"), new(words.Language), words.Languages...)
+	s.Set = words.CheckLanguage
+	c.addFlag(s)
 }

@@ -16,7 +16,7 @@ import (
 func (a *app) offerHelp(root *cobra.Command) {
 	help := a.newCommand("help [COMMAND]", a.T("Show the help of a command"), "", "")
 	help.Args = cobra.ArbitraryArgs
-	help.offerAside(languageSetting())
+	help.offerLanguage()
 	help.RunE = func(_ *cobra.Command, args []string) error {
 		cmd, rest, _ := root.Find(args)
 		if cmd == root && len(rest) > 0 {

@@ -7,39 +7,40 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/classroom/world"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
-func (p Presenter) activeFigures(run study.ActiveRun) []tables.Block {
+func activeFigures(p Pen, run study.ActiveRun) blocks {
 	last := len(run.Rounds)
-	blocks := []tables.Block{p.convergence(run, last)}
+	list := blocks{Convergence(p, run, last)}
 	for _, round := range slices.Compact([]int{1, min(2, last), max(min(2, last), last/2), last}) {
-		blocks = append(blocks, p.whereItLooks(run, round))
+		list = append(list, whereItLooks(p, run, round))
 	}
 	for _, m := range run.Maps {
-		blocks = append(append(blocks, tables.Heading(p.T("Inside round {1}", count(m.Round)))), p.maps(run, m)...)
+		list = append(append(list, p.Heading("Inside round {1}", count(m.Round))), mapFigures(p, run, m)...)
 	}
-	return blocks
+	return list
 }
 
-// canvas is an empty figure over the two inputs that matter most or, if there is
+// Canvas is an empty figure over the two inputs that matter most or, if there is
 // only one, over it and the first output.
-func (p Presenter) canvas(run study.ActiveRun, name, title string) tables.Figure {
-	if run.Problem.OnTheRoad() {
-		return p.plane(name, title)
+func Canvas(p Pen, run study.ActiveRun, name, title string) tables.Figure {
+	if run.OnTheRoad() {
+		f := run.Plane.Figure(p.Language)
+		f.Name, f.Title = name, title
+		return f
 	}
 	axis := func(j int) tables.Axis {
 		if j < 0 {
-			return tables.Axis{Label: p.name(run.Problem, run.Problem.Question.Outputs[0])}
+			return tables.Axis{Label: Name(p, run.Problem, run.Question.Outputs[0])}
 		}
-		input := run.Problem.Source.Inputs()[j]
-		return tables.Axis{Label: titled(p.name(run.Problem, input.Name), input.Unit), Names: input.Levels}
+		input := run.Source.Inputs()[j]
+		return tables.Axis{Label: words.Titled(Name(p, run.Problem, input.Name), input.Unit), Names: input.Levels}
 	}
 	x, y := run.Axes()
-	return p.figure(name, title, axis(x), axis(y))
+	return p.Figure(name, title, axis(x), axis(y))
 }
 
 // drawn gives the draws of the rounds from first to last, on the canvas.
@@ -55,95 +56,94 @@ func placed(run study.ActiveRun, wanted func(active.Counted) bool) (points []stu
 			if y >= 0 {
 				place[1] = d.Inputs[y]
 			}
-			points = append(points, study.Point{Inputs: place, Hit: run.Problem.IsHit(d.Run)})
+			points = append(points, study.Point{Inputs: place, Hit: run.Target.IsHit(d.Outputs)})
 		}
 	}
-	return spaced(points, mostMarkers)
+	return Spaced(points, MostMarkers)
 }
 
 func plain(label string, look tables.Look, size float64, draws []study.Point) tables.Series {
-	s := markers(label, look)
+	s := Markers(label, look)
 	for _, d := range draws {
-		s.Points = append(s.Points, tables.Point{X: d.Inputs[0], Y: d.Inputs[1], Size: size})
+		s.AddSized(d.Inputs[0], d.Inputs[1], size)
 	}
 	return s
 }
 
 // roundSeries shows the draws of some rounds: as hits and others, where the target is a rate.
 // Scouts stand apart, since their hits hardly move the estimate.
-func (p Presenter) roundSeries(run study.ActiveRun, first, last int, label string) []tables.Series {
+func roundSeries(p Pen, run study.ActiveRun, first, last int, label string) []tables.Series {
 	those := func(scout bool) []study.Point {
 		return placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout == scout })
 	}
 	series := []tables.Series{plain(label, tables.Blue, 1.1, those(false))}
-	if run.Problem.Target.IsRate() {
-		series = p.drawSeries(those(false), 0)
+	if run.Target.IsRate() {
+		series = DrawSeries(p, those(false), 0)
 	}
-	if run.Problem.Target.IsRate() && !run.Problem.OnTheRoad() {
+	if run.Target.IsRate() && !run.OnTheRoad() {
 		series[0].Label, series[1].Label = p.T("no hit"), p.T("hit")
 	}
 	return append(series, plain(p.T("scout"), tables.Black, 1.5, those(true)))
 }
 
-// scouts explains those of a round, if it has any.
-func (p Presenter) scouts(run study.ActiveRun, first, last int) string {
+// Scouts explains those of a round, if it has any.
+func Scouts(p Pen, run study.ActiveRun, first, last int) string {
 	scouts := placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout })
-	return when(scouts != nil, p.T("Scouts (+) are sent to odd places to teach the model. They stand for no other scenario, so their hits hardly move the estimate."))
+	return p.If(scouts != nil, "Scouts (+) are sent to odd places to teach the model. They stand for no other scenario, so their hits hardly move the estimate.")
 }
 
 // whereItLooks shows one round's draws over those before it.
-func (p Presenter) whereItLooks(run study.ActiveRun, round int) tables.Figure {
-	f := p.canvas(run, "round-"+strconv.Itoa(round), p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
-	f.Series = slices.Concat(f.Series, []tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))}, p.roundSeries(run, round, round, p.T("this round")))
+func whereItLooks(p Pen, run study.ActiveRun, round int) tables.Figure {
+	f := Canvas(p, run, "round-"+strconv.Itoa(round), p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
+	f.Series = slices.Concat(f.Series, []tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))}, roundSeries(p, run, round, round, p.T("this round")))
 	return f
 }
 
-// allDraws shows where a whole run drew.
-func (p Presenter) allDraws(run study.ActiveRun) tables.Figure {
-	f := p.canvas(run, "draws", p.T("Where {1} drew", string(run.Method)))
-	f.Series = append(f.Series, p.roundSeries(run, 1, len(run.Rounds), p.T("simulated"))...)
+// AllDraws shows where a whole run drew.
+func AllDraws(p Pen, run study.ActiveRun) tables.Figure {
+	f := Canvas(p, run, "draws", p.T("Where {1} drew", run.Method.Name))
+	f.Add(roundSeries(p, run, 1, len(run.Rounds), p.T("simulated"))...)
 	return f
 }
 
-// maps shows what the model predicts before a round, how unsure it is, and where it will draw.
-func (p Presenter) maps(run study.ActiveRun, m study.Map) []tables.Block {
+// mapFigures shows what the model predicts before a round, how unsure it is, and where it will draw.
+func mapFigures(p Pen, run study.ActiveRun, m study.Map) blocks {
 	if m.Y.Input < 0 {
-		return []tables.Block{p.curveModel(run, m), p.curveDoubt(run, m)}
+		return blocks{CurveModel(p, run, m), curveDoubt(p, run, m)}
 	}
 	start := func(name, title, label string, look tables.Look, shades []float64) tables.Figure {
-		f := p.canvas(run, "round-"+strconv.Itoa(m.Round)+"-"+name, title)
-		if run.Problem.OnTheRoad() { // the shade takes the place of the danger's tint
+		f := Canvas(p, run, "round-"+strconv.Itoa(m.Round)+"-"+name, title)
+		if run.OnTheRoad() { // the shade takes the place of the danger's tint
 			f.Series = f.Series[1:]
 			f.Series[0].Label = p.T("true boundary")
 		}
 		f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = m.X.From, m.X.To, m.Y.From, m.Y.To
-		if len(run.Problem.Source.Inputs()) > 2 {
-			f.Note = either(run.Problem.Table == nil, p.T("other inputs at their medians"), p.T("averaged over the other inputs"))
+		if len(run.Source.Inputs()) > 2 {
+			f.Note = either(run.Table == nil, p.T("other inputs at their medians"), p.T("averaged over the other inputs"))
 		}
 		f.Heat = &tables.Heat{Label: label, Look: look, Columns: m.X.Cells, Values: shades}
 		return f
 	}
 	predicts := start("predicts", p.T("What the model predicts"), p.T("raises the estimate"), tables.Orange, above(m.Predicted))
-	if run.Problem.Target.IsPlainRate() {
+	if run.Target.IsPlainRate() {
 		predicts.Heat.Label, predicts.Heat.Values = p.T("chance of a hit"), m.Predicted
-		predicts.Series = append(predicts.Series, tables.Series{Label: p.T("model's boundary"), Look: tables.Blue, Points: contour(m.X, m.Y, m.Predicted, 0.5)})
+		predicts.Add(tables.Series{Label: p.T("model's boundary"), Look: tables.Blue, Points: Contour(m.X, m.Y, m.Predicted, 0.5)})
 	}
 	if m.Round == len(run.Rounds) {
-		predicts.Series = append(predicts.Series, p.regionOutlines(run, m)...)
+		predicts.Add(regionOutlines(p, run, m)...)
 	}
-	predicts.Series = append(predicts.Series, plain(p.T("simulated so far"), tables.Grey, 0.7, drawn(run, 1, m.Round-1)))
-	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, shaded(m.Doubt, 0.5))
-	if run.Rounds[m.Round-1].Fit > 1-1e-6 && run.Problem.Target.IsPlainRate() {
+	predicts.Add(plain(p.T("simulated so far"), tables.Grey, 0.7, drawn(run, 1, m.Round-1)))
+	unsure := start("unsure", p.T("How unsure it is"), p.T("most unsure"), tables.Purple, Shaded(m.Doubt, 0.5))
+	if run.Rounds[m.Round-1].Fit > 1-1e-6 && run.Target.IsPlainRate() {
 		unsure.Note = p.T("it fits exactly, so it doubts only its boundary")
 	}
-	if run.Problem.BuiltIn == settings.BlindSpot {
+	if run.OnTheRoad() && run.Plane.BlindSpot != nil {
 		const faint = 0.1
-		spot := world.NewBlindSpot(p.Settings.Car, p.Settings.Prior).Middle()
-		unsure.Note = when(unsure.Heat.Values[m.CellOf([]float64{spot.Gap, spot.Speed})] < faint, p.T("no shade at the blind spot: it suspects nothing"))
+		unsure.Note = p.If(unsure.Heat.Values[m.CellOf(run.Plane.BlindSpot)] < faint, "no shade at the blind spot: it suspects nothing")
 	}
-	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, shaded(m.Chance, 0.33))
-	draws.Series = append(draws.Series, p.roundSeries(run, m.Round, m.Round, p.T("this round"))...)
-	return []tables.Block{predicts, unsure, draws}
+	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, Shaded(m.Chance, 0.33))
+	draws.Add(roundSeries(p, run, m.Round, m.Round, p.T("this round"))...)
+	return blocks{predicts, unsure, draws}
 }
 
 // above shades values by how far they lie above the least.
@@ -157,12 +157,12 @@ func above(values []float64) []float64 {
 	for i := range excess {
 		excess[i] -= least
 	}
-	return shaded(excess, 1)
+	return Shaded(excess, 1)
 }
 
-// convergence shows the estimate and its interval over the first rounds. The
+// Convergence shows the estimate and its interval over the first rounds. The
 // axis holds the latest half of them, since the first intervals dwarf the rest.
-func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
+func Convergence(p Pen, run study.ActiveRun, rounds int) tables.Figure {
 	line := tables.Series{Label: p.T("estimate"), Shape: tables.MarkedLine, Look: tables.Blue}
 	band := tables.Series{Label: p.T("95% interval"), Shape: tables.Area, Look: tables.Blue}
 	now := run.Rounds[rounds-1]
@@ -177,9 +177,9 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 			}
 		}
 	}
-	for _, r := range spaced(run.Rounds[:rounds], 100) {
+	for _, r := range Spaced(run.Rounds[:rounds], 100) {
 		x := float64(max(r.Simulations, 1))
-		line.Points = append(line.Points, tables.Point{X: x, Y: r.Value})
+		line.Add(x, r.Value)
 		if r.Exists() && r.Rule == now.Rule {
 			band.Points = slices.Concat([]tables.Point{{X: x, Y: r.Low}}, band.Points, []tables.Point{{X: x, Y: r.High}})
 		}
@@ -189,16 +189,16 @@ func (p Presenter) convergence(run study.ActiveRun, rounds int) tables.Figure {
 	}
 	include(run.Exact)
 	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1, Max: float64(max(run.Simulations, 1)) * 1.3}
-	y := tables.Axis{Label: p.target(run.Problem), Percent: run.Problem.Question.Kind == "rate", Min: low - (high-low)/4, Max: high + (high-low)/4}
-	if run.Problem.Target.IsRate() {
+	y := tables.Axis{Label: Target(p, run.Problem), Percent: run.Question.Kind == "rate", Min: low - (high-low)/4, Max: high + (high-low)/4}
+	if run.Target.IsRate() {
 		y.Min, y.Max = max(y.Min, 0), min(y.Max, 1)
 	}
-	f := p.figure("estimate", p.T("The estimate, round by round"), x, y, band, line)
+	f := p.Figure("estimate", p.T("The estimate, round by round"), x, y, band, line)
 	if now.Exists() { // a band of one round has no width
-		f.Series = append(f.Series, tables.Series{Look: tables.Blue, Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low}, {X: float64(now.Simulations), Y: now.High}}})
+		f.Add(tables.Series{Look: tables.Blue, Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low}, {X: float64(now.Simulations), Y: now.High}}})
 	}
 	if finite(run.Exact) {
-		f.Series = append(f.Series, p.exactLine(run.Exact, x.Min, x.Max))
+		f.Add(ExactLine(p, run.Exact, x.Min, x.Max))
 	}
 	return f
 }

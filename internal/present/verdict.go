@@ -5,62 +5,65 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
 )
 
-// verdictOnLimit gives the verdict, what it rests on, and what an undecided one would take.
-func (p Presenter) verdictOnLimit(run study.ActiveRun) []string {
-	v, limit := run.Limit, p.limit(run, run.Limit.Limit)
-	finding, remedy := p.T("Verdict: undecided, against the limit of {1}.", limit), p.whatItTakes(run)
+// verdict gives the verdict, what it rests on, and what an undecided one would take.
+func verdict(p Pen, run study.ActiveRun) string {
+	if run.Limit == nil {
+		return ""
+	}
+	v, limit := run.Limit, limitText(p, run, run.Limit.Limit)
+	finding, remedy := p.T("Verdict: undecided, against the limit of {1}.", limit), whatItTakes(p, run)
 	switch {
 	case run.Stop == study.Withheld:
-		return []string{finding, p.T("The runs would show that it is below, but they may not answer the question that you meant.")}
+		return p.Join(finding, p.T("The runs would show that it is below, but they may not answer the question that you meant."))
 	case v.Side == importance.Below:
 		finding, remedy = p.T("Verdict: below the limit of {1}.", limit), ""
 	case v.Side == importance.Above:
 		finding, remedy = p.T("Verdict: above the limit of {1}.", limit), ""
 	}
-	return []string{finding, when(run.Problem.Target.IsVersus(), p.T("That is about A's rate less B's.")), p.proved(run), p.tablesError(run),
-		when(v.Retried > 0, p.T("Runs that failed and were tried again count against a verdict, since the crash may be the very failure: {1}.", count(v.Retried))), remedy}
+	return p.Join(finding, p.If(run.Target.IsVersus(), "That is about A's rate less B's."), proved(p, run), tablesError(p, run),
+		p.If(v.Retried > 0, "Runs that failed and were tried again count against a verdict, since the crash may be the very failure: {1}.", count(v.Retried)), remedy)
 }
 
 // proved gives the interval that the verdict follows from.
-func (p Presenter) proved(run study.ActiveRun) string {
-	v, write, unit := run.Limit, notationOf(run.Problem, run.Value), run.Problem.Question.Unit
+func proved(p Pen, run study.ActiveRun) string {
+	v, write, unit := run.Limit, notationFor(run), run.Question.Unit
 	beside := func(end float64) string { // with digits enough to tell it from the limit
 		digits := 3
 		for (words.Round(end, digits)-v.Limit)*(end-v.Limit) <= 0 && digits < 12 {
 			digits++
 		}
-		return withUnit(write(end, digits), unit)
+		return words.WithUnit(write(end, digits), unit)
 	}
 	switch {
 	case !v.Exists() || run.IsExact() && v.EqualRows == 0:
 		return ""
 	case v.Side == importance.Below:
-		return p.T("At 95% confidence the value is at most {1}, {2}.", beside(v.High), p.cautiousCondition(run))
+		return p.T("At 95% confidence the value is at most {1}, {2}.", beside(v.High), cautiousCondition(p, run))
 	case v.Side == importance.Above:
-		return p.T("At 95% confidence the value is at least {1}, {2}.", beside(v.Low), p.cautiousCondition(run))
+		return p.T("At 95% confidence the value is at least {1}, {2}.", beside(v.Low), cautiousCondition(p, run))
 	}
-	return p.T("All that is proved, at 95% confidence, is {1}.", withUnit(write.interval(v.Interval), unit))
+	return p.T("All that is proved, at 95% confidence, is {1}.", words.WithUnit(write.Interval(v.Interval), unit))
 }
 
-func (p Presenter) tablesError(run study.ActiveRun) string {
+func tablesError(p Pen, run study.ActiveRun) string {
 	v := run.Limit
 	switch {
-	case run.Problem.Table == nil || run.Problem.BuiltIn != "" || !v.Exists():
+	case run.Table == nil || run.BuiltIn || !v.Exists():
 		return ""
-	case p.Settings.Active.WholeTable:
+	case run.WholeTable:
 		return p.T("It takes your word that the rows are the whole population, and that the simulator is not random.")
 	}
 	return p.Join(p.T("That allows for the rows being a sample, or the simulator random. The table counts as {1} rows of equal weight.", count(int(math.Round(v.EqualRows)))),
 		p.T("The figures below are of the rows alone."),
-		when(v.Side == importance.Undecided, p.T("If they are the whole population, and the simulator is not random, add --whole-table.")))
+		p.If(v.Side == importance.Undecided, "If they are the whole population, and the simulator is not random, add --whole-table."))
 }
 
-func (p Presenter) whatItTakes(run study.ActiveRun) string {
+func whatItTakes(p Pen, run study.ActiveRun) string {
 	v, more := run.Limit, run.Limit.MoreRuns
 	switch {
 	case math.IsInf(more, 0) && v.EqualRows > 0:
@@ -71,37 +74,71 @@ func (p Presenter) whatItTakes(run study.ActiveRun) string {
 		return ""
 	case !finite(more):
 		return p.Join(p.T("There is no telling yet how many more runs it would take."),
-			when(run.Stop == active.BudgetSpent && !p.OnPage, p.T("The same command goes on with a larger --budget.")))
-	case more > float64(settings.MostBudget-run.Simulations):
-		return p.T("It would take about {1} more runs, but a study has at most {2}.", worth(more), count(settings.MostBudget))
+			p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The same command goes on with a larger --budget."))
+	case more > float64(active.MostBudget-run.Simulations):
+		return p.T("It would take about {1} more runs, but a study has at most {2}.", words.Worth(more), count(active.MostBudget))
 	}
-	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", worth(more)),
-		when(run.Stop == active.BudgetSpent && !p.OnPage, p.T("The same command goes on with a larger budget, such as --budget {1}.", p.budgetFor(run, more))))
+	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", words.Worth(more)),
+		p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The same command goes on with a larger budget, such as --budget {1}.", budgetFor(run, more)))
 }
 
-func (p Presenter) provable(run study.ActiveRun) string {
+func provable(p Pen, run study.ActiveRun) string {
 	v := run.Provable
-	if v == nil || p.Settings.Active.Smooth || v.Side != importance.Undecided {
+	if v == nil || run.Settings.Smooth || v.Side != importance.Undecided {
 		return ""
 	}
-	affordable := v.MoreRuns <= float64(settings.MostBudget-run.Simulations) // false if there is no forecast
+	affordable := v.MoreRuns <= float64(active.MostBudget-run.Simulations) // false if there is no forecast
 	if !affordable {
 		return ""
 	}
-	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}", p.limit(run, v.Limit), worth(v.MoreRuns), p.budgetFor(run, v.MoreRuns))
+	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}", limitText(p, run, v.Limit), words.Worth(v.MoreRuns), budgetFor(run, v.MoreRuns))
 }
 
-// limit writes one with no more digits than it has.
-func (p Presenter) limit(run study.ActiveRun, limit float64) string {
+// limitText writes one with no more digits than it has.
+func limitText(p Pen, run study.ActiveRun, limit float64) string {
 	digits := 1
 	for words.Round(limit, digits) != limit {
 		digits++
 	}
-	return withUnit(notationOf(run.Problem, run.Value)(limit, digits), run.Problem.Question.Unit)
+	return words.WithUnit(notationFor(run)(limit, digits), run.Question.Unit)
 }
 
 // budgetFor is generous: the forecast is rough, and a run stops as soon as it knows.
-func (p Presenter) budgetFor(run study.ActiveRun, more float64) string {
+func budgetFor(run study.ActiveRun, more float64) string {
 	const leeway = 2
-	return exact(min(words.Round(leeway*(float64(len(run.Draws))+more), 1), settings.MostBudget))
+	return exact(min(words.Round(leeway*(float64(len(run.Draws))+more), 1), active.MostBudget))
+}
+
+// towardsVerdict gives the verdict of a whole run, if it has one, and marks one round on the way there.
+func towardsVerdict(p Pen, run study.ActiveRun, now study.Round) blocks {
+	if run.Limit == nil {
+		return nil
+	}
+	f := Wealth(p, run)
+	f.Add(tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: float64(now.Simulations)}}})
+	return blocks{p.Paragraph(verdict(p, run), p.T("The run took {1}.", p.Simulations(run.Simulations))),
+		p.Text("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 25 coins at most 1 time in 25. So 25 coins show “below”, and “above” takes 100."), f}
+}
+
+// Wealth shows the gamblers who bet on either side of the run's limit.
+func Wealth(p Pen, run study.ActiveRun) tables.Figure {
+	const least, most = 0.01, 500
+	limit, end := notationFor(run)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
+	f := p.Figure("wealth", p.T("Two gamblers, and the limit {1}", limit), tables.Axis{Label: p.T("Simulations"), Max: end},
+		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})
+	for i, side := range []importance.Side{importance.Below, importance.Above} {
+		line := tables.Series{Label: either(side == importance.Below, p.T("bets on below"), p.T("bets on above")), Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
+		for k, wealth := range run.Wealth(side, run.Limit.Limit) {
+			line.Add(float64(run.Rounds[k].Simulations), max(wealth, least/2))
+		}
+		f.Add(line)
+	}
+	enough := active.BelowWealth
+	if run.Value > run.Limit.Limit {
+		enough = active.AboveWealth
+	}
+	proof := ExactLine(p, float64(enough), 0, end)
+	proof.Label = p.T("{1}: shown", count(enough))
+	f.Add(proof)
+	return f
 }

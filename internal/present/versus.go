@@ -10,8 +10,8 @@ import (
 )
 
 // versusFinding says how the two systems compare, and whether the runs show it.
-func (p Presenter) versusFinding(run study.ActiveRun) string {
-	v, q := run.Versus, run.Problem.Question
+func versusFinding(p Pen, run study.ActiveRun) string {
+	v, q := run.Versus, run.Question
 	change := math.Abs(v.Ratio.Value - 1)
 	var finding string
 	switch {
@@ -33,23 +33,16 @@ func (p Presenter) versusFinding(run study.ActiveRun) string {
 	default:
 		doubt = p.T("Only the narrow interval shows that the two differ.")
 	}
-	return string(p.paragraph(p.T("A fails where {1}, and B where {2}.", q.Of, q.Versus), finding, doubt))
+	return p.Join(p.T("A fails where {1}, and B where {2}.", q.Of, q.Versus), finding, doubt)
 }
 
 // versusTable gives what follows from the same runs as the difference.
-func (p Presenter) versusTable(run study.ActiveRun, notes *footnotes) tables.Table {
-	v, rates := run.Versus, notationOf(run.Problem, run.Value)
-	t := table(p.T("From the same runs"), p.T("Estimate"), p.T("Narrow"), p.T("Cautious"))
-	add := func(name string, e importance.Estimate, write notation) {
-		narrow, cautious := words.None, words.None
-		if e.Narrow() != nil {
-			narrow = write.interval(*e.IfSmooth)
-		}
-		if e.Rule != importance.Census {
-			cautious = write.interval(*e.Cautious)
-		}
-		value := write(e.Value, words.Precision(e.IfSmooth.Low, e.IfSmooth.High))
-		t.Rows = append(t.Rows, []string{name + notes.mark(p.warnings(e.Warnings)...), value, narrow, cautious})
+func versusTable(p Pen, run study.ActiveRun, notes *Footnotes) tables.Table {
+	v, rates := run.Versus, notationFor(run)
+	t := p.Table("From the same runs", "Estimate", "Narrow", "Cautious")
+	add := func(name string, e importance.Estimate, write Notation) {
+		value, narrow, cautious := write.both(e)
+		t.Add(name+notes.Warn(p, e.Warnings), value, narrow, either(e.Rule == importance.Census, words.None, cautious))
 	}
 	add(p.T("A fails"), v.First, rates)
 	add(p.T("B fails"), v.Second, rates)

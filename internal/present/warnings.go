@@ -5,15 +5,16 @@ import (
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-func (p Presenter) warnings(list []importance.Warning) (texts []string) {
+// Warnings words each.
+func Warnings(p Pen, list []importance.Warning) (texts []string) {
 	for _, w := range list {
-		texts = append(texts, p.Warning(w))
+		texts = append(texts, Warning(p, w))
 	}
 	return texts
 }
 
 // Warning gives the figure, the cause and a remedy.
-func (p Presenter) Warning(w importance.Warning) string {
+func Warning(p Pen, w importance.Warning) string {
 	part, all, more := count(w.Count), count(w.Of), p.T("Use more simulations.")
 	milder := p.T("A milder bias would leave too few hits, so use the method active.")
 	if w.Remedy > 0 {
@@ -27,7 +28,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 		if !finite(w.Figure) {
 			return p.Join(p.T("No hit in {1} draws. This method then gives no upper bound: the risk may lie where its draws did not go.", all), more)
 		}
-		return p.Join(p.T("No hit in {1} draws. That does not make the rate 0: it could be as high as {2}.", all, p.chance(w.Figure, 3)), more)
+		return p.Join(p.T("No hit in {1} draws. That does not make the rate 0: it could be as high as {2}.", all, p.Chance(w.Figure, 3)), more)
 	case importance.OnlyHits:
 		return p.Join(p.T("Every draw was a hit ({1} in all), so there is no spread to judge the error by.", all), more)
 	case importance.FewHits:
@@ -57,7 +58,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 		return p.Join(p.T("The proposal's speeds spread too little, so one extreme draw can outweigh all the others (here the heaviest holds {1} of the sum). The weights' variance is infinite: more draws may even lower the ESS.", percent(w.Figure)), milder)
 	case importance.HeavyHits:
 		return p.Join(p.T("Scenarios that the proposal seldom draws are dangerous too, so the weights of the hits have infinite variance, and the interval may be far too narrow."),
-			when(finite(w.Figure), p.T("Here the heaviest hit holds {1} of their sum.", percent(w.Figure))), either(w.Remedy > 0, milder, p.T("Use the method tuned or active.")))
+			p.If(finite(w.Figure), "Here the heaviest hit holds {1} of their sum.", percent(w.Figure)), either(w.Remedy > 0, milder, p.T("Use the method tuned or active.")))
 	case importance.MissesPrior:
 		return p.T("The draws miss most of real traffic: their mean weight is {1}, where it should be near 1, so the estimate says little. Use less bias.", words.Digits(w.Figure, 2))
 	case importance.Collapsed:
@@ -70,7 +71,7 @@ func (p Presenter) Warning(w importance.Warning) string {
 	case importance.NoSignal:
 		return p.T("The inputs predict next to nothing ({1} of the outcome's variation), so active sampling cannot help, and drew about as random sampling would. Add inputs that bear on the outcome.", percent(w.Figure))
 	case importance.NeverRun:
-		return p.neverRun(w.Levels)
+		return neverRun(p, w.Levels)
 	case importance.NotScouted:
 		return p.T("The goal was not met: the interval is narrow enough, but the budget ended before the search for a second kind of failure did. Raise --budget.")
 	case importance.FewRounds:
@@ -90,13 +91,13 @@ func (p Presenter) Warning(w importance.Warning) string {
 	return ""
 }
 
-func (p Presenter) neverRun(levels []importance.Level) string {
+func neverRun(p Pen, levels []importance.Level) string {
 	const mostNamed = 20
 	var names []string
 	for _, level := range levels[:min(len(levels), mostNamed)] {
-		names = append(names, level.Input.Name+"="+inputValue(level.Input, level.Value))
+		names = append(names, level.Input.Name+"="+InputValue(level.Input, level.Value))
 	}
 	return p.Join(p.T("The budget was too small to try every level. No run had {1}.", p.List(names)),
-		when(len(levels) > mostNamed, p.T("Further levels with no run: {1}.", count(len(levels)-mostNamed))),
+		p.If(len(levels) > mostNamed, "Further levels with no run: {1}.", count(len(levels)-mostNamed)),
 		p.T("The estimate only guesses what happens there."), p.T("Use more simulations."))
 }

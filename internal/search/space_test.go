@@ -15,7 +15,7 @@ import (
 func TestAPoolIsUnbiasedWhereverItIsAimed(t *testing.T) {
 	const pools = 40
 	rare := scenario.NewChoice([]float64{0, 1}, []float64{99, 1})
-	space := scenario.Space{Inputs: make([]scenario.Input, 2), Distributions: []scenario.Distribution{scenario.Normal{SD: 1}, scenario.Normal{SD: 1}, rare}}
+	space := scenario.Space{Inputs: make([]scenario.Input, 3), Distributions: []scenario.Distribution{scenario.Normal{SD: 1}, scenario.Normal{SD: 1}, rare}}
 	astray := maths.Component{Share: 1, Mean: []float64{-3, 2, 1}, SD: []float64{0.2, 2, 1}}
 	source, rng := NewSpace(space, func(x []float64) bool { return x[1] > 0 }), rand.New(rand.NewPCG(1, 1))
 	var totals []float64

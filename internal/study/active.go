@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -12,13 +13,13 @@ import (
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/maths"
 	"github.com/brakerisk/brakerisk/internal/search"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // ActiveRun is one run of one method, round by round.
 type ActiveRun struct {
+	*Study `json:"-"`
 	Answer
 	Exact float64 `json:"exact"`
 	// Smooth says that the narrow interval is the one that counts.
@@ -43,11 +44,24 @@ type ActiveRun struct {
 	// NarrowWorth and CautiousWorth are the random draws that would give each interval.
 	NarrowWorth, CautiousWorth float64 `json:"-"`
 
-	Problem Problem          `json:"-"`
-	Draws   []active.Counted `json:"-"`
-	Maps    []Map            `json:"-"` // if pictures are wanted
+	Draws []active.Counted `json:"-"`
+	Maps  []Map            `json:"-"` // if pictures are wanted
+
 	sampler *active.Sampler
 }
+
+// These are the reasons to stop that a user's simulator adds.
+const (
+	Waiting  active.Reason = "waiting"  // for the results of a batch
+	Faulted  active.Reason = "fault"    // the simulator failed on some runs
+	Withheld active.Reason = "withheld" // a verdict of below was taken back
+)
+
+// With these errors of a simulator, the run so far is still a result.
+var (
+	ErrWaiting = errors.New("waiting for results")
+	ErrFaulted = errors.New("some runs have failed")
+)
 
 const mostLikeliest = 5
 
@@ -73,77 +87,79 @@ func simulated(run scenario.Run) Simulated { return Simulated{run.Row, run.Input
 
 // RunActive runs the one method of the settings. If the simulator fails, the
 // run as of its last complete round comes with the error.
-func RunActive(ctx context.Context, p Problem, s settings.Settings) (ActiveRun, error) {
-	run := ActiveRun{Exact: p.Exact, Smooth: p.vouched(s), DrawsForGoal: math.NaN(), Problem: p}
-	run.Estimate, s.Samples = importance.NewEstimate(math.NaN(), 0), s.Active.Budget
-	offer := p.offer()
-	offer.Methods = slices.DeleteFunc(offer.Methods, func(m settings.Method) bool { // the others are for repeat
-		return !m.InRounds() && (offer.Table || m != settings.Random && m != settings.Tuned)
-	})
-	if err := s.CheckOne(offer, settings.Budget); err != nil {
+func (s Study) RunActive(ctx context.Context) (ActiveRun, error) {
+	s.Samples = s.Budget
+	run := ActiveRun{Study: &s, Exact: s.Exact, Smooth: s.vouched(), DrawsForGoal: math.NaN()}
+	err := s.checkAlone()
+	if err != nil {
 		return run, err
 	}
-	run.Method, run.WrongOnPurpose = s.Methods[0], s.WrongOnPurpose(s.Methods[0])
-	run.judge(p, math.NaN())
-	if !run.Method.InRounds() {
-		err := run.inOneGo(ctx, s)
-		return run, err
-	}
-
-	if s.Active.Limit != nil {
-		run.Limit = &importance.Verdict{Limit: *s.Active.Limit, Side: importance.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
-	}
-	run.sampler = p.sampler(run.Method, s)
-	done := 0
-	simulate := func(ctx context.Context, runs []scenario.Run) error {
-		if draws := drawsForGoal(run.sampler); s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && maths.Finite(draws) {
-			s.AfterPilot(draws)
-		}
-		err := p.Simulate(ctx, runs)
-		done += len(runs)
-		s.Tell(done, min(s.Active.Budget, p.Source.Size()))
-		return err
-	}
-	var err error
-	if p.Memory == nil {
-		err = run.sampler.Run(ctx, simulate)
+	m := s.Methods[0]
+	run.Answer = Answer{Method: m, WrongOnPurpose: s.IsWrong(m), Estimate: importance.NewEstimate(math.NaN(), 0)}
+	run.Judge(&s.Problem, math.NaN())
+	if m.InRounds() {
+		err = run.inRounds(ctx)
 	} else {
-		err = run.sampler.Resume(ctx, p.Memory, simulate)
+		err = run.inOneGo(ctx)
 	}
-	if ctx.Err() != nil {
-		return run, cmp.Or(err, ctx.Err())
-	}
-	err = p.explain(err)
-	run.review()
-	if err == nil {
-		run.Stop = run.sampler.Stop()
-	}
-	if err == nil && run.IsBelow() && p.BuiltIn == "" {
-		run.doubtTests()
-	}
-	if err == nil && !s.Terse {
-		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
-		err = ctx.Err()
-	}
-	if err == nil && s.Pictures {
-		err = run.survey(ctx, s)
+	switch {
+	case errors.Is(err, ErrWaiting):
+		run.Stop = Waiting
+	case errors.Is(err, ErrFaulted):
+		run.Stop = Faulted
 	}
 	return run, err
 }
 
+func (run *ActiveRun) inRounds(ctx context.Context) (err error) {
+	s, done := run.Study, 0
+	run.sampler = s.Sampler(run.Method)
+	simulate := func(ctx context.Context, runs []scenario.Run) error {
+		draws := drawsForGoal(run.sampler)
+		if s.AfterPilot != nil && len(run.sampler.Rounds()) == 1 && maths.Finite(draws) {
+			s.AfterPilot(draws)
+		}
+		err := s.Simulate(ctx, runs)
+		done += len(runs)
+		s.Progress.Tell(done, min(s.Budget, s.Source.Size()))
+		return err
+	}
+	if s.Memory == nil {
+		err = run.sampler.Run(ctx, simulate)
+	} else {
+		err = run.sampler.Resume(ctx, s.Memory, simulate)
+	}
+	if ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	run.review()
+	if errors.Is(err, ErrFaulted) {
+		run.allowForFailed()
+	}
+	if err != nil {
+		return s.explain(err)
+	}
+	run.Stop = run.sampler.Stop()
+	if !s.Terse {
+		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
+	}
+	if s.Pictures {
+		run.survey(ctx)
+	}
+	return ctx.Err()
+}
+
 // inOneGo runs a method that has no rounds.
-func (run *ActiveRun) inOneGo(ctx context.Context, s settings.Settings) error {
-	s.Jobs, s.Watch = 1, func(_ settings.Method, d importance.Draw) {
+func (run *ActiveRun) inOneGo(ctx context.Context) error {
+	run.Jobs = 1
+	run.Watch = func(_ *Method, d importance.Draw) {
 		d.Inputs, d.Outputs = slices.Clone(d.Inputs), slices.Clone(d.Outputs)
 		run.Draws = append(run.Draws, active.Counted{Draw: d, Round: 1})
 	}
-	if err := (settings.Settings{Methods: []settings.Method{settings.ActiveClassic}, Active: s.Active, Explore: s.Explore}).Check(run.Problem.offer(), settings.Budget); err != nil {
-		return err // every draw is kept, so the limits of active sampling apply
-	}
-	answers, err := run.Problem.answers(ctx, s)
+	answers, err := run.Answers(ctx)
 	if err == nil {
 		run.Answer, run.Stop = answers[0], active.BudgetSpent
-		run.valueIntervals(run.Problem.RandomVariance)
+		run.valueIntervals(run.RandomVariance)
 		run.Rounds = []Round{{Round: 1, Draws: run.Simulations, Estimate: run.Estimate, Fit: math.NaN()}}
 	}
 	return err
@@ -153,20 +169,23 @@ func (run *ActiveRun) inOneGo(ctx context.Context, s settings.Settings) error {
 func (run *ActiveRun) review() {
 	sampler, rounds := run.sampler, run.sampler.Rounds()
 	if len(rounds) == 0 && sampler.Stop() != active.Exhausted {
+		if sampler.Limit != nil {
+			run.Limit = &importance.Verdict{Limit: *sampler.Limit, Side: importance.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
+		}
 		return
 	}
 	run.Estimate, run.Draws, run.DrawsForGoal = sampler.Estimate(), sampler.Draws(), drawsForGoal(sampler)
 	var disagreements []importance.Warning
 	run.Variances, disagreements = sampler.Variances()
-	run.Warnings = slices.Concat(run.Warnings, disagreements, run.Problem.doubts())
-	randomVariance := run.Problem.RandomVariance
+	run.Warnings = slices.Concat(run.Warnings, disagreements, run.Underflow())
+	randomVariance := run.RandomVariance
 	if math.IsNaN(randomVariance) && len(rounds) > 0 {
 		randomVariance = sampler.RandomVariance(len(rounds))
 	}
-	run.judge(run.Problem, randomVariance)
+	run.Judge(&run.Problem, randomVariance)
 	run.valueIntervals(randomVariance)
 	run.Limit = run.Estimate.Limit
-	if run.Limit == nil && run.Problem.Target.IsRate() && run.Cautious.Exists() && !run.WrongOnPurpose {
+	if run.Limit == nil && run.Target.IsRate() && run.Cautious.Exists() && !run.WrongOnPurpose {
 		run.suggestLimit()
 	}
 	for k, round := range rounds {
@@ -177,11 +196,12 @@ func (run *ActiveRun) review() {
 		}
 		run.Rounds = append(run.Rounds, row)
 	}
-	if run.Problem.Target.IsVersus() {
-		run.Versus = compareSystems(sampler, *run.Cautious)
-	}
 	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
 		run.Likeliest = append(run.Likeliest, simulated(hit))
+	}
+	if run.Target.IsVersus() {
+		run.Versus = compareSystems(sampler, *run.Cautious)
+		run.Versus.Examples = run.Likeliest
 	}
 }
 
@@ -196,8 +216,8 @@ func (run *ActiveRun) valueIntervals(randomVariance float64) {
 	narrow, cautious := run.Answer, run.Answer
 	narrow.Rule, narrow.Precision = importance.SmoothRule, run.StdError
 	cautious.Rule, cautious.Precision = importance.CautiousRule, run.Cautious.HalfWidth()/distuv.UnitNormal.Quantile(0.975)
-	narrow.judge(run.Problem, randomVariance)
-	cautious.judge(run.Problem, randomVariance)
+	narrow.Judge(&run.Problem, randomVariance)
+	cautious.Judge(&run.Problem, randomVariance)
 	run.NarrowWorth, run.CautiousWorth = narrow.RandomDraws, cautious.RandomDraws
 	if *run.Cautious == (importance.Interval{High: 1}) { // it says nothing
 		run.CautiousWorth = math.NaN()
@@ -218,12 +238,9 @@ func (run *ActiveRun) suggestLimit() {
 	}
 }
 
-// AllowForFailed makes the cautious interval one that holds whichever way the runs went that
+// allowForFailed makes the cautious interval one that holds whichever way the runs went that
 // have no result.
-func (run *ActiveRun) AllowForFailed() {
-	if run.sampler == nil {
-		return
-	}
+func (run *ActiveRun) allowForFailed() {
 	cautious, outcomes, exists := run.sampler.WhicheverWay()
 	if !exists {
 		return
@@ -231,7 +248,7 @@ func (run *ActiveRun) AllowForFailed() {
 	if run.Rule != importance.SmoothRule {
 		run.Interval, run.Rule, run.IfSmooth = cautious, importance.CautiousRule, run.Narrow()
 	}
-	if run.Problem.Target.NeedsRange() {
+	if run.Target.NeedsRange() {
 		run.Outcomes = &outcomes
 	}
 	run.Cautious, run.CautiousWorth = &cautious, math.NaN()
@@ -268,9 +285,9 @@ func (run ActiveRun) Wealth(side importance.Side, limit float64) (wealth []float
 // The second is −1 if there is only one input.
 func (run ActiveRun) Axes() (x, y int) {
 	switch {
-	case len(run.Problem.Source.Inputs()) == 1:
+	case len(run.Source.Inputs()) == 1:
 		return 0, -1
-	case run.Importance == nil || run.Problem.OnTheRoad():
+	case run.Importance == nil || run.OnTheRoad():
 		return 0, 1
 	}
 	return min(run.Importance[0].Place, run.Importance[1].Place), max(run.Importance[0].Place, run.Importance[1].Place)

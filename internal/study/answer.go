@@ -4,14 +4,13 @@ import (
 	"math"
 
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
 )
 
 // Answer is one method's estimate, held against the yardstick.
 type Answer struct {
 	byFields
-	Method         settings.Method `json:"method"`
-	WrongOnPurpose bool            `json:"wrong_on_purpose"`
+	Method         *Method `json:"method"`
+	WrongOnPurpose bool    `json:"wrong_on_purpose"`
 	importance.Estimate
 	RelativeError float64 `json:"relative_error"`
 	// RandomDraws is its worth: how many random draws would give as narrow an interval.
@@ -42,27 +41,9 @@ const (
 	Misses     Standing = "misses"
 )
 
-// Proposal is what the tuned method found.
-type Proposal struct {
-	// Centre is its median scenario, whose first two inputs are also given by name.
-	Centre           []float64 `json:"centre"`
-	Gap              float64   `json:"gap,omitzero"`
-	Speed            float64   `json:"speed,omitzero"`
-	PriorShare       float64   `json:"prior_share"`
-	PilotSimulations int       `json:"pilot_simulations"`
-}
-
-func (p Problem) describe(tuned importance.Shifted, pilot int) *Proposal {
-	found := &Proposal{Centre: make([]float64, len(tuned.Shift)), PriorShare: tuned.PriorShare, PilotSimulations: pilot}
-	if p.Space.At(tuned.Shift, found.Centre); p.BuiltIn != "" {
-		found.Gap, found.Speed = found.Centre[0], found.Centre[1]
-	}
-	return found
-}
-
-// judge holds an answer against the exact value, and the variance of one random
+// Judge holds an answer against the exact value, and the variance of one random
 // draw. Either may be NaN.
-func (a *Answer) judge(p Problem, randomVariance float64) {
+func (a *Answer) Judge(p *Problem, randomVariance float64) {
 	exact := p.Exact
 	a.RelativeError, a.RandomDraws = (a.Value-exact)/math.Abs(exact), math.NaN()
 	if randomVariance > 0 && !a.WrongOnPurpose && !a.Untrusted() {
@@ -75,7 +56,7 @@ func (a *Answer) judge(p Problem, randomVariance float64) {
 	switch {
 	case a.WrongOnPurpose:
 		a.Verdict = Wrong
-	case a.Method == settings.Oracle:
+	case a.Method.Cheats:
 		a.Verdict = Cheats
 	case !a.Exists():
 		a.Verdict = NoInterval
@@ -89,21 +70,11 @@ func (a *Answer) judge(p Problem, randomVariance float64) {
 		// Twice the interval's reach is 4 standard errors, which chance gives once in 16,000 runs.
 		twice := importance.Interval{Low: 2*a.Low - a.Value, High: 2*a.High - a.Value}
 		a.Verdict = Misses
-		a.Unlucky = twice.Covers(exact) && (p.Smooth || a.Rule != importance.SmoothRule)
+		a.Unlucky = twice.Covers(exact) && (p.KnownSmooth || a.Rule != importance.SmoothRule)
 	}
 }
 
 // Holds reports whether the interval holds a value, but for rounding.
 func (a Answer) Holds(exact float64) bool {
 	return a.Covers(exact) || a.Rule == importance.Census && math.Abs(a.Value-exact) <= 1e-9*math.Abs(exact)+1e-300
-}
-
-// Find picks a method's answer.
-func Find(answers []Answer, m settings.Method) (Answer, bool) {
-	for _, a := range answers {
-		if a.Method == m {
-			return a, true
-		}
-	}
-	return Answer{}, false
 }

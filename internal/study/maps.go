@@ -8,8 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
+	"github.com/brakerisk/brakerisk/tables"
 )
 
 // Map shows what the sampler believed before one round, over a grid on the two
@@ -37,45 +38,50 @@ func (b Band) cellOf(inputs []float64) int {
 	return min(max(int((inputs[b.Input]-b.From)/(b.To-b.From)*float64(b.Cells)), 0), b.Cells-1)
 }
 
-// Plane is the part of gap × speed that pictures show. It depends on the road
-// alone, so that it stays put while the proposal moves.
-func Plane(s settings.Settings) (gap, speed Band) {
-	near := s.Prior.GapMin
-	return Band{0, near, near + 4.4*s.Prior.GapScale, 88}, Band{1, 0, max(5*s.Prior.SpeedSD, 1.4*s.Car.SafeSpeed(near)), 60}
+// Plane is the picture of a problem on the road.
+type Plane struct {
+	Gap, Speed Band
+	// Figure is the plane with its danger, and no draws.
+	Figure    func(words.Language) tables.Figure
+	BlindSpot []float64 // its middle, if there is one
 }
 
-// Map surveys a round, from 1, of a method that has rounds.
-func (run ActiveRun) Map(ctx context.Context, s settings.Settings, round int) (Map, error) {
-	m, p := Map{Round: round}, run.Problem
+// Map surveys a round, from 1, of a method that has rounds. It means nothing once ctx has ended.
+func (run ActiveRun) Map(ctx context.Context, round int) Map {
+	m := Map{Round: round}
 	var runs []scenario.Run
 	var mass []float64
-	if x, y := run.Axes(); p.Table != nil {
-		m.X, m.Y = bandOfRows(p.Table, x, y < 0), bandOfRows(p.Table, y, false)
-		runs, mass = someRows(p.Table)
-	} else {
-		if m.X, m.Y = Plane(s); !p.OnTheRoad() {
-			m.X, m.Y = run.bandOfSpace(x, 64), run.bandOfSpace(y, 48)
-		}
-		runs, mass = slice(p.Space, m.X, m.Y)
+	const across, up = 64, 48 // cells
+	x, y := run.Axes()
+	switch {
+	case run.Table != nil:
+		m.X, m.Y = bandOfRows(run.Table, x, y < 0), bandOfRows(run.Table, y, false)
+		runs, mass = SomeRows(run.Table)
+	case run.OnTheRoad():
+		m.X, m.Y = run.Plane.Gap, run.Plane.Speed
+	default:
+		m.X, m.Y = run.bandOfSpace(x, across), run.bandOfSpace(y, up)
+	}
+	if run.Space != nil {
+		runs, mass = slice(run.Space, m.X, m.Y)
 	}
 	survey, chances := run.sampler.Survey(ctx, round-1, runs, mass)
-	if ctx.Err() != nil {
-		return m, ctx.Err()
-	}
 	cells := m.X.Cells * m.Y.Cells
 	m.Predicted, m.Doubt, m.Chance = make([]float64, cells), make([]float64, cells), make([]float64, cells)
 	masses := make([]float64, cells)
 	for i, r := range runs {
-		cell, eta, sd := m.CellOf(r.Inputs), survey.Predicted[i], max(survey.Doubt[i], survey.LongTailed[i])
-		m.Predicted[cell], m.Doubt[cell] = m.Predicted[cell]+mass[i]*eta, m.Doubt[cell]+mass[i]*sd
-		m.Chance[cell], masses[cell] = m.Chance[cell]+chances[i], masses[cell]+mass[i]
+		cell := m.CellOf(r.Inputs)
+		m.Predicted[cell] += mass[i] * survey.Predicted[i]
+		m.Doubt[cell] += mass[i] * max(survey.Doubt[i], survey.LongTailed[i])
+		m.Chance[cell] += chances[i]
+		masses[cell] += mass[i]
 	}
 	floats.Div(m.Predicted, masses)
 	floats.Div(m.Doubt, masses)
-	if p.Table == nil && p.Target.IsPlainRate() {
+	if run.Table == nil && run.Target.IsPlainRate() {
 		m.doubtBoundary()
 	}
-	return m, nil
+	return m
 }
 
 // CellOf is the place of a scenario among the values.
@@ -117,7 +123,8 @@ func bandOfRows(table *scenario.Table, input int, alone bool) Band {
 	return Band{input, low - half, high + half, len(values)}
 }
 
-func someRows(table *scenario.Table) (runs []scenario.Run, mass []float64) {
+// SomeRows picks at most so many that a picture of them is quick.
+func SomeRows(table *scenario.Table) (runs []scenario.Run, mass []float64) {
 	const most = 60_000
 	for row, m := range table.Mass {
 		// Multiples of the golden ratio pick evenly, and keep in step with no grid.
@@ -135,8 +142,8 @@ func (run ActiveRun) bandOfSpace(input, cells int) Band {
 	if input < 0 {
 		return Band{input, 0, 1, 1}
 	}
-	d := run.Problem.Space.Distributions[input]
-	if levels := len(run.Problem.Space.Inputs[input].Levels); levels > 0 {
+	d := run.Space.Distributions[input]
+	if levels := len(run.Space.Inputs[input].Levels); levels > 0 {
 		return Band{input, -0.5, float64(levels) - 0.5, levels}
 	}
 	reach := 3.5
@@ -178,19 +185,15 @@ func slice(space *scenario.Space, x, y Band) (runs []scenario.Run, mass []float6
 
 // survey maps the first round with a model and the last, for a report with
 // pictures. That fits the models again, which takes too long on a large table.
-func (run *ActiveRun) survey(ctx context.Context, s settings.Settings) error {
+func (run *ActiveRun) survey(ctx context.Context) {
+	const mostRows = 200_000
 	last := len(run.Rounds)
-	for _, round := range slices.Compact([]int{min(2, last), last}) {
-		if round < 2 || run.Problem.Table != nil && run.Problem.Source.Size() > 200_000 {
-			break
-		}
-		m, err := run.Map(ctx, s, round)
-		if err != nil {
-			return err
-		}
-		run.Maps = append(run.Maps, m)
+	if last < 2 || run.Table != nil && run.Source.Size() > mostRows {
+		return
 	}
-	return nil
+	for _, round := range slices.Compact([]int{2, last}) {
+		run.Maps = append(run.Maps, run.Map(ctx, round))
+	}
 }
 
 // MeanDoubt is that within a range of the first input, and that outside it.

@@ -4,131 +4,101 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/maths"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
 )
 
-// method is all that the program knows of a way to estimate. To add one, copy defensive.go.
-type method struct {
-	name    settings.Method // for --methods
-	gloss   string          // what it does, in a few words; translated if the catalogue has them
-	applies func(Problem) bool
-	run     func(context.Context, *trial) (importance.Estimate, error)
-	// usesProposal says that it reads the --bias settings.
-	usesProposal bool
+// Method is all that the program knows of a way to estimate. To add one, copy defensive.go.
+type Method struct {
+	Name  string        // for --methods
+	Gloss string        // what it does, in a few words; translated if the catalogue has them
+	Title words.Message // its name in words, if it has one
+	Look  tables.Look   // in every picture
+
+	UsesProposal bool // it reads the --bias settings
+	Unweighted   bool // all its draws count alike
+	Cheats       bool
+
+	applies  func(*Problem) bool
+	onTables words.Message // why it does not apply to a table, if that needs saying
+	least    int           // simulations, on a space
+	// isWrong reports whether it is, so set, there to show a mistake. caveat says which, or how it cheats.
+	isWrong func(*Study) bool
+	caveat  words.Message
+
+	// A method has either run, or design if it works in rounds.
+	run          func(context.Context, *trial) (importance.Estimate, error)
+	design       func(p *Problem, explore float64) active.Design
+	explore      float64 // its usual ε, if it reads --explore and --inflate
+	runsAlone    bool    // the command active offers it on a space, though it has no rounds
+	twoIntervals bool    // it reads --smooth, though it has no rounds
 }
 
-func always(Problem) bool       { return true }
-func hasDensity(p Problem) bool { return p.Traffic != nil }
-func hasMargin(p Problem) bool  { return p.Space != nil && p.Target.IsPlainRate() }
+// Methods lists them all, those that work in rounds last.
+var Methods = []*Method{Random, Biased, WeightedSelf, WeightedPlain, Stratified, Control, Tuned, Ratio, Oracle, ActiveNaive, ActiveClassic, Active}
 
-func startsWithASize(p Problem) bool {
-	if p.Table == nil || p.Table.Inputs[0].Categorical {
-		return false
+// RoundMethods are those, the best first.
+var RoundMethods = []*Method{Active, ActiveClassic, ActiveNaive, Oracle}
+
+// AloneMethods are those that can make the single run of the command active.
+func AloneMethods() []*Method {
+	return append(slices.Clip(RoundMethods), slices.DeleteFunc(slices.Clone(Methods), func(m *Method) bool { return !m.runsAlone })...)
+}
+
+// register adds a method that has no rounds, with a look of its own.
+func register(m *Method) *Method {
+	m.Look = tables.Look(len(Methods)+1) % tables.Looks
+	Methods = slices.Insert(Methods, len(Methods)-len(RoundMethods), m)
+	return m
+}
+
+func always(*Problem) bool      { return true }
+func hasAim(p *Problem) bool    { return p.Aim != nil }
+func hasMargin(p *Problem) bool { return p.Space != nil && p.Target.IsPlainRate() }
+
+// MarshalText writes the name.
+func (m *Method) MarshalText() ([]byte, error) { return []byte(m.Name), nil }
+
+// InRounds reports whether the method is a kind of active sampling.
+func (m *Method) InRounds() bool { return m.design != nil }
+
+// HasGuards reports whether the method reads --explore and --inflate.
+func (m *Method) HasGuards() bool { return m.explore > 0 }
+
+// These name the settings of active sampling, and those of the proposal.
+var (
+	LearningSettings = []string{"model", "pilot", "batch", "explore", "inflate", "variance", "precision", "smooth", "range"}
+	ProposalSettings = []string{"bias-gap-scale", "bias-speed-mean", "bias-speed-sd", "bias", "hit-rate"}
+)
+
+// reads reports whether one of the settings that only some methods have bears on this one.
+func (m *Method) reads(setting string) bool {
+	switch setting {
+	case "samples":
+		return !m.InRounds()
+	case "explore", "inflate":
+		return m.HasGuards()
+	case "smooth":
+		return m.InRounds() || m.twoIntervals
 	}
-	largest := slices.Max(p.Table.Columns[0])
-	return slices.Min(p.Table.Columns[0]) >= 0 && largest > 0 && maths.Finite(largest)
+	if slices.Contains(ProposalSettings, setting) {
+		return m.UsesProposal
+	}
+	return m.InRounds()
 }
 
-var methods = []method{{
-	name:    settings.Random,
-	gloss:   "draws scenarios as often as they really occur",
-	applies: always,
-	run: func(ctx context.Context, t *trial) (importance.Estimate, error) {
-		return importance.Random(ctx, t.experiment(), t.problem.Prior)
-	},
-}, {
-	name:    settings.Biased,
-	gloss:   "aims its draws at the danger, and just counts the hits",
-	applies: hasDensity, usesProposal: true,
-	run: weighted(importance.Weighted.Raw),
-}, {
-	name:    settings.WeightedSelf,
-	gloss:   "weighs those draws to undo the aim: hits' weight / all weight",
-	applies: hasDensity, usesProposal: true,
-	run: weighted(importance.Weighted.SelfNormalised),
-}, {
-	name:    settings.WeightedPlain,
-	gloss:   "the same weights: hits' weight / number of draws",
-	applies: hasDensity, usesProposal: true,
-	run: weighted(importance.Weighted.Plain),
-}, {
-	name:    settings.Stratified,
-	gloss:   "cuts the scenarios into boxes, and draws in each",
-	applies: func(p Problem) bool { return hasMargin(p) && len(p.Space.Inputs) == 2 },
-	run: func(ctx context.Context, t *trial) (importance.Estimate, error) {
-		return importance.Stratified(ctx, t.experiment(), *t.problem.Space)
-	},
-}, {
-	name:    settings.Control,
-	gloss:   "corrects random draws by something whose mean is known",
-	applies: func(p Problem) bool { return p.Controls != nil },
-	run: func(ctx context.Context, t *trial) (importance.Estimate, error) {
-		return importance.Control(ctx, t.experiment(), t.problem.Prior, t.problem.Controls())
-	},
-}, {
-	name:    settings.Tuned,
-	gloss:   "finds its own aim from trial draws, and weighs them",
-	applies: hasMargin,
-	run: func(ctx context.Context, t *trial) (importance.Estimate, error) {
-		e, proposal, pilot, err := importance.Tuned(ctx, t.experiment(), *t.problem.Space)
-		t.answer.Proposal = t.problem.describe(proposal, pilot)
-		return e.WithRoom(proposal.PriorShare*float64(t.Samples-pilot), t.problem.vouched(t.Settings)), err
-	},
-}, {
-	name:    settings.Ratio,
-	gloss:   "scales random draws by the known mean of the first input",
-	applies: startsWithASize,
-	run: func(ctx context.Context, t *trial) (importance.Estimate, error) {
-		return importance.Proportional(ctx, t.experiment(), t.problem.Prior, floats.Dot(t.problem.Table.Columns[0], t.problem.Table.Mass))
-	},
-}, {
-	name:    settings.Oracle,
-	gloss:   "looks at every answer first, to show the best chances",
-	applies: func(p Problem) bool { return p.BuiltIn != "" },
-	run:     inRounds,
-}, {
-	name:    settings.ActiveNaive,
-	gloss:   "trusts its model, and draws only where that predicts much",
-	applies: always,
-	run:     inRounds,
-}, {
-	name:    settings.ActiveClassic,
-	gloss:   "draws where a model predicts much, or is unsure",
-	applies: always,
-	run:     inRounds,
-}, {
-	name:    settings.Active,
-	gloss:   "learns as it goes, and draws where its model is unsure",
-	applies: always,
-	run:     inRounds,
-}}
-
-// register adds a method, after the others that have no rounds.
-func register(m method) {
-	methods = slices.Insert(methods, slices.IndexFunc(methods, func(other method) bool { return other.name.InRounds() }), m)
-}
-
-func methodNamed(name settings.Method) method {
-	return methods[slices.Index(AllMethods(), name)]
-}
-
-// AllMethods lists their names.
-func AllMethods() (names []settings.Method) {
+// Names lists those of some methods.
+func Names(methods []*Method) (names []string) {
 	for _, m := range methods {
-		names = append(names, m.name)
+		names = append(names, m.Name)
 	}
 	return names
 }
 
-// Gloss says in a few words what a method does.
-func Gloss(name settings.Method) words.Message {
-	return words.Message{Template: methodNamed(name).gloss}
-}
+// IsWrong reports whether a method, so set, is there to show a mistake.
+func (s *Study) IsWrong(m *Method) bool { return m.isWrong != nil && m.isWrong(s) }
 
-// UsesProposal reports whether a method draws from the biased proposal.
-func UsesProposal(name settings.Method) bool { return methodNamed(name).usesProposal }
+// Caveat says why the method is not to be copied, if it cheats or is set to be wrong.
+func (m *Method) Caveat(isWrong bool) words.Message { return m.caveat.If(m.Cheats || isWrong) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/maths"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/words"
 )
 
 // Repetition is every method at one budget, over many seeds.
@@ -20,20 +20,20 @@ type Repetition struct {
 	Exact    float64              `json:"exact"`
 	Methods  []Summary            `json:"methods"`
 	Warnings []importance.Warning `json:"warnings"`
-	Problem  Problem              `json:"-"`
+	*Study   `json:"-"`
 	// Smaller holds, for a picture, the same at smaller budgets.
 	Smaller [][]Summary `json:"-"`
 }
 
 // Summary is one method's record over many seeds.
 type Summary struct {
-	Method         settings.Method `json:"method"`
-	WrongOnPurpose bool            `json:"wrong_on_purpose"`
-	Simulations    float64         `json:"simulations"` // really run, on average
-	Bias           float64         `json:"bias"`
-	BiasDetected   bool            `json:"bias_detected"` // |bias| > 3·RMSE/√runs
-	RMSE           float64         `json:"rmse"`
-	Coverage       float64         `json:"coverage"` // a run with no interval counts as a miss
+	Method         *Method `json:"method"`
+	WrongOnPurpose bool    `json:"wrong_on_purpose"`
+	Simulations    float64 `json:"simulations"` // really run, on average
+	Bias           float64 `json:"bias"`
+	BiasDetected   bool    `json:"bias_detected"` // |bias| > 3·RMSE/√runs
+	RMSE           float64 `json:"rmse"`
+	Coverage       float64 `json:"coverage"` // a run with no interval counts as a miss
 	// Efficiency is the mean squared error of as many random draws over the method's.
 	Efficiency float64 `json:"efficiency"`
 	Estimates  Spread  `json:"estimate"`
@@ -46,8 +46,7 @@ type Summary struct {
 // Spread is the median and the central 95% of some values.
 type Spread struct {
 	Median float64 `json:"median"`
-	Low    float64 `json:"low"`
-	High   float64 `json:"high"`
+	importance.Interval
 }
 
 // Tally is a warning, as the first run gave it, and how many runs gave it.
@@ -60,36 +59,41 @@ type Tally struct {
 // seeds share no run.
 const SeedStep = 1_000_000
 
-// Repeat runs every method on a problem, at s.Active.Budget simulations.
-func Repeat(ctx context.Context, p Problem, s settings.Settings) (r Repetition, err error) {
-	s.Samples = s.Active.Budget
-	r = Repetition{Exact: p.Exact, Problem: p, Warnings: p.doubts()}
-	if err := cmp.Or(s.Check(p.offer(), settings.Budget), p.offer().CheckTruth()); err != nil {
+// Repeat runs every method at the Budget.
+func (s Study) Repeat(ctx context.Context) (r Repetition, err error) {
+	const fewest, mostSmaller, factor = 50, 3, 3 // of the budgets in the picture
+	s.Samples = s.Budget
+	r = Repetition{Study: new(s), Exact: s.Exact, Warnings: s.Underflow()}
+	err = s.Check("budget")
+	if err == nil && s.census && math.IsNaN(s.Exact) {
+		err = words.New("{1}: the target does not exist, since its denominator is 0 over all rows; check --among and the columns", s.Name)
+	}
+	if err == nil {
+		r.Methods, err = s.OverSeeds(ctx)
+	}
+	if !s.Pictures || math.IsNaN(s.Exact) {
 		return r, err
 	}
-	if r.Methods, err = p.repeat(ctx, s); err != nil || !s.Pictures || math.IsNaN(p.Exact) {
-		return r, err
-	}
-	s.Active.Goal.StdError, s.Samples = 0, int(min(float64(s.Samples), 1.5*float64(p.Source.Size())))
-	for s.Samples /= 3; s.Samples >= max(50, s.Active.Pilot) && len(r.Smaller) < 3; s.Samples /= 3 {
-		s.Active.Budget = s.Samples
-		summaries, err := p.repeat(ctx, s)
-		if err != nil {
-			return r, err
-		}
+	s.Goal.StdError, s.Samples = 0, int(min(float64(s.Samples), 1.5*float64(s.Source.Size())))
+	for s.Samples /= factor; s.Samples >= max(fewest, s.Pilot) && len(r.Smaller) < mostSmaller && err == nil; s.Samples /= factor {
+		var summaries []Summary
+		s.Budget = s.Samples
+		summaries, err = s.OverSeeds(ctx)
 		r.Smaller = append(r.Smaller, summaries)
 	}
-	return r, nil
+	return r, err
 }
 
-// repeated runs some methods on the settings' problem over several seeds.
-func repeated(ctx context.Context, s settings.Settings, seeds int, methods ...settings.Method) ([]Summary, error) {
-	s.Repeats, s.Methods = seeds, methods
-	return BuiltIn(s).repeat(ctx, s)
+// UsualMethods are those to compare if none is named.
+func (p *Problem) UsualMethods() []*Method {
+	if p.Aim == nil {
+		return []*Method{Random, Active}
+	}
+	return slices.DeleteFunc(p.Applicable(), func(m *Method) bool { return m.Cheats })
 }
 
-// repeat runs s.Repeats seeds in parallel, the first of which is s.Seed.
-func (p Problem) repeat(ctx context.Context, s settings.Settings) ([]Summary, error) {
+// OverSeeds runs so many Repeats in parallel, the first of which has the Seed itself.
+func (s *Study) OverSeeds(ctx context.Context) ([]Summary, error) {
 	runs := make([][]Answer, len(s.Methods))
 	for m := range runs {
 		runs[m] = make([]Answer, s.Repeats)
@@ -98,14 +102,14 @@ func (p Problem) repeat(ctx context.Context, s settings.Settings) ([]Summary, er
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(s.Jobs)
 	for i := 0; i < s.Repeats && running.Err() == nil; i++ {
-		one := s
+		one := *s
 		one.Seed, one.Jobs, one.Pictures = s.Seed+uint64(i)*SeedStep, max(1, s.Jobs/s.Repeats), false
 		group.Go(func() error {
-			answers, err := p.answers(running, one)
+			answers, err := one.Answers(running)
 			for m, a := range answers {
 				runs[m][i] = a
 			}
-			s.Tell(int(done.Add(1)), s.Repeats)
+			s.Progress.Tell(int(done.Add(1)), s.Repeats)
 			return cmp.Or(err, ctx.Err())
 		})
 	}
@@ -114,7 +118,7 @@ func (p Problem) repeat(ctx context.Context, s settings.Settings) ([]Summary, er
 	}
 	var summaries []Summary
 	for _, answers := range runs {
-		summaries = append(summaries, Summarise(answers, p.Exact, p.RandomVariance))
+		summaries = append(summaries, Summarise(answers, s.Exact, s.RandomVariance))
 	}
 	return summaries, nil
 }
@@ -129,7 +133,9 @@ func Summarise(runs []Answer, exact, randomVariance float64) Summary {
 		simulations += e.Simulations
 		if maths.Finite(e.Value) {
 			off := e.Value - exact
-			values, sum, norm = append(values, e.Value), sum+off, math.Hypot(norm, off)
+			values = append(values, e.Value)
+			sum += off
+			norm = math.Hypot(norm, off)
 		}
 		if maths.Finite(e.ESS) {
 			ess = append(ess, e.ESS)
@@ -168,9 +174,9 @@ func Summarise(runs []Answer, exact, randomVariance float64) Summary {
 }
 
 func spread(values []float64) Spread {
-	if len(values) == 0 {
-		return Spread{math.NaN(), math.NaN(), math.NaN()}
+	if values == nil {
+		values = []float64{math.NaN()}
 	}
 	q := stats.Quantiles(values, 0.5, 0.025, 0.975)
-	return Spread{q[0], q[1], q[2]}
+	return Spread{q[0], importance.Interval{Low: q[1], High: q[2]}}
 }

@@ -78,15 +78,3 @@ func thinned(points []Point, halvings *int) []Point {
 	*halvings++
 	return points[:mostPoints/2+1]
 }
-
-// Holding counts the heaviest draws that together hold a share of all the
-// weight. It reports false if that takes more than are kept.
-func (s *Sample) Holding(share float64) (draws int, found bool) {
-	sum := 0.0
-	for i, p := range s.Heaviest {
-		if sum += p.Weight; sum >= share*s.Total {
-			return i + 1, true
-		}
-	}
-	return 0, false
-}

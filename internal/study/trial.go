@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -12,15 +11,13 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// trial is one seed of an experiment. The biased and the weighted methods share its draws.
+// trial is one seed of a study. The biased and the weighted methods share its draws.
 type trial struct {
-	problem Problem
-	settings.Settings
+	*Study
 	answer Answer // of the method that is running
 
 	weighted       *importance.Weighted
@@ -31,19 +28,24 @@ type trial struct {
 	free int          // draws that cost no simulation: of those rows once more, or outside the subset
 }
 
-// answers runs every method of the settings once.
-func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []Answer, err error) {
-	t := &trial{problem: p, Settings: s}
+// Answers runs every method of the settings once.
+func (s *Study) Answers(ctx context.Context) (answers []Answer, err error) {
+	t := &trial{Study: s}
 	for _, m := range s.Methods {
-		t.answer, t.rows, t.free = Answer{Method: m, WrongOnPurpose: s.WrongOnPurpose(m)}, map[int]bool{}, 0
+		t.answer, t.rows, t.free = Answer{Method: m, WrongOnPurpose: s.IsWrong(m)}, map[int]bool{}, 0
 		if s.Pictures {
 			t.answer.Sample = new(Sample)
 		}
-		if t.answer.Estimate, err = methodNamed(m).run(ctx, t); err != nil {
+		run := m.run
+		if m.InRounds() {
+			run = inRounds
+		}
+		t.answer.Estimate, err = run(ctx, t)
+		if err != nil {
 			return nil, err
 		}
 		t.answer.Simulations -= t.free
-		t.answer.judge(p, p.RandomVariance)
+		t.answer.Judge(&s.Problem, s.RandomVariance)
 		answers = append(answers, t.answer)
 	}
 	return answers, nil
@@ -51,8 +53,8 @@ func (p Problem) answers(ctx context.Context, s settings.Settings) (answers []An
 
 func (t *trial) experiment() importance.Experiment {
 	e := importance.Experiment{
-		Inputs: len(t.problem.Source.Inputs()), Outputs: len(t.problem.Question.Outputs), Target: t.problem.Target,
-		Simulate: t.simulate, Steer: t.problem.Steer, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.Terse,
+		Inputs: len(t.Source.Inputs()), Outputs: len(t.Question.Outputs), Target: t.Target,
+		Simulate: t.simulate, Steer: t.Steer, Simulations: t.Samples, Seed: t.Seed, Jobs: t.Jobs, NoTail: t.Terse,
 	}
 	if t.Pictures || t.Watch != nil {
 		e.Watch = t.watch
@@ -61,7 +63,7 @@ func (t *trial) experiment() importance.Experiment {
 }
 
 func (t *trial) simulate(ctx context.Context, runs []scenario.Run) error {
-	if t.problem.Within != nil {
+	if t.Within != nil {
 		runs = slices.DeleteFunc(slices.Clone(runs), t.skip)
 	}
 	t.mu.Lock()
@@ -72,12 +74,12 @@ func (t *trial) simulate(ctx context.Context, runs []scenario.Run) error {
 		t.rows[runs[i].Row] = true
 	}
 	t.mu.Unlock()
-	return t.problem.Simulate(ctx, runs)
+	return t.Simulate(ctx, runs)
 }
 
 // skip answers for a scenario that lies outside the subset: with no outputs, it fails every test.
 func (t *trial) skip(run scenario.Run) bool {
-	if !t.problem.Skips(run) {
+	if !t.Skips(run) {
 		return false
 	}
 	for j := range run.Outputs {
@@ -90,25 +92,22 @@ func (t *trial) skip(run scenario.Run) bool {
 }
 
 func (t *trial) watch(d importance.Draw) {
-	if t.problem.Skips(d.Run) {
+	if t.Skips(d.Run) {
 		return
 	}
 	if t.Pictures {
-		t.answer.Sample.add(d, t.problem.IsHit(d.Run))
+		t.answer.Sample.add(d, t.Target.IsHit(d.Outputs))
 	}
 	if t.Watch != nil {
 		t.Watch(t.answer.Method, d)
 	}
 }
 
-// IsHit reports whether a run counts towards a rate.
-func (p *Problem) IsHit(run scenario.Run) bool { return p.Target.IsHit(run.Outputs) }
-
 // inRounds runs a kind of active sampling to its end.
 func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
-	sampler := t.problem.sampler(t.answer.Method, t.Settings)
-	if err := sampler.Run(ctx, t.problem.Simulate); err != nil {
-		return importance.Estimate{}, t.problem.explain(err)
+	sampler := t.Sampler(t.answer.Method)
+	if err := sampler.Run(ctx, t.Simulate); err != nil {
+		return importance.Estimate{}, t.explain(err)
 	}
 	if t.Pictures || t.Watch != nil {
 		for _, d := range sampler.Draws() {
@@ -119,7 +118,7 @@ func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
 }
 
 // explain gives words to a sampler's error that the user can mend.
-func (p Problem) explain(err error) error {
+func (p *Problem) explain(err error) error {
 	if errors.Is(err, active.ErrNoScenario) {
 		return words.New("no scenario of {1} was found that meets --among {2}; if it is only very rare, bound the inputs with min and max instead", p.Name, p.Question.Among)
 	}
@@ -131,7 +130,7 @@ func (p Problem) explain(err error) error {
 }
 
 // nameOf gives a run's row or, on a space, its inputs.
-func (p Problem) nameOf(run scenario.Run) string {
+func (p *Problem) nameOf(run scenario.Run) string {
 	if run.Row > 0 {
 		return "row=" + strconv.Itoa(run.Row)
 	}
@@ -144,28 +143,4 @@ func (p Problem) nameOf(run scenario.Run) string {
 		parts = append(parts, input.Name+"="+value)
 	}
 	return strings.Join(parts, " ")
-}
-
-func (p Problem) sampler(m settings.Method, s settings.Settings) *active.Sampler {
-	study := active.Study{Source: p.Source, Target: p.Target, Outputs: len(p.Question.Outputs), Learned: p.Learned, Reused: p.Known, Hints: p.Hints, Settings: s.Active}
-	study.Seed, study.Jobs, study.Smooth = s.Seed, s.Jobs, p.vouched(s)
-	study.Range, study.WholeTable = cmp.Or(study.Range, p.Range), study.WholeTable || p.BuiltIn != ""
-	switch m {
-	case settings.ActiveClassic:
-		study.Design = active.Classic{Explore: s.ExploreOf(m)}
-	case settings.ActiveNaive:
-		study.Design = active.Naive{}
-	case settings.Oracle:
-		study.Design, study.Target = active.Oracle{Peek: p.peek}, p.Target.Uncentred()
-	default:
-		study.Design = active.Assisted{Explore: s.ExploreOf(m)}
-	}
-	return active.New(study)
-}
-
-// peek simulates a scenario of a built-in problem, which cannot fail, without counting it.
-func (p Problem) peek(run scenario.Run) []float64 {
-	run.Outputs = make([]float64, len(p.Question.Outputs))
-	p.Simulate(context.Background(), []scenario.Run{run})
-	return p.Target.Outcome(run.Outputs)
 }

@@ -45,8 +45,5 @@ func compareSystems(s *active.Sampler, difference importance.Interval) *Versus {
 			i.Low, i.High = min(i.Low, 1), min(i.High, 1)
 		}
 	}
-	for _, hit := range s.LikeliestHits(mostLikeliest) {
-		v.Examples = append(v.Examples, simulated(hit))
-	}
 	return v
 }

@@ -94,7 +94,7 @@ func randomOnRows(seed uint64, few int, weight float64) study.Problem {
 			y[i], weights[i] = rng.Float64()-chance, weight
 		}
 	}
-	p := study.OnColumns("random", []study.Column{{Values: x}}, weights, []study.Column{{Values: y}}, study.Question{Kind: "rate", Of: "y<0"}, estimand.Negative)
+	p := study.OnColumns("random", []scenario.Column{{Values: x}}, weights, []scenario.Column{{Values: y}}, study.Question{Kind: "rate", Of: "y<0"}, estimand.Negative)
 	p.Exact = chance * float64(few) * p.Table.Mass[0]
 	return p
 }

@@ -35,11 +35,11 @@ func (s Shape) EachRow(use func(x []float64, luck Luck)) {
 
 // Problem is the target over the table.
 func (s Shape) Problem() study.Problem {
-	var inputs []study.Column
+	var inputs []scenario.Column
 	for _, input := range (Reliability{Inputs: s.Inputs}).Space().Inputs {
-		inputs = append(inputs, study.Column{Input: input})
+		inputs = append(inputs, scenario.Column{Input: input})
 	}
-	outputs := []study.Column{{Input: scenario.Input{Name: "y"}}, {Input: scenario.Input{Name: "second"}}}
+	outputs := []scenario.Column{{Input: scenario.Input{Name: "y"}}, {Input: scenario.Input{Name: "second"}}}
 	var weights []float64
 	s.EachRow(func(x []float64, luck Luck) {
 		for j, value := range x {

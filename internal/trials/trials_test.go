@@ -7,7 +7,6 @@ import (
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/learn"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -31,9 +30,9 @@ func TestTheRisksAreThoseOfTheMargins(t *testing.T) {
 }
 
 func repeatActive(t *testing.T, p study.Problem, budget, seeds int) study.Summary {
-	s := settings.Defaults()
-	s.Methods, s.Active.Budget, s.Repeats, s.Jobs = []settings.Method{settings.Active}, budget, seeds, 1
-	r, err := study.Repeat(t.Context(), p, s)
+	s := study.Study{Problem: p, Settings: study.Defaults()}
+	s.Methods, s.Budget, s.Repeats, s.Jobs = []*study.Method{study.Active}, budget, seeds, 1
+	r, err := s.Repeat(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,11 +66,11 @@ func TestHardProblems(t *testing.T) {
 // A tuned proposal follows one kind of failure, so its narrow interval often misses.
 func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
 	t.Parallel()
-	s, p := settings.Defaults(), Named("a steep failure behind a gentle one").Problem()
-	s.Methods, s.Active.Budget, s.Repeats = []settings.Method{settings.Tuned}, 300, 30
-	usual, _ := study.Repeat(t.Context(), p, s)
-	s.Active.Smooth = true
-	smooth, _ := study.Repeat(t.Context(), p, s)
+	s := study.Study{Problem: Named("a steep failure behind a gentle one").Problem(), Settings: study.Defaults()}
+	s.Methods, s.Budget, s.Repeats = []*study.Method{study.Tuned}, 300, 30
+	usual, _ := s.Repeat(t.Context())
+	s.Smooth = true
+	smooth, _ := s.Repeat(t.Context())
 	if usual.Methods[0].Coverage < 0.95 || smooth.Methods[0].Coverage > 0.8 {
 		t.Errorf("coverage %v, and %v with --smooth", usual.Methods[0].Coverage, smooth.Methods[0].Coverage)
 	}
@@ -82,11 +81,11 @@ func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
 	for _, gate := range Gates() {
 		t.Run(gate.Name, func(t *testing.T) {
 			t.Parallel()
-			s := settings.Defaults()
-			s.Methods, s.Active.Budget, s.Active.Learner, s.Terse = []settings.Method{settings.Active}, 300, learn.Linear, true
+			s := study.Defaults()
+			s.Methods, s.Budget, s.Learner, s.Terse = []*study.Method{study.Active}, 300, learn.Linear, true
 			p := gate.Problem(s.Seed)
-			s.Active.Limit = new(p.Exact / 2)
-			run, err := study.RunActive(t.Context(), p, s)
+			s.Limit = new(p.Exact / 2)
+			run, err := study.Study{Problem: p, Settings: s}.RunActive(t.Context())
 			if err != nil || run.Limit.Side == importance.Below || !run.Limit.Covers(p.Exact) {
 				t.Errorf("%+v, %v; the truth is %v", run.Limit, err, p.Exact)
 			}
@@ -106,8 +105,9 @@ func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
 func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
 	t.Parallel()
 	p := Named("outside a ball in 12 inputs, yes or no").Problem()
-	for _, run := range repeatActive(t, p, 200, 2).Runs {
-		if !(p.Exact/5 < run.Value && run.Value < 5*p.Exact) {
+	const budget = 200
+	for _, run := range repeatActive(t, p, budget, 2).Runs {
+		if run.Value <= 0 || math.Abs(run.Value-p.Exact) > 2*math.Sqrt(p.RandomVariance/budget) { // two standard errors of random draws
 			t.Errorf("%+v", run.Estimate)
 		}
 	}

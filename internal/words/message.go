@@ -2,9 +2,11 @@
 package words
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,10 +28,21 @@ func New(template string, values ...string) Message {
 	return Message{Template: template, Values: values}
 }
 
+// Plain is a text that no language changes.
+func Plain(text string) Message { return Message{Template: "{1}", Values: []string{text}} }
+
 // Because gives the message its {0}. A cause that is a Message is translated with it.
 func (m Message) Because(cause error) Message {
 	m.Cause = cause
 	return m
+}
+
+// If is the message where the condition holds, and else an empty one.
+func (m Message) If(holds bool) Message {
+	if holds {
+		return m
+	}
+	return Message{}
 }
 
 func (m Message) Error() string { return English.Say(m) }
@@ -63,11 +76,20 @@ func Match(wishes string) (l Language, found bool) {
 	return Languages[min(index, 1)], confidence != language.No
 }
 
+// CheckLanguage refuses a wish that no language matches.
+func CheckLanguage(wish string) error {
+	_, found := Match(wish)
+	if !found {
+		return New("--{1} must be one of {2}; got {3}", "lang", "en, zh", strconv.Quote(wish))
+	}
+	return nil
+}
+
 // Say puts a message into the language.
 func (l Language) Say(m Message) string {
 	template := m.Template
-	if translated, ok := chinese()[template]; ok && l == Chinese {
-		template = translated
+	if l == Chinese {
+		template = cmp.Or(chinese()[template], template)
 	}
 	var pairs []string
 	if m.Cause != nil {
@@ -90,8 +112,9 @@ func (l Language) Explain(err error) string {
 // T translates a literal template and fills it in.
 func (l Language) T(template string, values ...string) string { return l.Say(New(template, values...)) }
 
-// Join strings sentences together. Chinese needs no space between them.
+// Join strings sentences together, and leaves out the empty ones. Chinese needs no space between them.
 func (l Language) Join(sentences ...string) string {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" })
 	if l == Chinese {
 		return strings.Join(sentences, "")
 	}
@@ -127,3 +150,14 @@ var chinese = sync.OnceValue(func() map[string]string {
 // Failure is work that could not finish, through no fault of the input. Unlike
 // a plain Message it does not stand for bad usage.
 type Failure struct{ Message }
+
+// When is the text if the condition holds, and else empty.
+func When(holds bool, text string) string { return Either(holds, text, "") }
+
+// Either is a if the condition holds, and else b.
+func Either(holds bool, a, b string) string {
+	if holds {
+		return a
+	}
+	return b
+}

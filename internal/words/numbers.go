@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/brakerisk/brakerisk/internal/maths"
 )
 
 // None stands for a value that does not exist.
 const None = "–"
-
-func exists(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 var shortExponent = strings.NewReplacer("e-0", "e-", "e+0", "e", "e+", "e")
 
@@ -20,7 +20,7 @@ var shortExponent = strings.NewReplacer("e-0", "e-", "e+0", "e", "e+", "e")
 func Digits(x float64, digits int) string {
 	size := math.Abs(x)
 	switch {
-	case !exists(x):
+	case !maths.Finite(x):
 		return None
 	case x == 0:
 		return "0"
@@ -38,7 +38,7 @@ func decimals(x float64, digits int) string {
 
 // Scientific writes x with a power of ten.
 func Scientific(x float64, digits int) string {
-	if !exists(x) || x == 0 {
+	if !maths.Finite(x) || x == 0 {
 		return Digits(x, digits)
 	}
 	return strings.TrimSuffix(shortExponent.Replace(strconv.FormatFloat(x, 'e', digits-1, 64)), "e0")
@@ -52,7 +52,7 @@ func Round(x float64, digits int) float64 {
 
 // Exact writes x in full, as a flag would take it, or nothing if it does not exist.
 func Exact(x float64) string {
-	if !exists(x) {
+	if !maths.Finite(x) {
 		return ""
 	}
 	if size := math.Abs(x); size >= 1e-4 && size < 1e16 {
@@ -69,7 +69,7 @@ func Count(n int) string { return grouping.Sprint(n) }
 // About writes a rough count or factor.
 func About(x float64) string {
 	switch {
-	case !exists(x) || x < 9.95:
+	case !maths.Finite(x) || x < 9.95:
 		return Digits(x, 2)
 	case x >= 1e8:
 		return shortExponent.Replace(strconv.FormatFloat(x, 'e', 1, 64))
@@ -79,7 +79,7 @@ func About(x float64) string {
 
 // Chance writes a probability as a percentage or, below 0.01%, as a power of ten.
 func Chance(p float64, digits int) string {
-	if !exists(p) || p != 0 && math.Abs(p) < 1e-4 {
+	if !maths.Finite(p) || p != 0 && math.Abs(p) < 1e-4 {
 		return Digits(p, digits)
 	}
 	return Percentage(p, digits)
@@ -88,7 +88,7 @@ func Chance(p float64, digits int) string {
 // Percentage writes a fraction as a percentage, however small. A power of ten in a
 // percentage is easily misread, so there is none down to 0.000001%.
 func Percentage(p float64, digits int) string {
-	if !exists(p) {
+	if !maths.Finite(p) {
 		return None
 	}
 	if 1e-8 <= math.Abs(p) && math.Abs(p) < 1e-4 {
@@ -99,7 +99,7 @@ func Percentage(p float64, digits int) string {
 
 // Compact writes a rough count in few characters.
 func Compact(x float64) string {
-	if x >= 1e5 && exists(x) {
+	if x >= 1e5 && maths.Finite(x) {
 		return shortExponent.Replace(strconv.FormatFloat(x, 'e', 1, 64))
 	}
 	return About(x)
@@ -107,7 +107,7 @@ func Compact(x float64) string {
 
 // Percent writes a share or a relative error.
 func Percent(x float64) string {
-	if !exists(x) {
+	if !maths.Finite(x) {
 		return None
 	}
 	if math.Abs(x) >= 1e3 {
@@ -134,7 +134,7 @@ func Precision(low, high float64) int {
 
 // Range writes an interval with Digits or Percentage.
 func Range(low, high float64, write func(float64, int) string) string {
-	if !exists(low) || !exists(high) {
+	if !maths.Finite(low) || !maths.Finite(high) {
 		return None
 	}
 	digits := Precision(low, high)
@@ -153,3 +153,20 @@ func Range(low, high float64, write func(float64, int) string) string {
 	}
 	return from + "–" + to
 }
+
+// Short rounds to four digits, and drops trailing zeros.
+func Short(x float64) string { return Exact(Round(x, 4)) }
+
+// Worth writes a rough number of runs.
+func Worth(x float64) string { return About(Round(max(x, 1), 2)) }
+
+// Risk writes an exact one, which is 0 only by underflow.
+func Risk(x float64) string { return Either(x == 0, "<1e-300", Chance(x, 4)) }
+
+// WithUnit puts the unit, if there is one, after a number.
+func WithUnit(number, unit string) string {
+	return number + When(unit != "" && number != None, " "+unit)
+}
+
+// Titled puts the unit, if there is one, after a name.
+func Titled(name, unit string) string { return name + When(unit != "", " ("+unit+")") }

@@ -18,17 +18,21 @@ import (
 
 // said lists the templates of a call: its first text or, of a table, every title.
 func said(call *ast.CallExpr) []ast.Expr {
+	if types.ExprString(call.Fun) == "New" && len(call.Args) > 1 { // in this package
+		return call.Args[:1]
+	}
 	function, is := call.Fun.(*ast.SelectorExpr)
 	if !is || len(call.Args) == 0 {
 		return nil
 	}
 	owner := types.ExprString(function.X)
+	isPen := slices.Contains([]string{"p", "r", "c"}, owner)
 	switch name := function.Sel.Name; {
-	case name == "T", name == "New" && owner == "words", owner == "p" && (name == "Text" || name == "Heading"):
+	case name == "T", name == "New" && owner == "words", isPen && (name == "Text" || name == "Heading"):
 		return call.Args[:1]
-	case owner == "p" && name == "If":
+	case isPen && name == "If":
 		return call.Args[1:2]
-	case owner == "p" && name == "Table":
+	case isPen && name == "Table":
 		return call.Args
 	}
 	return nil

@@ -6,7 +6,6 @@ package journal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -68,9 +68,6 @@ type Run struct {
 	replaced  []sheet.Record // the Results before each correction
 	steering  []float64      // the Outputs when the next runs were asked for, by a method with no rounds
 }
-
-// ErrWaiting is what the simulator of a journal returns if it has no program to run.
-var ErrWaiting = errors.New("waiting for results")
 
 // Open locks a journal, and starts it or reads it. It refuses one that is
 // damaged or belongs to another study, and leaves that untouched.
@@ -216,7 +213,7 @@ func (j *Journal) Around(program *sim.Program) scenario.Simulator {
 			return err
 		}
 		if len(j.lacking) > 0 && program == nil {
-			err = ErrWaiting
+			err = study.ErrWaiting
 		} else if len(j.lacking) > 0 {
 			// Runs that failed before come last, or they could keep the others from ever starting.
 			jobs := slices.Clone(j.lacking)

@@ -29,7 +29,7 @@ func (j *Journal) Take(path string, format sheet.Format, corrects bool) (int, er
 
 // CheckReplaceable refuses a path that holds anything which the journal does not.
 func (j *Journal) CheckReplaceable(path string, format sheet.Format) error {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && (info.Size() == 0 || !info.Mode().IsRegular()) {
+	if info, err := os.Stat(path); path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && (info.Size() == 0 || !info.Mode().IsRegular()) {
 		return nil
 	}
 	b := &batch{Journal: j, seen: map[int]sheet.Record{}}

@@ -150,7 +150,7 @@ func (c *columns) source() (*Source, error) {
 		if o.Text != "" && column.place >= 0 && !slices.Contains(column.values, 1) {
 			return nil, neverHolds(c.Name, o, column.texts)
 		}
-		s.outputs = append(s.outputs, column.values)
+		s.Outcomes = append(s.Outcomes, column.values)
 	}
 	if j := Find(c.Header, c.question.Outputs[0].Column); j >= 0 {
 		s.Unit = c.question.unit(c.Units[j])

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"context"
 	"math"
 	"strings"
 
@@ -32,8 +31,8 @@ type Source struct {
 	// Scenario gives all that the file says of a run. Of a labelled table it needs Table.Keep.
 	Scenario func(scenario.Run) Record
 
-	outputs [][]float64 // of a table: a column for each of Question.Outputs that it holds
-	text    *cellText
+	Outcomes [][]float64 // of a table: a column for each of Question.Outputs that it holds
+	text     *cellText
 }
 
 // Definition is a space in the words of its file.
@@ -48,16 +47,6 @@ type Correlation struct {
 	Rho           float64
 }
 
-// LookUp is the simulator of a labelled table.
-func (s *Source) LookUp(_ context.Context, runs []scenario.Run) error {
-	for _, run := range runs {
-		for j, column := range s.outputs {
-			run.Outputs[j] = column[run.Row-1]
-		}
-	}
-	return nil
-}
-
 // Lack is an output that the target needs, and a run did not give.
 type Lack struct {
 	Column string
@@ -70,7 +59,7 @@ func (s *Source) Outputs(run scenario.Run, results Record) ([]float64, *Lack) {
 	for j, o := range s.Question.Outputs {
 		from := results
 		if o.Known && s.Table != nil {
-			outputs[j] = s.outputs[j][run.Row-1]
+			outputs[j] = s.Outcomes[j][run.Row-1]
 			continue
 		} else if o.Known {
 			from = s.Scenario(run)

@@ -102,15 +102,9 @@ func (t Table) read(ctx context.Context, name string, file io.Reader, q Question
 	return s, err
 }
 
-// Column is a named column of numbers.
-type Column struct {
-	Name, Unit string
-	Values     []float64
-}
-
 // FromColumns makes a labelled table of columns that are at hand. The question
 // must name a weight.
-func FromColumns(name string, columns []Column, a Asked) (*Source, error) {
+func FromColumns(name string, columns []scenario.Column, a Asked) (*Source, error) {
 	q, err := a.parse()
 	if err != nil {
 		return nil, err
@@ -122,7 +116,7 @@ func FromColumns(name string, columns []Column, a Asked) (*Source, error) {
 	if _, err := locate(name, header, Table{Labelled: true}.wanted(q)...); err != nil {
 		return nil, err
 	}
-	named := func(name string) Column { return columns[Find(header, name)] }
+	named := func(name string) scenario.Column { return columns[Find(header, name)] }
 	s := &Source{Name: name, Question: q, Scenario: func(run scenario.Run) (r Record) {
 		for _, c := range columns {
 			r = append(r, Field{c.Name, NumberCell(c.Values[run.Row-1])})
@@ -135,7 +129,7 @@ func FromColumns(name string, columns []Column, a Asked) (*Source, error) {
 		values = append(values, named(input).Values)
 	}
 	for _, o := range q.Outputs {
-		if s.outputs = append(s.outputs, named(o.Column).Values); o.Text != "" {
+		if s.Outcomes = append(s.Outcomes, named(o.Column).Values); o.Text != "" {
 			return nil, neverHolds(name, o, nil)
 		}
 	}
@@ -184,7 +178,7 @@ func (s *Source) weigh(columns [][]float64, weights []float64, labelled bool) er
 // checkOperands finds out before any simulation that the target needs an input which a row lacks.
 func (s *Source) checkOperands(weights []float64) error {
 	for _, j := range s.Question.operands {
-		for row, value := range s.outputs[j] {
+		for row, value := range s.Outcomes[j] {
 			if weights[row] > 0 && !maths.Finite(value) {
 				return words.New("{1}, scenario {2}, column {3}: {0}", s.Name, strconv.Itoa(row+1), Quote(s.Question.Outputs[j].Column)).Because(whyLacking("", value))
 			}
@@ -205,7 +199,7 @@ func (s *Source) narrow(weights []float64) (narrowed []float64, whole bool) {
 	for row := range narrowed {
 		for j, o := range q.Outputs {
 			if o.Known {
-				outputs[j] = s.outputs[j][row]
+				outputs[j] = s.Outcomes[j][row]
 			}
 		}
 		if !(possible.Margin(outputs) < 0) {

@@ -40,10 +40,11 @@ func (t Table) readText(name, text string, a Asked) (*Source, error) {
 
 // census is the target's value over every row of a labelled table.
 func census(s *Source) float64 {
-	totals, runs := make([]float64, s.Target.Size()), scenario.NewRuns(1, len(s.Inputs), len(s.outputs))
+	totals, runs := make([]float64, s.Target.Size()), scenario.NewRuns(1, len(s.Inputs), len(s.Outcomes))
 	for i, mass := range s.Table.Mass {
-		runs[0].Row = i + 1
-		s.LookUp(background, runs)
+		for j, column := range s.Outcomes {
+			runs[0].Outputs[j] = column[i]
+		}
 		for j, y := range s.Target.Outcome(runs[0].Outputs) {
 			totals[j] += mass * y
 		}
@@ -167,7 +168,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		if name == "gbk" {
 			table.Encoding = "CP936"
 		}
-		if got, err := table.readText(name, text, meanHit); err != nil || !reflect.DeepEqual(got.Table, want.Table) || !reflect.DeepEqual(got.outputs, want.outputs) {
+		if got, err := table.readText(name, text, meanHit); err != nil || !reflect.DeepEqual(got.Table, want.Table) || !reflect.DeepEqual(got.Outcomes, want.Outcomes) {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}
 	}

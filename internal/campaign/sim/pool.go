@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -31,6 +32,9 @@ type Faults struct {
 }
 
 func (f *Faults) Error() string { return "the simulator failed on run " + strconv.Itoa(f.Runs[0].Row) }
+
+// Unwrap makes it a kind of study.ErrFaulted.
+func (f *Faults) Unwrap() error { return study.ErrFaulted }
 
 // enoughAlike is how many runs must fail alike, with none that works, to blame the set-up.
 const enoughAlike = 3
@@ -158,7 +162,7 @@ func (filler) Failed(Fault) error { return nil }
 // Reason is why an attempt failed. That of an earlier day is known only in English.
 func (f Fault) Reason() words.Message {
 	if f.Why == nil {
-		return words.Message{Template: "{1}", Values: []string{f.Cause}}
+		return words.Plain(f.Cause)
 	}
 	return *f.Why
 }

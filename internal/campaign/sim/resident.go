@@ -221,3 +221,10 @@ func (rs *Residents) Close() {
 	}
 	ending.Wait()
 }
+
+// Close ends the simulators that stay up. It may be called on a nil Program.
+func (p *Program) Close() {
+	if p != nil {
+		p.Residents.Close()
+	}
+}

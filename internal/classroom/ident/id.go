@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -21,9 +20,11 @@ import (
 // version 1: a new layout takes a new prefix. docs/scenarios.md has the details.
 const idPrefix = "b1"
 
+const tuned = "tuned"
+
 var (
 	idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
-	idMethods  = []settings.Method{settings.Biased, settings.Tuned, settings.Random}
+	idMethods  = []string{"biased", tuned, "random"}
 )
 
 // idField is left out of an ID when it has its usual value. These values are
@@ -49,7 +50,7 @@ func (o *Origin) idFields(c *idCounts) []idField {
 
 // ID writes the origin as text.
 func (o Origin) ID() string {
-	if o.Method != settings.Tuned {
+	if o.Method != tuned {
 		o.PriorShare = 0.05
 	}
 	var mask uint64

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/maths"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/present"
-	"github.com/brakerisk/brakerisk/internal/settings"
 	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
 
@@ -16,16 +16,16 @@ import (
 const quickSamples = 100_000
 
 // onTheRoad are the settings without those that only "Inside active" can change.
-func (r request) onTheRoad() settings.Settings {
-	s, defaults := r.Settings, settings.Defaults()
-	s.Problem, s.Active, s.Explore = settings.Braking, defaults.Active, defaults.Explore
+func (r request) onTheRoad() classroom.Settings {
+	s := r.With("--problem braking --model auto")
+	s.Limit, s.Inflate, s.Explore = nil, usual().Inflate, usual().Explore
 	return s
 }
 
 // compare gives the plane, the car and the classical methods at once, and then
 // active sampling with the other pictures.
 func (r request) compare(ctx context.Context, v *View) error {
-	all := settings.Defaults().Methods
+	all := classroom.Defaults().Methods
 	s := r.onTheRoad()
 	s.Methods, s.Pictures = all, true
 	if r.part == 0 {
@@ -35,17 +35,17 @@ func (r request) compare(ctx context.Context, v *View) error {
 		}
 	}
 	r.Settings = s
-	c, err := study.Compare(ctx, s)
+	c, err := s.Compare(ctx, nil)
 	if err != nil {
 		return err
 	}
-	board := r.Scoreboard(c, all)
-	v.fill("verdict", scoreboard(board))
-	v.fill("status", tables.HTML([]tables.Block{board.Status}))
-	v.fill("notes", tables.HTML(board.Notes))
-	v.fill("plane", r.Playground(c).SVG())
+	var notes present.Footnotes
+	v.fill("verdict", r.scoreboard(c, all, &notes))
+	v.show("status", r.status(c))
+	v.show("notes", notes.Blocks()...)
+	v.fill("plane", c.Playground(r.Pen).SVG())
 	if r.part > 0 {
-		v.fill("body", tables.HTML(r.Aftermath(c)))
+		v.show("body", c.Aftermath(r.Pen)...)
 		return nil
 	}
 	proposal := s.Proposal()
@@ -55,43 +55,11 @@ func (r request) compare(ctx context.Context, v *View) error {
 		Traffic:  Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
 	}
 	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal, at its mean gap.")))
-	v.fill("car", r.sideView(study.RunDrive(s, r.picked)))
-	v.fill("controls", r.controls(except(settings.World, settings.BiasGapScale, settings.BiasSpeedMean), // the ring shows those two
-		settings.Reaction, settings.Mu, settings.GapMin, settings.Bias, settings.Samples, settings.Road, settings.Driver))
-	r.commandSlot(v, r.command("", settings.World, []settings.Setting{settings.Samples}))
+	v.fill("car", r.sideView())
+	v.fill("controls", r.controls(except(classroom.World, "bias-gap-scale", "bias-speed-mean"), // the ring shows those two
+		"reaction", "mu", "gap-min", "bias", "samples", "road", "driver"))
+	r.commandSlot(v, r.command("", classroom.World, []string{"samples"}))
 	return nil
-}
-
-func scoreboard(board present.Scoreboard) string {
-	var rows strings.Builder
-	for _, row := range board.Rows {
-		rows.WriteString(element("li",
-			element("b", text(row.Method), "title", row.Gloss)+element("span", text(row.Verdict), "class", "standing")+element("span", text(row.Numbers), "class", "numbers")+
-				element("span", track(row), "class", "track", "aria-hidden", "true")+element("span", text(row.Gloss), "class", "gloss"),
-			"data-method", row.Method, "data-standing", string(row.Standing)))
-	}
-	scale := ""
-	for _, label := range board.Scale {
-		scale += element("span", text(label))
-	}
-	return element("h2", text(board.Heading)) + element("div", scale, "class", "scale", "aria-hidden", "true") + element("ul", rows.String())
-}
-
-// track draws an interval and its estimate. One beyond the scale is an arrow at its end.
-func track(row present.Score) (markup string) {
-	percent := func(place float64) string { return fmt.Sprintf("%.2f%%", 100*min(max(place, 0), 1)) }
-	if maths.Finite(row.Low + row.High) {
-		markup = element("i", "", "class", "interval", "style", "left:"+percent(row.Low)+";right:"+percent(1-row.High))
-	}
-	switch {
-	case row.Value < 0:
-		markup += element("i", "◀", "class", "beyond", "style", "left:0")
-	case row.Value > 1:
-		markup += element("i", "▶", "class", "beyond", "style", "right:0")
-	case maths.Finite(row.Value):
-		markup += element("i", "", "class", "estimate", "style", "left:"+percent(row.Value))
-	}
-	return markup
 }
 
 // classes piles up the intervals of a few seeds, then of a hundred, and last those
@@ -100,25 +68,34 @@ func (r request) classes(ctx context.Context, v *View) error {
 	const seeds, activeBudget = 100, 60
 	s := r.onTheRoad()
 	s.Repeats = seeds
-	s.Methods, s.Active.Budget = []settings.Method{settings.Random, settings.WeightedSelf, settings.WeightedPlain}, s.Samples
+	s.Methods, s.Budget = []*study.Method{study.Random, study.WeightedSelf, study.WeightedPlain}, s.Samples
 	slot := "body"
 	v.Next = r.part + 1
 	switch r.part {
 	case 0:
-		v.fill("intro", tables.HTML(r.ClassesIdea()))
+		v.show("intro", r.Heading("A hundred classes run the same experiment"),
+			r.Paragraph(r.T("Each has its own seed, and gets its own 95% interval. If a method is sound, about 95 of them hold the exact risk."),
+				r.T("The exact risk is {1}.", words.Risk(s.Risk()))))
 		v.fill("more")
-		v.fill("controls", r.controls(settings.World, settings.Mu, settings.GapMin, settings.Bias, settings.Samples))
-		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Active.Budget, strings.Join(settings.Names(s.Methods), ",")), settings.World))
+		v.fill("controls", r.controls(classroom.World, "mu", "gap-min", "bias", "samples"))
+		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Budget, strings.Join(study.Names(s.Methods), ",")), classroom.World))
 		return nil
 	case 1:
 		s.Repeats = seeds / 10
 	case 2:
 	default:
-		slot, v.Next, s.Methods, s.Active.Budget = "more", 0, settings.RoundMethods[:1], activeBudget
+		slot, v.Next, s.Methods, s.Budget = "more", 0, study.RoundMethods[:1], activeBudget
 	}
-	result, err := study.Repeat(ctx, study.BuiltIn(s), s)
-	if err == nil {
-		v.fill(slot, tables.HTML(r.Classes(result, seeds)))
+	result, err := s.Study().Repeat(ctx)
+	var figures []tables.Block
+	for _, m := range result.Methods {
+		f := present.Intervals(r.Pen, result.Study, m)
+		f.X.Label, f.Note = r.T("Class"), r.T("each from {1}", r.Simulations(m.Runs[0].Simulations))
+		if len(m.Runs) < seeds { // until all are in, it gives no share
+			f.Title, f.X.Max = r.T("{1}: the first {2} of {3}…", m.Method.Name, words.Count(len(m.Runs)), words.Count(seeds)), seeds+1
+		}
+		figures = append(figures, f)
 	}
+	v.show(slot, figures...)
 	return err
 }

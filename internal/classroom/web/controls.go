@@ -6,7 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/active"
+	"github.com/brakerisk/brakerisk/internal/classroom"
+	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/setting"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -15,132 +18,106 @@ import (
 
 // slider is the range over which a setting can be moved.
 type slider struct {
-	setting        settings.Setting
+	name           string
 	from, to, step float64
 	log            bool // it moves the power of ten
 }
 
-var sliders = []slider{
-	{settings.Reaction, 0, 3, 0.05, false},
-	{settings.Mu, 0.05, 1.2, 0.05, false},
-	{settings.GapMin, 0, 120, 1, false},
-	{settings.Bias, 0, 2, 0.05, false},
-	{settings.Samples, 2, 6, 0.1, true},
-	{settings.Explore, 0.05, 1, 0.05, false},
-	{settings.Noise, 0, 3, 0.1, false},
-	{settings.Offset, -5, 5, 0.5, false},
-	{settings.Signal, 0, 1, 0.05, false},
-}
-
-// limitSlider suits the size of the problem's answer.
-func limitSlider(problem settings.Problem) slider {
-	switch problem {
-	case settings.AEB:
-		return slider{settings.Limit, 0, 30, 0.5, false}
-	case settings.Curve:
-		return slider{settings.Limit, -5, 8, 0.1, false}
+// slider finds a setting's. That of the limit suits the size of the problem's answer.
+func (r request) slider(name string) slider {
+	sliders := []slider{
+		{"reaction", 0, 3, 0.05, false},
+		{"mu", 0.05, 1.2, 0.05, false},
+		{"gap-min", 0, 120, 1, false},
+		{"bias", 0, 2, 0.05, false},
+		{"samples", 2, math.Log10(float64(r.tab.mostSamples())), 0.1, true},
+		{"explore", 0.05, 1, 0.05, false},
+		{"noise", 0, 3, 0.1, false},
+		{"offset", -5, 5, 0.5, false},
+		{"signal", 0, 1, 0.05, false},
 	}
-	return slider{settings.Limit, -2.5, -0.3, 0.025, true}
+	switch {
+	case name != "limit":
+		return sliders[slices.IndexFunc(sliders, func(s slider) bool { return s.name == name })]
+	case r.Problem == classroom.AEB:
+		return slider{name, 0, 30, 0.5, false}
+	case r.Problem == classroom.Curve:
+		return slider{name, -5, 8, 0.1, false}
+	}
+	return slider{name, -2.5, -0.3, 0.025, true}
 }
 
-// controls are those of the listed settings, and then the buttons that every view has.
+// controls are those of the named settings, and then the buttons that every view has.
 // The view may use further settings. If one of them is changed, a button says so.
-func (r request) controls(used []settings.Setting, list ...settings.Setting) (markup string) {
-	for _, s := range list {
-		switch s.Name {
-		case settings.Road.Name:
+func (r request) controls(used []string, names ...string) (markup string) {
+	for _, name := range names {
+		s := named(usual(), name)
+		switch name {
+		case "road":
 			markup += r.preset(s, r.T("Road"), r.T("dry"), r.T("wet"), r.T("snow"), r.T("ice"))
-		case settings.Driver.Name:
+		case "driver":
 			markup += r.preset(s, r.T("Driver"), r.T("alert"), r.T("usual"), r.T("surprised"), r.T("very slow"))
-		case settings.BuiltIn.Name:
-			markup += r.choice(s, r.T("Problem"), []string{r.T("braking"), r.T("emergency braking"), r.T("noisy curve"), r.T("blind spot")})
-		case method.Name:
-			markup += r.choice(s, r.T("Method"), s.Choices)
-		case settings.Model.Name:
-			var names []string
+		case "problem":
+			markup += menu(s, "control", r.T("Problem"), s.Choices, r.T("braking"), r.T("emergency braking"), r.T("noisy curve"), r.T("blind spot"))
+		case "methods":
+			markup += menu(s, "control", r.T("Method"), s.Choices, s.Choices...)
+		case "model":
+			var labels []string
 			for _, choice := range s.Choices {
-				names = append(names, r.Learner(choice))
+				labels = append(labels, present.Learner(r.Pen, choice))
 			}
-			markup += r.choice(s, r.T("Model"), names)
-		case settings.Limit.Name:
-			markup += r.slider(limitSlider(r.Settings.Problem))
+			markup += menu(s, "control", r.T("Model"), s.Choices, labels...)
 		default:
-			markup += r.slider(sliders[slices.IndexFunc(sliders, func(known slider) bool { return known.setting.Name == s.Name })])
+			markup += r.sliderFor(s)
 		}
 	}
-	reset := "gap=&speed="
-	for _, s := range offered {
-		if s.Name != settings.Step.Name {
-			reset += "&" + s.Name + "="
-		}
-	}
+	reset := "gap=&speed=&" + strings.Join(except(offered, "step"), "=&") + "="
 	newSeed := element("button", text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
-	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") + r.alsoChanged(except(used, list...))
+	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") + r.alsoChanged(except(used, names...))
 }
 
-func (r request) alsoChanged(list []settings.Setting) (markup string) {
-	for _, s := range r.changed(list) {
-		value := s.Get(r.Settings)
-		if s.Number != nil {
-			value = words.Exact(words.Round(s.Number(r.Settings), 7))
-		}
-		markup += button("undo-"+s.Name, strings.TrimSpace(r.Say(s.Label)+" = "+value+" "+s.Unit)+" ×", s.Name+"=", "title", r.T("Go back to the usual value"))
+func (r request) alsoChanged(names []string) (markup string) {
+	for _, name := range r.changed(names) {
+		s := named(&r.Settings, name)
+		value := words.Either(s.Kind == setting.Number, words.Exact(words.Round(s.Value(), 7)), s.Get())
+		label := r.Say(s.Label) + " = " + words.WithUnit(value, s.Unit) + " ×"
+		markup += button("undo-"+name, label, name+"=", "title", r.T("Go back to the usual value"))
 	}
-	if markup == "" {
-		return ""
-	}
-	return element("div", element("span", text(r.T("Also changed:")))+markup, "id", "changed", "class", "buttons")
+	return words.When(markup != "", element("div", element("span", text(r.T("Also changed:")))+markup, "id", "changed", "class", "buttons"))
 }
 
-func (r request) slider(s slider) string {
-	name, label, value := s.setting.Name, r.Say(s.setting.Label), s.setting.Get(usual())
-	if s.setting.Unit != "" {
-		label += " (" + s.setting.Unit + ")"
-	}
-	most, style := "Infinity", "decimal"
-	switch name {
-	case settings.Explore.Name: // unset, it is that of the method shown
-		value = "0.3"
-	case settings.Samples.Name:
-		most, s.to = strconv.Itoa(r.tab.mostSamples()), math.Log10(float64(r.tab.mostSamples()))
-	case settings.Limit.Name:
-		label = r.T("Limit")
-		if s.log {
-			style = "percent"
-		}
-	}
-	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most, "data-log", strconv.FormatBool(s.log),
-		"min", words.Exact(s.from), "max", words.Exact(s.to), "step", words.Exact(s.step))
+// sliderFor takes a setting at its usual value.
+func (r request) sliderFor(s setting.Setting) string {
+	name, span := s.Name, r.slider(s.Name)
+	value := words.Either(name == "explore", words.Exact(active.AssistedExplore), s.Get())
+	most := words.Either(name == "samples", strconv.Itoa(r.tab.mostSamples()), "Infinity")
+	style := words.Either(name == "limit" && span.log, "percent", "decimal")
+	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most, "data-log", strconv.FormatBool(span.log),
+		"min", words.Exact(span.from), "max", words.Exact(span.to), "step", words.Exact(span.step))
 	output := element("output", "", "data-shows", name, "data-usual", value, "data-most", most, "data-style", style, "aria-hidden", "true")
-	return element("div", element("label", text(label), "for", name)+output+input, "class", "control")
+	return element("div", element("label", text(words.Titled(r.Say(s.Label), s.Unit)), "for", name)+output+input, "class", "control")
 }
 
 // preset is a menu that sets the setting which it stands for.
-func (r request) preset(s settings.Setting, label string, names ...string) string {
-	fixed, _ := settings.Named(offered, s.Replaces)
+func (r request) preset(s setting.Setting, title string, labels ...string) string {
 	var values []string
 	for _, choice := range s.Choices {
-		at := usual()
-		s.Set(&at, choice) // its own choice
-		values = append(values, fixed.Get(at))
+		values = append(values, named(new(usual().With("--"+s.Name+" "+choice)), s.Replaces).Get())
 	}
-	return element("div", r.menu(fixed, label, append(values, ""), append(names, r.T("other"))), "class", "control preset")
+	return menu(named(usual(), s.Replaces), "control preset", title, append(values, ""), append(labels, r.T("other"))...)
 }
 
-func (r request) menu(s settings.Setting, label string, values, names []string) string {
+// menu takes a setting at its usual value. An empty value cannot be chosen.
+func menu(s setting.Setting, class, title string, values []string, labels ...string) string {
 	options, id := "", s.Name+"-menu"
 	for i, value := range values {
 		if value == "" {
-			options += element("option", text(names[i]), "value", "", "disabled", "")
+			options += element("option", text(labels[i]), "value", "", "disabled", "")
 		} else {
-			options += element("option", text(names[i]), "value", value)
+			options += element("option", text(labels[i]), "value", value)
 		}
 	}
-	return element("label", text(label), "for", id) + element("select", options, "id", id, "name", s.Name, "data-usual", s.Get(usual()))
-}
-
-func (r request) choice(s settings.Setting, label string, names []string) string {
-	return element("div", r.menu(s, label, s.Choices, names), "class", "control")
+	return element("div", element("label", text(title), "for", id)+element("select", options, "id", id, "name", s.Name, "data-usual", s.Get()), "class", class)
 }
 
 // stepButtons move through steps or rounds.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/internal/settings"
-	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/classroom"
+	"github.com/brakerisk/brakerisk/internal/setting"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -17,15 +17,11 @@ import (
 // ownNames are the page's parameters that are no settings. n is short for samples.
 var ownNames = []string{"view", "round", "draw", "answer", "lang", "gap", "speed", "part", "n"}
 
-// elsewhere are the settings that only the command line has.
-var elsewhere = []settings.Setting{settings.Extra, settings.Budget, settings.Repeats, settings.Rounds, settings.RoundSize, settings.Scenarios, settings.Pilot,
-	settings.Batch, settings.Variance, settings.Precision, settings.Smooth, settings.Range, settings.MostDraws, settings.Jobs, settings.Details}
-
 // parse leaves out a parameter whose value is unfit, and says so. wishes are the reader's languages.
 func parse(query, wishes string) request {
 	values, _ := url.ParseQuery(query) // what can be read of it counts
 	r := request{tab: compareTab, round: 2, draw: 1, corrections: map[string]string{}}
-	r.Settings, r.OnPage = usual(), true
+	r.Settings, r.OnPage = *usual(), true
 	r.Language, _ = words.Match(cmp.Or(values.Get("lang"), wishes))
 	r.part, _ = strconv.Atoi(values.Get("part"))
 	take := func(name string, use func(text string) error) {
@@ -42,9 +38,9 @@ func parse(query, wishes string) request {
 			r.complaints = append(r.complaints, r.T("The page left {1} out of its address: {2}.", name+"="+text, r.refusal(err)))
 		}
 	}
-	take("n", func(text string) error { return r.set(settings.Samples, "n", text) })
-	for _, setting := range offered {
-		take(setting.Name, func(text string) error { return r.set(setting, setting.Name, text) })
+	take("n", func(text string) error { return r.set("samples", "n", text) })
+	for _, name := range offered {
+		take(name, func(text string) error { return r.set(name, name, text) })
 	}
 	number := func(name string, least, most float64, use func(float64)) {
 		take(name, func(text string) error {
@@ -56,29 +52,19 @@ func parse(query, wishes string) request {
 			return nil
 		})
 	}
-	gap, speed := study.Plane(r.Settings)
+	gap, speed := r.Bands()
 	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3), Speed: words.Round(speed.To/2, 2)}
 	number("gap", 0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) })
 	number("speed", 0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) })
 	number("round", 1, 1e4, func(x float64) { r.round = int(x) })
-	number("draw", 1, study.LessonDraws, func(x float64) { r.draw = int(x) })
+	number("draw", 1, classroom.LessonDraws, func(x float64) { r.draw = int(x) })
 	number("answer", 0, 1, func(float64) {})
-	take("lang", func(text string) (err error) {
-		_, known := words.Match(text)
-		if !known {
-			_, err = settings.Choose("lang", settings.Names(words.Languages), text)
-		}
-		return err
-	})
-	take("view", func(text string) error {
-		i, err := settings.Choose("view", settings.Names(tabs), text)
-		r.tab = tabs[i]
-		return err
-	})
-	r.Settings.Samples = min(r.Settings.Samples, r.tab.mostSamples())
-	if r.Settings.Step > r.class().Steps() {
-		r.Settings.Step = r.class().Steps()
-		r.corrections["step"] = strconv.Itoa(r.Settings.Step)
+	take("lang", words.CheckLanguage)
+	take("view", setting.Word("view", words.Message{}, &r.tab, tabs...).Set)
+	r.Samples = min(r.Samples, r.tab.mostSamples())
+	if r.Step > r.class().Steps() {
+		r.Step = r.class().Steps()
+		r.corrections["step"] = strconv.Itoa(r.Step)
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		r.notice(name)
@@ -86,11 +72,12 @@ func parse(query, wishes string) request {
 	return r
 }
 
-// set takes a setting under the given name. The address gets it as the controls write
-// it: a plain number, and for a preset the setting that it fixes.
-func (r *request) set(setting settings.Setting, name, text string) error {
+// set takes a setting that the address gives under some name. The address gets it back as the
+// controls write it: a plain number, and for a preset the setting that it fixes.
+func (r *request) set(name, given, text string) error {
 	s := r.Settings
-	err := setting.Set(&s, text)
+	one := named(&s, name)
+	err := one.Set(text)
 	if err == nil {
 		err = s.Resolve(nil)
 	}
@@ -104,9 +91,9 @@ func (r *request) set(setting settings.Setting, name, text string) error {
 	}
 	s.HitRate = 0 // it has set the bias
 	r.Settings = s
-	fixed, _ := settings.Named(offered, cmp.Or(setting.Replaces, setting.Name))
-	r.corrections[name] = ""
-	r.corrections[fixed.Name] = fixed.Get(s)
+	fixed := cmp.Or(one.Replaces, name)
+	r.corrections[given] = ""
+	r.corrections[fixed] = r.value(fixed)
 	return nil
 }
 
@@ -117,36 +104,20 @@ func (r request) refusal(err error) string {
 
 // notice complains of a parameter that was likely meant for the page. Any other is the host's.
 func (r *request) notice(name string) {
-	known := slices.Clone(ownNames)
-	for _, setting := range offered {
-		known = append(known, setting.Name)
-	}
+	const shortest = 4 // a name of fewer letters is too easily a host's
+	known := slices.Concat(ownNames, offered)
 	if slices.Contains(known, name) {
 		return
 	}
 	plain := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(name, "-")), "_", "-")
-	_, isFlag := settings.Named(elsewhere, plain)
-	meant := slices.IndexFunc(known, func(other string) bool { return plain == other || isSlip(plain, other) })
+	isFlag := !slices.Contains(offered, plain) && slices.ContainsFunc(r.Settings.List(), func(s setting.Setting) bool { return s.Name == plain })
+	meant := slices.IndexFunc(known, func(other string) bool {
+		return plain == other || min(len(plain), len(other)) >= shortest && words.IsSlipOf(other, plain)
+	})
 	switch {
 	case isFlag:
 		r.complaints = append(r.complaints, r.T("The page ignores {1}: only the command line has that setting.", name))
 	case meant >= 0:
 		r.complaints = append(r.complaints, r.T("The page ignores {1}. Did you mean {2}?", name, known[meant]))
 	}
-}
-
-// isSlip reports whether a name is another but for one letter, or two that are swapped.
-// Names of under four letters are too easily a host's.
-func isSlip(name, other string) bool {
-	if min(len(name), len(other)) < 4 {
-		return false
-	}
-	for name != "" && other != "" && name[0] == other[0] {
-		name, other = name[1:], other[1:]
-	}
-	for name != "" && other != "" && name[len(name)-1] == other[len(other)-1] {
-		name, other = name[:len(name)-1], other[:len(other)-1]
-	}
-	swapped := len(name) == 2 && len(other) == 2 && name[0] == other[1] && name[1] == other[0]
-	return swapped || max(len(name), len(other)) == 1
 }

@@ -6,8 +6,9 @@ package web
 import (
 	"slices"
 
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/present"
-	"github.com/brakerisk/brakerisk/internal/settings"
+	"github.com/brakerisk/brakerisk/internal/setting"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -16,13 +17,18 @@ import (
 // mostSamples bounds the work that an address can ask for.
 const mostSamples = 1_000_000
 
-var method = settings.Methods(words.New("the method"), settings.RoundMethods)
-
 // offered are the settings that an address may hold, under the names of their
 // flags. A preset comes before the setting that it fixes, which thus wins.
-var offered = slices.Concat([]settings.Setting{settings.Road, settings.Driver, settings.Reaction, settings.Mu, settings.Gravity}, settings.PriorSettings, settings.CurveSettings,
-	[]settings.Setting{settings.BiasGapScale, settings.BiasSpeedMean, settings.BiasSpeedSD, settings.Bias, settings.HitRate, settings.Samples,
-		settings.BuiltIn, method, settings.Model, settings.Explore, settings.Inflate, settings.Limit, settings.Step, settings.Seed})
+var offered = slices.Concat([]string{"road", "driver", "reaction", "mu", "gravity"}, classroom.PriorSettings, classroom.CurveSettings,
+	study.ProposalSettings, []string{"samples", "problem", "methods", "model", "explore", "inflate", "limit", "step", "seed"})
+
+// named is one of them, bound to s.
+func named(s *classroom.Settings, name string) setting.Setting {
+	if name == "methods" {
+		return s.MethodsAmong(study.RoundMethods...)
+	}
+	return s.List().Named(name)
+}
 
 // tab is one of the page's views.
 type tab string
@@ -51,7 +57,8 @@ func (t tab) mostSamples() int {
 
 // request is what an address asks for.
 type request struct {
-	present.Presenter
+	present.Pen
+	classroom.Settings
 	tab    tab
 	round  int
 	draw   int
@@ -63,38 +70,41 @@ type request struct {
 }
 
 // usual are the settings of an empty address.
-func usual() settings.Settings {
-	s := settings.Defaults()
-	s.Methods, s.Jobs = settings.RoundMethods[:1], 1
-	return s
+func usual() *classroom.Settings {
+	s := classroom.Defaults()
+	s.Methods, s.Jobs = study.RoundMethods[:1], 1
+	return &s
 }
 
-func (r request) class() study.Class {
+func (r request) class() classroom.Class {
 	if r.tab == secondTab {
-		return study.ActiveClass
+		return classroom.ActiveClass
 	}
-	return study.WeightsClass
+	return classroom.WeightsClass
 }
+
+// value is that of a setting, as text.
+func (r request) value(name string) string { return named(&r.Settings, name).Get() }
 
 // changed are those of some settings that differ from the usual ones.
-func (r request) changed(list []settings.Setting) []settings.Setting {
-	return slices.DeleteFunc(slices.Clone(list), func(s settings.Setting) bool { return s.Replaces != "" || s.Get(r.Settings) == s.Get(usual()) })
+func (r request) changed(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		s := named(usual(), name)
+		return s.Replaces != "" || s.Get() == r.value(name)
+	})
 }
 
 // except is a list of settings without some.
-func except(list []settings.Setting, these ...settings.Setting) []settings.Setting {
-	return slices.DeleteFunc(slices.Clone(list), func(s settings.Setting) bool {
-		_, found := settings.Named(these, s.Name)
-		return found
-	})
+func except(names []string, these ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(these, name) })
 }
 
 // command is the command line that gives the same numbers: its start, and those
 // of the listed settings that differ from the usual ones.
-func (r request) command(start string, lists ...[]settings.Setting) string {
+func (r request) command(start string, lists ...[]string) string {
 	line := "brakerisk" + start
-	for _, s := range r.changed(slices.Concat(append(lists, []settings.Setting{settings.Seed})...)) {
-		line += " --" + s.Name + " " + s.Get(r.Settings)
+	for _, name := range r.changed(append(slices.Concat(lists...), "seed")) {
+		line += " --" + name + " " + r.value(name)
 	}
 	if r.Language != words.English {
 		line += " --lang " + string(r.Language)

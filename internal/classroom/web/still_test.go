@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 )
 
 var settled = until(`document.body.ariaBusy == "false"`)
@@ -73,7 +73,7 @@ func TestEverySlideFitsItsScreen(t *testing.T) {
 	// Each slide is checked on the screen that the last one left, and then on the other.
 	screens := []action{chromedp.EmulateViewport(1280, 720), chromedp.EmulateViewport(1024, 768)}
 	perform(t, ctx, screens[0])
-	for view, class := range map[tab]study.Class{lessonTab: study.WeightsClass, secondTab: study.ActiveClass} {
+	for view, class := range map[tab]classroom.Class{lessonTab: classroom.WeightsClass, secondTab: classroom.ActiveClass} {
 		for _, language := range []string{"en", "zh"} {
 			perform(t, ctx, open(fmt.Sprintf("%s?view=%s&lang=%s", address, view, language)))
 			for step := 1; step <= class.Steps(); step++ {

@@ -2,12 +2,15 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"html"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/brakerisk/brakerisk/internal/words"
+	"github.com/brakerisk/brakerisk/tables"
 )
 
 // View is the answer to one part of a request: markup for some of the page's slots.
@@ -86,12 +89,14 @@ func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return json.Marshal(v)
+	return json.Marshal(v, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 }
 
 func (v *View) fill(id string, markup ...string) {
 	v.Slots = append(v.Slots, Slot{id, strings.Join(markup, "")})
 }
+
+func (v *View) show(id string, blocks ...tables.Block) { v.fill(id, tables.HTML(blocks)) }
 
 // element writes a tag around markup. Its attributes come as names and values in turn.
 func element(tag, markup string, attributes ...string) string {

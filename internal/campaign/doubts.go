@@ -1,0 +1,76 @@
+package campaign
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brakerisk/brakerisk/internal/estimand"
+	"github.com/brakerisk/brakerisk/internal/maths"
+	"github.com/brakerisk/brakerisk/internal/study"
+	"github.com/brakerisk/brakerisk/internal/words"
+)
+
+// doubtTests looks for tests that no run could have met, since any system would pass those.
+func doubtTests(run study.ActiveRun) (doubts []words.Message) {
+	runs, names := slices.Clone(run.Known), run.Question.Outputs
+	for _, d := range run.Draws {
+		runs = append(runs, d.Run)
+	}
+	if run.Target.IsVersus() && run.Question.Versus == run.Question.Of {
+		doubts = append(doubts, words.New("--versus repeats the condition of --rate; give that of the second system"))
+	}
+	for _, all := range run.Target.Event() {
+		for i, test := range all {
+			var values []float64
+			for _, r := range runs {
+				if r.Outputs != nil && !math.IsNaN(r.Outputs[test.Output]) {
+					values = append(values, r.Outputs[test.Output])
+				}
+			}
+			doubts = append(doubts, outOfReach(names[test.Output], test, values)...)
+			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool { return excludes(names, test, other) }) {
+				column, _, _ := strings.Cut(names[test.Output], "==")
+				doubts = append(doubts, words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
+			}
+		}
+	}
+	return doubts
+}
+
+func meets(test estimand.Quantity, value float64) bool {
+	test.Output = 0
+	return test.Margin([]float64{value}) < 0
+}
+
+// outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
+// threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
+func outOfReach(name string, test estimand.Quantity, values []float64) []words.Message {
+	if len(values) < 2 || test.Comparison == estimand.Unequal || slices.ContainsFunc(values, func(value float64) bool { return meets(test, value) }) {
+		return nil
+	}
+	least, most := slices.Min(values), slices.Max(values)
+	switch {
+	case least == most && least != 0 && least != 1 && maths.Finite(least):
+		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'", name, words.Exact(least))}
+	case least < most && (test.Comparison == estimand.Equal || slices.Contains(values, test.Threshold)):
+		return []words.Message{words.New("no run has met {1}, and perhaps none can: {2} went from {3} to {4}. Check the test. If it is right, compare with < or > against a number that no run has",
+			name+string(test.Comparison)+words.Exact(test.Threshold), name, strconv.FormatFloat(least, 'g', 4, 64), strconv.FormatFloat(most, 'g', 4, 64))}
+	}
+	return nil
+}
+
+// excludes reports whether two tests of one column cannot both hold.
+func excludes(names []string, a, b estimand.Quantity) bool {
+	columnA, textA, onTextA := strings.Cut(names[a.Output], "==")
+	columnB, textB, onTextB := strings.Cut(names[b.Output], "==")
+	if columnA != columnB || onTextA != onTextB {
+		return false
+	}
+	if textA != textB { // each output says whether the column holds its text
+		return meets(a, 1) && meets(b, 1)
+	}
+	candidates := []float64{math.Inf(-1), a.Threshold, (a.Threshold + b.Threshold) / 2, b.Threshold, math.Inf(1)}
+	return !slices.ContainsFunc(candidates, func(value float64) bool { return meets(a, value) && meets(b, value) })
+}
