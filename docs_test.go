@@ -88,13 +88,32 @@ func TestTheBatchLoopSurvivesRowsWithNoNumber(t *testing.T) {
 	}
 }
 
-func TestEveryFlagIsInTheReference(t *testing.T) {
+var commands = []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "serve"}
+
+// The shell's completion lists a command's flags without going through the groups of the help.
+func TestEveryFlagIsInTheFullHelpAndTheReference(t *testing.T) {
 	t.Parallel()
 	reference, _ := os.ReadFile("docs/commands.md")
-	for _, name := range []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "serve"} {
-		for _, flag := range regexp.MustCompile(`(?m)^  (?:-\w,|   ) (--[a-z-]+)`).FindAllStringSubmatch(run(t, ".", name+" --help").stdout, -1) {
-			if !strings.Contains(string(reference), "`"+flag[1]+"`") {
-				t.Errorf("%s %s is not in docs/commands.md", name, flag[1])
+	for _, name := range commands {
+		help, flags := run(t, ".", name+" --help-all").stdout, regexp.MustCompile(`(?m)^--[a-z-]+`).FindAllString(run(t, ".", "__complete "+name+" --").stdout, -1)
+		for _, flag := range flags {
+			if !regexp.MustCompile(`(?m)^  (-\w,|   ) `+flag+` `).MatchString(help) || !strings.Contains(string(reference), "`"+flag+"`") {
+				t.Errorf("%s %s is not in --help-all, or not in docs/commands.md", name, flag)
+			}
+		}
+		if len(flags) < 3 {
+			t.Errorf("%s has only the flags %v", name, flags)
+		}
+	}
+}
+
+func TestHelpFitsFortyLines(t *testing.T) {
+	t.Parallel()
+	for _, name := range commands {
+		for _, language := range []string{"en", "zh"} {
+			help := run(t, ".", name+" --help --lang "+language).stdout
+			if strings.Count(help, "\n") > 40 || !strings.Contains(help, "--help-all") {
+				t.Errorf("%s:\n%s", name, help)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func (a *app) repeat() *cobra.Command {
 	c.offer(slices.Concat(study.LearningSettings, classroom.World, classroom.CurveSettings)...)
 	c.offer("extra-inputs", "scenarios", "seed", "jobs")
 	c.offerOutput(formats, true)
-	return c.does(func(ctx context.Context, args []string) error {
+	return c.does("methods budget repeats problem inputs rate mean seed output", func(ctx context.Context, args []string) error {
 		err := spec.complete(args)
 		if err != nil {
 			return err
@@ -71,7 +71,7 @@ func (a *app) active() *cobra.Command {
 	c.offer("extra-inputs", "scenarios", "seed", "jobs", "details")
 	c.offerOutput(formats, true)
 	c.offerExport()
-	return c.does(func(ctx context.Context, args []string) error {
+	return c.does("rate mean inputs weight budget precision limit next jobs output", func(ctx context.Context, args []string) error {
 		err := spec.complete(args)
 		if err != nil {
 			return err

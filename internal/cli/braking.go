@@ -28,7 +28,7 @@ func (a *app) compare() *cobra.Command {
 	c.offer("extra-inputs", "samples", "rounds", "round-size", "budget", "methods", "seed", "jobs", "details")
 	c.offerOutput(formats, true)
 	c.offerExport()
-	return c.does(func(ctx context.Context, _ []string) error {
+	return c.does("road driver gap-min bias samples seed output lang", func(ctx context.Context, _ []string) error {
 		c.tell(c.settings.Idle(c.given(), "budget", "samples")...)
 		var draws *strings.Builder
 		if c.output.export != "" {
@@ -53,7 +53,7 @@ func (a *app) verify() *cobra.Command {
 	c.offer(classroom.World...)
 	c.offer("seed", "jobs")
 	c.offerOutput(formats, false)
-	return c.does(func(ctx context.Context, _ []string) error {
+	return c.does("mu reaction seed format output lang", func(ctx context.Context, _ []string) error {
 		result, err := c.settings.Verify(ctx, c.progress)
 		if err != nil {
 			return err
@@ -84,7 +84,7 @@ func (a *app) sweep() *cobra.Command {
 	c.offer(offered...)
 	c.offer("jobs")
 	c.offerOutput(formats, true)
-	return c.does(func(ctx context.Context, _ []string) error {
+	return c.does("vary methods repeats samples budget problem seed output", func(ctx context.Context, _ []string) error {
 		s := &c.settings
 		err := c.withdraw(s.UnusedInSweep()...)
 		if err != nil {
@@ -116,7 +116,7 @@ func (a *app) find() *cobra.Command {
 	c.offer(classroom.World...)
 	c.offer("seed")
 	c.offerOutput(formats, true)
-	return c.does(func(ctx context.Context, _ []string) error {
+	return c.does("count methods road driver gap-min seed format output", func(ctx context.Context, _ []string) error {
 		c.tell(c.settings.Idle(c.given(), study.ProposalSettings...)...)
 		result, err := c.settings.Hunt(ctx)
 		if err != nil {
@@ -145,7 +145,7 @@ func (a *app) replay() *cobra.Command {
 		c.Flags().Lookup(name).DefValue = ""
 	}
 	c.offerOutput(formats, false)
-	return c.does(func(_ context.Context, args []string) error {
+	return c.does("road driver reaction mu format output lang", func(_ context.Context, args []string) error {
 		result, err := c.settings.Replay(args[0], c.given())
 		if err != nil {
 			return err

@@ -37,7 +37,7 @@ func (a *app) lesson() *cobra.Command {
 	c.offer(slices.Concat(classroom.World, classroom.CurveSettings)...)
 	c.offer("samples", "explore", "inflate", "seed", "jobs")
 	c.offerOutput([]string{"text", "markdown", "json", "html"}, true)
-	return c.does(func(ctx context.Context, args []string) error {
+	return c.does("step no-answers road driver gap-min seed output lang", func(ctx context.Context, args []string) error {
 		class := classroom.WeightsClass
 		if len(args) > 0 {
 			class = classroom.ActiveClass
@@ -64,7 +64,7 @@ func (a *app) homework() *cobra.Command {
 	key := c.Flags().Bool("key", false, a.T("add the worked answers"))
 	c.offer("seed", "jobs")
 	c.offerOutput(formats, false)
-	return c.does(func(context.Context, []string) error {
+	return c.does("key seed format output lang", func(context.Context, []string) error {
 		pen := c.Pen
 		if c.output.format == "json" {
 			pen.Language = words.English
@@ -113,7 +113,7 @@ func (a *app) serve() *cobra.Command {
 		`  brakerisk serve
   brakerisk serve --listen :8080`)
 	address := c.Flags().String("listen", "127.0.0.1:8080", a.T("`HOST:PORT` to listen on; :8080 lets the students' phones in"))
-	return c.does(func(context.Context, []string) error {
+	return c.does("listen lang", func(context.Context, []string) error {
 		host, port, err := net.SplitHostPort(*address)
 		if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
 			return words.New("--listen takes HOST:PORT, such as 127.0.0.1:8080 or :8080; got {1}", strconv.Quote(*address))

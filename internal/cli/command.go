@@ -162,10 +162,11 @@ func (c *command) tell(notes ...words.Message) {
 	}
 }
 
-// does completes a command with its work. The settings are resolved before it,
-// and it has a progress bar to report to.
-func (c *command) does(work func(ctx context.Context, args []string) error) *cobra.Command {
+// does completes a command with its everyday flags and its work. The settings are resolved
+// before that, and it has a progress bar to report to.
+func (c *command) does(everydayFlags string, work func(ctx context.Context, args []string) error) *cobra.Command {
 	c.offerLanguage()
+	c.offerHelpFlags(everydayFlags)
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		c.started = true
 		err := cmp.Or(c.checkDashes(), c.settings.Resolve(c.given()))
