@@ -41,7 +41,8 @@ func Share(weights []float64, member []bool) (share, low, high float64) {
 	total := floats.Sum(weights)
 	var inside, outside float64 // sums of squared shares
 	for i, w := range weights {
-		if w /= total; member[i] {
+		w /= total
+		if member[i] {
 			share, inside = share+w, inside+w*w
 		} else {
 			outside += w * w

@@ -49,7 +49,8 @@ func drawAtRandom(ctx context.Context, e Experiment, prior Drawer, purpose strin
 			raw := vectors.RawMatrix()
 			for i := half; i < len(runs); i += 2 {
 				target.Combine(target.Values(runs[i].Outputs, values), v[:size])
-				if block.Add(&target, runs[i].Outputs, v[:size]); controls.Count > 0 {
+				block.Add(&target, runs[i].Outputs, v[:size])
+				if controls.Count > 0 {
 					controls.Of(runs[i].Inputs, v[size:])
 				}
 				for j, value := range v {

@@ -99,7 +99,8 @@ func (p Shifted) centreOf(draws [][]float64) []float64 {
 	}
 	chance := 2 * math.Log(max(float64(len(centre))/2, 1)) / sum.ESS()
 	for j := range centre {
-		if centre[j] /= sum.sum; centre[j]*centre[j] < chance && math.Abs(centre[j]-p.Shift[j]) < math.Sqrt(chance) && math.Abs(p.Shift[j]) < 1 {
+		centre[j] /= sum.sum
+		if centre[j]*centre[j] < chance && math.Abs(centre[j]-p.Shift[j]) < math.Sqrt(chance) && math.Abs(p.Shift[j]) < 1 {
 			centre[j] = 0
 		}
 		centre[j] = math.Round(100*centre[j]) / 100 // two decimals lose nothing, and can be printed in full
@@ -139,7 +140,8 @@ func Tuned(ctx context.Context, e Experiment, space scenario.Space) (estimate Es
 			terms := make([]float64, len(runs))
 			for i := range runs {
 				w := Weight(prior, mixture, scores[i]).Value()
-				if e.show(runs[i], w); e.hit(&runs[i]) {
+				e.show(runs[i], w)
+				if e.hit(&runs[i]) {
 					terms[i] = w * mixture[k].Share / float64(lanes*len(runs))
 					total.hits++
 				}

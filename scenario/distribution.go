@@ -205,7 +205,8 @@ func (d Choice) balance(score, mean, sd, even float64) (moved, ratio float64) {
 func (d Choice) odds(value float64) float64 {
 	own, most := 1e-300, 0.0
 	for i, upTo := range d.upTo {
-		if most = max(most, upTo-d.upTo.before(i)); d.values[i] == value {
+		most = max(most, upTo-d.upTo.before(i))
+		if d.values[i] == value {
 			own += upTo - d.upTo.before(i)
 		}
 	}

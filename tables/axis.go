@@ -33,7 +33,8 @@ func (a Axis) fitted(series []Series, coordinate func(Point) float64) Axis {
 		return a
 	}
 	margin := cmp.Or(max(0.04*(high-low), 1e-6*math.Abs(high)), 0.01)
-	if a.Min, a.Max = low-margin, high+margin; low >= 0 && a.Names == nil {
+	a.Min, a.Max = low-margin, high+margin
+	if low >= 0 && a.Names == nil {
 		a.Min = max(a.Min, 0)
 	}
 	return a

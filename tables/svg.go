@@ -227,7 +227,8 @@ func (h *Heat) png() string {
 	rows := len(h.Values) / h.Columns
 	picture, shade := image.NewNRGBA(image.Rect(0, 0, h.Columns, rows)), looks[h.Look].colour
 	for i, value := range h.Values {
-		if shade.A = 0; value > 0 {
+		shade.A = 0
+		if value > 0 {
 			shade.A = uint8(205 * min(value, 1))
 		}
 		picture.SetNRGBA(i%h.Columns, rows-1-i/h.Columns, shade)

@@ -133,7 +133,8 @@ func wrap(text, indent string) (lines []string) {
 			continue
 		}
 		piece := string(runes[from:i])
-		if from = i; line != "" && columns(strings.TrimRight(line+piece, " ")) > Width {
+		from = i
+		if line != "" && columns(strings.TrimRight(line+piece, " ")) > Width {
 			lines, line = append(lines, strings.TrimRight(line, " ")), indent
 		}
 		line += piece

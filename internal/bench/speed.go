@@ -100,7 +100,8 @@ func page() {
 				for move := range each {
 					response := must(http.Get(fmt.Sprintf("%s/view?%s&seed=%d&reaction=1.%d", server.URL, query, student*ownSeeds, move)))
 					must(io.Copy(io.Discard, response.Body))
-					if response.Body.Close(); response.StatusCode != http.StatusOK {
+					response.Body.Close()
+					if response.StatusCode != http.StatusOK {
 						log.Fatal(response.Status)
 					}
 				}

@@ -120,7 +120,8 @@ func (a *app) serve() *cobra.Command {
 		}
 		listener, taken := net.Listen("tcp", *address)
 		if taken != nil {
-			if listener, err = net.Listen("tcp", net.JoinHostPort(host, "0")); err != nil {
+			listener, err = net.Listen("tcp", net.JoinHostPort(host, "0"))
+			if err != nil {
 				return words.New("--listen: {0}").Because(taken)
 			}
 			c.tell(words.New("port {1} is not free, so another is used", port))

@@ -174,7 +174,8 @@ func slice(space *scenario.Space, x, y Band) (runs []scenario.Run, mass []float6
 	for row, up := range masses(y) {
 		for column, along := range across {
 			inputs := slices.Clone(middle)
-			if inputs[x.Input] = x.At(float64(column) + 0.5); y.Input >= 0 {
+			inputs[x.Input] = x.At(float64(column) + 0.5)
+			if y.Input >= 0 {
 				inputs[y.Input] = y.At(float64(row) + 0.5)
 			}
 			runs, mass = append(runs, scenario.Run{Inputs: inputs}), append(mass, up*along)

@@ -44,7 +44,8 @@ const (
 )
 
 func (s *Sample) add(d importance.Draw, hit bool) {
-	if s.Draws, s.Total = s.Draws+1, s.Total+d.Weight; hit {
+	s.Draws, s.Total = s.Draws+1, s.Total+d.Weight
+	if hit {
 		s.Hits, s.hitTotal = s.Hits+1, s.hitTotal+d.Weight
 	}
 	point := func() Point { return Point{slices.Clone(d.Inputs), d.Weight, hit, s.Draws, s.Total, s.hitTotal} }

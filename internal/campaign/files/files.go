@@ -27,7 +27,8 @@ func follow(path string) (destination, error) {
 	d.old, _ = os.Stat(path)
 	for range 40 { // as the system does, give up on a circle of links
 		// /dev/stdout and its like may lead to a log that the shell has opened.
-		if d.stream = strings.HasPrefix(d.path, "/dev/fd/") || strings.HasPrefix(d.path, "/proc/") || d.old != nil && !d.old.Mode().IsRegular(); d.stream {
+		d.stream = strings.HasPrefix(d.path, "/dev/fd/") || strings.HasPrefix(d.path, "/proc/") || d.old != nil && !d.old.Mode().IsRegular()
+		if d.stream {
 			break
 		}
 		target, err := os.Readlink(d.path)
@@ -129,7 +130,8 @@ func (d destination) replace(text string) error {
 		file.Chmod(d.old.Mode().Perm()) // some file systems have no modes
 	}
 	_, err = file.WriteString(text)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+	err = cmp.Or(err, file.Sync(), file.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), d.path)

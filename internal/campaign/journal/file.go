@@ -134,7 +134,8 @@ func (f *file) write(start int) error {
 		}
 	}
 	_, err := f.handle.WriteAt(f.text[start:], int64(start))
-	if f.size = len(f.text); start == 0 { // a new file's name is on disk only once its folder is
+	f.size = len(f.text)
+	if start == 0 { // a new file's name is on disk only once its folder is
 		if folder, err := os.Open(filepath.Dir(f.path)); err == nil {
 			defer folder.Close()
 			defer folder.Sync() // not every system can
@@ -157,7 +158,8 @@ func (f *file) rescue() error {
 	path, handle, err := createFree(f.path, stem)
 	if err != nil {
 		stem = filepath.Join(os.TempDir(), filepath.Base(stem))
-		if path, handle, err = createFree(stem+".jsonl", stem); err != nil {
+		path, handle, err = createFree(stem+".jsonl", stem)
+		if err != nil {
 			return err
 		}
 	}

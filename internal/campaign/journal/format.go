@@ -168,7 +168,8 @@ func decode(path string, text []byte) (entries []entry, size int, err error) {
 		if !intact || (e.Study != nil) != (size == 0) {
 			return nil, 0, damaged(path, len(entries)+1)
 		}
-		if entries, size = append(entries, e), size+len(line); entries[0].Study.Version > version {
+		entries, size = append(entries, e), size+len(line)
+		if entries[0].Study.Version > version {
 			return nil, 0, words.New("{1} has format version {2}; it needs a newer brakerisk", path, strconv.Itoa(e.Study.Version))
 		}
 		e.upgrade(entries[0].Study)

@@ -249,7 +249,8 @@ func (j *Journal) find(runs []scenario.Run) (known []*Run, err error) {
 	for _, run := range runs {
 		j.asked++
 		e := newRunEntry(run, j.asked)
-		if numbers = append(numbers, e.Row); j.runs[e.Row] == nil {
+		numbers = append(numbers, e.Row)
+		if j.runs[e.Row] == nil {
 			fresh = append(fresh, e)
 		} else if run.Row == 0 && !slices.EqualFunc(run.Inputs, j.runs[e.Row].Inputs, nearly) {
 			return nil, anew(words.New("{1} holds another scenario as run {2}: with this method the draws depend on --budget", j.Path(), strconv.Itoa(e.Row)), j.Path())

@@ -111,7 +111,8 @@ func (b *batch) take(row sim.Returned) error {
 	if result := b.result(run.Job, b.seen[row.Number]); !again && run.Outputs == nil {
 		b.entries, b.fresh = append(b.entries, entry{Result: result}), b.fresh+1
 	} else if changes != nil {
-		if b.entries = append(b.entries, entry{Correction: result}); conflict != nil {
+		b.entries = append(b.entries, entry{Correction: result})
+		if conflict != nil {
 			b.fresh++
 		}
 	}
@@ -162,7 +163,8 @@ func (b *batch) changes(earlier, results sheet.Record) (changes sheet.Record, co
 		if found && sim.Same(was, f.Cell, share) {
 			continue
 		}
-		if changes = append(changes, f); found && conflict == nil && b.isOutput(f.Name) {
+		changes = append(changes, f)
+		if found && conflict == nil && b.isOutput(f.Name) {
 			conflict = &sheet.Field{Name: f.Name, Cell: was}
 		}
 	}

@@ -231,7 +231,8 @@ func (m *matcher) holds(run *Run, e resultEntry) bool {
 		if !found || !isInput && (m.isOutput(f.Name) || f.Text == "" || sheet.Own(f.Name) || sheet.Find([]string{q.Weight}, f.Name) == 0) {
 			continue
 		}
-		if shared++; !sim.Same(cell, f.Cell, 1e-5) {
+		shared++
+		if !sim.Same(cell, f.Cell, 1e-5) {
 			return false
 		}
 	}

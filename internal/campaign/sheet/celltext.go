@@ -103,7 +103,8 @@ func (t *cellText) scenario(run scenario.Run) (r Record) {
 	for j, text := range strings.Split(t.rows[run.Row-1], "\x00") {
 		cell := Cell{text, true}
 		if value, isInput := t.number(run.Row-1, j); isInput && text == asRead {
-			if cell = NumberCell(value); !strings.ContainsAny(cell.Text, ".e") {
+			cell = NumberCell(value)
+			if !strings.ContainsAny(cell.Text, ".e") {
 				cell.Text += ".0" // in Python, 70.0 and 70 differ in type
 			}
 		} else if t.values[j] || Find([]string{"true", "false"}, text) >= 0 {
@@ -126,7 +127,8 @@ func (s *Source) FingerprintV1() string {
 	var line []byte
 	for row := -1; row < len(t.rows); row++ {
 		cells := t.header
-		if line = line[:0]; row >= 0 {
+		line = line[:0]
+		if row >= 0 {
 			cells = strings.Split(t.rows[row], "\x00")
 		}
 		for j, cell := range cells {

@@ -203,7 +203,8 @@ func (c *inputColumn) readLevel(r *Reader, cell string) error {
 	}
 	level, known := c.levels[cell]
 	if !known {
-		if level, known = c.levels[fold(cell)]; !known {
+		level, known = c.levels[fold(cell)]
+		if !known {
 			if len(c.Levels) == MostLevels {
 				return r.Fault(c.place, words.New("it has more than {1} different texts; leave an ID out of --inputs", words.Count(MostLevels)))
 			}

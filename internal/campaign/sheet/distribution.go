@@ -63,7 +63,8 @@ func (s *section) bounds() (least, most float64) {
 
 func (s *section) bounded(whole scenario.Continuous) (d scenario.Distribution) {
 	least, most := s.bounds()
-	if d = whole; s.err != nil {
+	d = whole
+	if s.err != nil {
 		return nil
 	}
 	if !math.IsInf(least, 0) || !math.IsInf(most, 0) {

@@ -42,7 +42,8 @@ func findHeader(source rowSource, wanted []string, linesUp bool) (best heading) 
 		}
 		names := map[string]bool{fold(unmarked(h.cells[0])): true}
 		for _, cell := range h.cells {
-			if names[fold(cell)] = true; strings.TrimSpace(cell) != "" {
+			names[fold(cell)] = true
+			if strings.TrimSpace(cell) != "" {
 				h.filled++
 			}
 		}
@@ -91,7 +92,8 @@ func (r *Reader) findLayout(wanted []string) error {
 	first, spaces := r.Header[0], r.separator == ' '
 	if name := unmarked(first); name != first && Find(wanted, first) < 0 &&
 		(spaces || Find(wanted, name) >= 0 || strings.HasPrefix(first[1:], " ")) {
-		if r.Header[0] = name; spaces {
+		r.Header[0] = name
+		if spaces {
 			r.Header, r.comment = slices.DeleteFunc(r.Header, func(name string) bool { return name == "" }), first[:1]
 		}
 	}
@@ -147,7 +149,8 @@ func (r *Reader) startsWithUnits() bool {
 			slices.ContainsFunc(r.ahead[1:], func(below row) bool { return below.cell(j) == cell }) {
 			return false
 		}
-		if texts++; slices.ContainsFunc(r.ahead[1:], func(below row) bool { _, number := parseNumber(below.cell(j)); return number }) {
+		texts++
+		if slices.ContainsFunc(r.ahead[1:], func(below row) bool { _, number := parseNumber(below.cell(j)); return number }) {
 			overNumbers, bracketed = overNumbers+1, bracketed || strings.ContainsAny(cell[:1], "([")
 		}
 	}
@@ -172,7 +175,8 @@ func (r *Reader) startsWithZeros() bool {
 		if name == "" {
 			continue
 		}
-		if named++; r.ahead[0].cell(j) != "0" {
+		named++
+		if r.ahead[0].cell(j) != "0" {
 			return false
 		}
 		if !slices.ContainsFunc(r.ahead[1:], func(below row) bool { value, ok := parseNumber(below.cell(j)); return ok && value == 0 }) {

@@ -77,7 +77,8 @@ func Quote(text string) string { return strconv.Quote(Shorten(text, 40)) }
 // Shorten cuts a text after so many letters.
 func Shorten(text string, most int) string {
 	for at := range text {
-		if most--; most < 0 {
+		most--
+		if most < 0 {
 			return text[:at] + "…"
 		}
 	}

@@ -87,7 +87,8 @@ func (a Asked) parse() (Question, error) {
 func (q *Question) columns(text, sign string) (string, error) {
 	names, spaced := []string{text}, " "+sign+" "
 	if sign != "" {
-		if names = strings.Split(text, spaced); len(names) == 1 {
+		names = strings.Split(text, spaced)
+		if len(names) == 1 {
 			names = strings.Split(text, sign)
 		}
 		if len(names) != 2 {
@@ -95,7 +96,8 @@ func (q *Question) columns(text, sign string) (string, error) {
 		}
 	}
 	for i := range names {
-		if names[i] = strings.TrimSpace(names[i]); names[i] == "" {
+		names[i] = strings.TrimSpace(names[i])
+		if names[i] == "" {
 			return "", words.New("--{1} lacks a column name; got {2}", string(q.Kind), strconv.Quote(text))
 		}
 		q.operands = append(q.operands, q.output(Output{Column: names[i]}))

@@ -81,7 +81,8 @@ func NewReader(name string, file io.Reader, format Format, wanted []string) (*Re
 		return nil, words.New("{1} is empty, or has no header row", name)
 	}
 	for j, cell := range header.cells {
-		if r.Header = append(r.Header, strings.TrimSpace(cell)); undecoded(cell) {
+		r.Header = append(r.Header, strings.TrimSpace(cell))
+		if undecoded(cell) {
 			return nil, r.undecodedError(header.number, strconv.Itoa(j+1))
 		}
 	}

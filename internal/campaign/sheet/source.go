@@ -65,7 +65,8 @@ func (s *Source) Outputs(run scenario.Run, results Record) ([]float64, *Lack) {
 			from = s.Scenario(run)
 		}
 		cell, _ := from.Get(o.Column)
-		if cells[j] = strings.TrimSpace(cell.Text); o.Text != "" || !strings.Contains(cells[j], ",") { // only a whole file tells what a comma means
+		cells[j] = strings.TrimSpace(cell.Text)
+		if o.Text != "" || !strings.Contains(cells[j], ",") { // only a whole file tells what a comma means
 			outputs[j] = o.of(cells[j])
 		} else {
 			outputs[j] = math.NaN()

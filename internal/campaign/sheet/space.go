@@ -228,7 +228,8 @@ func (f *spaceFile) ask(s *Source, a Asked) (err error) {
 	}
 	slices.Sort(s.Learned)
 	s.Learned, a.Inputs = slices.Compact(s.Learned), f.names
-	if s.Question, err = a.parse(); err != nil {
+	s.Question, err = a.parse()
+	if err != nil {
 		return err
 	}
 	for i, o := range s.Question.Outputs {

@@ -129,7 +129,8 @@ func FromColumns(name string, columns []scenario.Column, a Asked) (*Source, erro
 		values = append(values, named(input).Values)
 	}
 	for _, o := range q.Outputs {
-		if s.Outcomes = append(s.Outcomes, named(o.Column).Values); o.Text != "" {
+		s.Outcomes = append(s.Outcomes, named(o.Column).Values)
+		if o.Text != "" {
 			return nil, neverHolds(name, o, nil)
 		}
 	}

@@ -42,7 +42,8 @@ var isReturn = runes.Predicate(func(r rune) bool { return r == '\r' })
 
 // openText tries each separator, and leaves the source just below the header.
 func (r *Reader) openText(file io.Reader, wanted []string) (best heading, err error) {
-	if file, err = Decode(file, r.format.Encoding); err != nil {
+	file, err = Decode(file, r.format.Encoding)
+	if err != nil {
 		return best, err
 	}
 	text := bufio.NewReaderSize(file, headerWindow)
@@ -106,7 +107,8 @@ func (r *Reader) split(text *bufio.Reader, separator rune, padded bool, before i
 func (r *Reader) splitAtSpaces(text *bufio.Reader, number int) rowSource {
 	return func() (row, error) {
 		line, err := text.ReadString('\n')
-		if number++; err != nil && err != io.EOF {
+		number++
+		if err != nil && err != io.EOF {
 			return row{}, Unreadable(r.Name, err)
 		} else if line == "" {
 			return row{}, io.EOF

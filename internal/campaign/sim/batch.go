@@ -69,7 +69,8 @@ func ReadResults(path string, format sheet.Format, source *sheet.Source, wanted 
 	}
 	for _, input := range source.Inputs {
 		j := sheet.Find(reader.Header, input.Name)
-		if numeric = append(numeric, j); input.Categorical {
+		numeric = append(numeric, j)
+		if input.Categorical {
 			numeric = slices.DeleteFunc(numeric, func(place int) bool { return place == j })
 		}
 	}
@@ -104,7 +105,8 @@ func readRow(reader *sheet.Reader, numeric []int) (Returned, error) {
 	}
 	if cell, _ := row.Cells.Get(sheet.RowColumn); cell.Text != "" {
 		number, err := strconv.ParseFloat(cell.Text, 64)
-		if row.Number = int(number); err != nil || number < 1 || number > math.MaxInt32 || number != math.Trunc(number) {
+		row.Number = int(number)
+		if err != nil || number < 1 || number > math.MaxInt32 || number != math.Trunc(number) {
 			return row, row.Fault(sheet.RowColumn, words.New("scenario {1} was not asked for", sheet.Shorten(cell.Text, 40)))
 		}
 	}

@@ -48,7 +48,8 @@ func (p Program) Run(ctx context.Context, jobs []Job, log Log, proven bool) erro
 		group, running := errgroup.WithContext(ctx)
 		slots := make(chan struct{}, p.Jobs)
 		for len(jobs) > 0 && running.Err() == nil {
-			if slots <- struct{}{}; r.hopeless() {
+			slots <- struct{}{}
+			if r.hopeless() {
 				break
 			}
 			job := jobs[0]

@@ -235,9 +235,13 @@ func (t *tail) ReadFrom(stream io.Reader) (int64, error) {
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.written += len(p); t.written > mostOutput {
+	t.written += len(p)
+	if t.written > mostOutput {
 		t.overflow(tooMuchOutput())
-	} else if t.end = append(t.end, p...); len(t.end) > 2*t.keep {
+		return len(p), nil
+	}
+	t.end = append(t.end, p...)
+	if len(t.end) > 2*t.keep {
 		t.end = slices.Delete(t.end, 0, len(t.end)-t.keep)
 	}
 	return len(p), nil

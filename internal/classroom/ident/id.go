@@ -82,7 +82,8 @@ func Parse(text string) (Origin, error) {
 	reader := bytes.NewReader(body)
 	mask, _ := binary.ReadUvarint(reader)
 	for i, f := range o.idFields(&c) {
-		if *f.value = f.usual; mask>>i&1 == 1 {
+		*f.value = f.usual
+		if mask>>i&1 == 1 {
 			digits, _ := binary.ReadVarint(reader)
 			exponent, _ := binary.ReadVarint(reader)
 			*f.value, _ = strconv.ParseFloat(strconv.FormatInt(digits, 10)+"e"+strconv.FormatInt(exponent, 10), 64)
