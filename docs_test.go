@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"os/exec"
@@ -38,6 +39,7 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 // Blocks marked sh run, page by page, and must print what follows each "# →".
 // Those marked bash take long, or need a person.
 func TestTheExamplesInTheDocsRun(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	need(t, "sh", "python3")
 	pages, _ := filepath.Glob("docs/*.md")
@@ -116,5 +118,41 @@ func TestHelpFitsFortyLines(t *testing.T) {
 				t.Errorf("%s:\n%s", name, help)
 			}
 		}
+	}
+}
+
+func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	pages, _ := filepath.Glob("docs/*.md")
+	for _, page := range append(pages, "README.md", "CHANGELOG.md") {
+		text, _ := os.ReadFile(page)
+		for _, link := range regexp.MustCompile(`\]\(([\w./]*)#?([\w-]*)\)`).FindAllStringSubmatch(string(text), -1) {
+			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			target, err := os.ReadFile(path)
+			headings := strings.ToLower(strings.NewReplacer("'", "", "`", "", ".", "", " ", "-").Replace(string(target)))
+			if err != nil || link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
+				t.Errorf("%s links to %s", page, link[0])
+			}
+		}
+	}
+}
+
+func TestTheReadingPathIsShortAndRight(t *testing.T) {
+	page, _ := os.ReadFile("docs/architecture.md")
+	path, _, _ := strings.Cut(string(page), "## Packages")
+	lines, quoted := 0, regexp.MustCompile("`(.*?)`")
+	for _, row := range regexp.MustCompile("\\| (`.*`) \\| (`.*`) \\|").FindAllStringSubmatch(path, -1) {
+		for _, file := range quoted.FindAllStringSubmatch(row[2], -1) {
+			source, _ := os.ReadFile(file[1])
+			lines += strings.Count(string(source), "\n")
+			for _, name := range quoted.FindAllStringSubmatch(row[1], -1) {
+				if !strings.Contains(string(source), " "+name[1]+"(") {
+					t.Errorf("%s has no %s", file[1], name[1])
+				}
+			}
+		}
+	}
+	if lines < 400 || lines >= 800 {
+		t.Errorf("the path has %d lines", lines)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
-// version is that of the format in docs/journal.md. Every later version of the
+// version is that of the format in docs/formats.md. Every later version of the
 // program must read it, and those before it.
 const version = 4
 

@@ -17,7 +17,7 @@ import (
 
 // A scenario ID is "b1" and, in base 32, a bit mask, the fields that the mask
 // names, and a CRC-32. Users keep IDs, so nothing in this file may change for
-// version 1: a new layout takes a new prefix. docs/scenarios.md has the details.
+// version 1: a new layout takes a new prefix. docs/formats.md has the details.
 const idPrefix = "b1"
 
 const tuned = "tuned"
