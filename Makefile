@@ -6,13 +6,16 @@ ONLY ?=
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
-.PHONY: build test lint verify bench fuzz page dist
+.PHONY: build test test-all lint verify bench fuzz page dist
 
 build:
 	$(BUILD) .
 
 # The tests' heaps are small, so by default a tenth of the time would go on collecting them. lint runs vet.
 test:
+	GOGC=400 go test -vet=off -short ./...
+
+test-all:
 	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "No Chromium on the PATH: the browser tests are skipped."
 	GOGC=400 go test -vet=off ./...
 

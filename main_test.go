@@ -154,3 +154,19 @@ func TestAResultsKeysStandBesideTheSchema(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+// slow leaves a test to make test-all.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
+func TestVerifyExitsOneIfAFigureDisagrees(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	got := run(t, ".", "verify --format json --mu 0.5")
+	if got.status != 1 || !strings.Contains(got.stdout, `"disagrees"`) || !strings.Contains(got.stdout, `"passed": false`) {
+		t.Errorf("exit status %d:\n%s", got.status, got.stdout)
+	}
+}

@@ -103,6 +103,7 @@ func await(t *testing.T, cmd *exec.Cmd, calls int) (ended chan error) {
 }
 
 func TestKillsAndBatchesLeaveTheEstimateAlone(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for _, c := range []struct{ line, flag string }{{study, ""}, {onSpace, "--keep-running "}} {
 		line, flag := c.line, c.flag
@@ -128,8 +129,8 @@ func TestKillsAndBatchesLeaveTheEstimateAlone(t *testing.T) {
 	}
 }
 
-// slow is a simulator with a child, which shows by a file that it was left running.
-const slow = "(echo >> calls.log started; while [ ! -e go ]; do sleep 0.02; done; touch survived) & wait\necho '{\"margin\": 1}'\n"
+// sleeper is a simulator with a child, which shows by a file that it was left running.
+const sleeper = "(echo >> calls.log started; while [ ! -e go ]; do sleep 0.02; done; touch survived) & wait\necho '{\"margin\": 1}'\n"
 
 func survives(t *testing.T, dir string) bool {
 	write(t, dir, "go", "")
@@ -140,14 +141,14 @@ func survives(t *testing.T, dir string) bool {
 
 func TestSignalsEndTheSimulatorsUnlessUnderNohup(t *testing.T) {
 	t.Parallel()
-	const line = study + "--budget 2 -- sh slow.sh"
+	const line = study + "--budget 2 -- sh sleeper.sh"
 	for _, c := range []struct {
 		signal syscall.Signal
 		nohup  bool
 		status int
 	}{{syscall.SIGINT, false, 130}, {syscall.SIGQUIT, false, 130}, {syscall.SIGTERM, false, 130}, {syscall.SIGHUP, true, 0}} {
 		dir := newStudy(t)
-		write(t, dir, "slow.sh", slow)
+		write(t, dir, "sleeper.sh", sleeper)
 		cmd := command(dir, line)
 		if c.nohup {
 			cmd = exec.Command("nohup", cmd.Args...)
@@ -169,8 +170,8 @@ func TestATimeOutEndsChildrenToo(t *testing.T) {
 	t.Parallel()
 	need(t, "timeout")
 	dir := newStudy(t)
-	write(t, dir, "slow.sh", slow)
-	write(t, dir, "wrapped.sh", "sh slow.sh & timeout 20 sh slow.sh; true")
+	write(t, dir, "sleeper.sh", sleeper)
+	write(t, dir, "wrapped.sh", "sh sleeper.sh & timeout 20 sh sleeper.sh; true")
 	if o := run(t, dir, study+"--budget 2 --jobs 2 --timeout 200ms -- sh wrapped.sh"); survives(t, dir) || o.status != 1 || !strings.Contains(o.stderr, "timed out") {
 		t.Errorf("a child survived, or: %+v", o)
 	}

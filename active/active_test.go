@@ -166,6 +166,7 @@ func (tb table) atRandom(t *testing.T, c targetCase, draws int) float64 {
 }
 
 func TestEveryTargetBeatsRandom(t *testing.T) {
+	slow(t)
 	tb := newTable(1500, smooth)
 	for _, c := range tb.targets() {
 		t.Run(c.name, func(t *testing.T) {
@@ -189,6 +190,7 @@ func TestEveryTargetBeatsRandom(t *testing.T) {
 }
 
 func TestVariants(t *testing.T) {
+	slow(t)
 	tb := newTable(1000, smooth)
 	for name, change := range map[string]func(*Study){
 		"classic":          func(s *Study) { s.Design = Classic{ClassicExplore} },
@@ -219,6 +221,7 @@ func TestVariants(t *testing.T) {
 
 // An RMSE over 150 seeds has a standard error of 6%; the limit is 1.15.
 func TestNoiseCostsLittle(t *testing.T) {
+	slow(t)
 	tb := newTable(2500, pureNoise)
 	for _, pilot := range []int{0, 100} {
 		s := quick(mean, 200)
@@ -320,6 +323,7 @@ func TestDrawsKeepTheirChances(t *testing.T) {
 // 100 random draws meet one or two hits. The errors have a long tail, so their mean
 // size is compared, which a few seeds measure far better than an RMSE.
 func TestARareNoisyRateIsNoWorseThanRandom(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const seeds, budget = 36, 100
 	tb := newTable(2000, func(x, y, noise float64) float64 { return 2.8 - scenario.ScoreOf(x)/2 - scenario.ScoreOf(y)/2 + noise })

@@ -115,6 +115,7 @@ func wrongly(t *testing.T, side importance.Side, seeds float64, run func(seed ui
 
 // A twentieth of the rows fail, and no input tells which. The limit is judged after every round.
 func TestAWrongVerdictIsRare(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	tb := newTable(1500, func(_, _, noise float64) float64 { return 1.645 + noise })
 	s, truth := quick(negative, 200), tb.rate(tb.weights)

@@ -298,3 +298,10 @@ func TestReusedRunsAreNoEvidenceForAStop(t *testing.T) {
 		t.Errorf("stopped by %q with %+v", run.Stop(), run.Estimate())
 	}
 }
+
+// slow leaves a test to make test-all.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}

@@ -30,6 +30,7 @@ func near(t *testing.T, what string, values []float64, want float64) {
 
 // A straight line cannot follow this margin, and a rare level fails too. The limit is near the truth.
 func TestTheBetsOnASpaceAreFairAndBounded(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	source := search.NewSpace(space(scenario.Normal{SD: 1}, scenario.Normal{SD: 1}, scenario.NewChoice([]float64{0, 1}, []float64{97, 3})), nil)
 	truth, s := 1-0.97*math.Pow(scenario.Below(1.5), 2), quick(negative, 2000)
@@ -72,6 +73,7 @@ func TestTheWorstFreshDrawLosesJustTheStake(t *testing.T) {
 
 // A round of one draw is a fresh one only now and then.
 func TestRoundsOfOneDrawCountEachScenarioOnce(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	s := quick(negative, 400)
 	s.Batch, s.Variance = 1, Martingale

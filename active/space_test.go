@@ -53,6 +53,7 @@ func usual(target estimand.Target, budget int) Study {
 
 // With the exact model, all the error is that of the pools.
 func TestARareRiskInALowerTail(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	truth, s := distuv.UnitNormal.CDF(-7), quick(negative, 80)
 	s.Smooth = true

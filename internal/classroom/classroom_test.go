@@ -70,6 +70,7 @@ func TestTheClassicalMethodsKeepTheirNumbers(t *testing.T) {
 }
 
 func TestActiveOnTheBrakingProblem(t *testing.T) {
+	slow(t)
 	const seeds = 8
 	missedByRound, runs := make([]float64, 9), 0.0
 	for _, flags := range []string{"gap-min=15", "gap-min=100", "gap-min=120 mu=1.2 reaction=0.75", "road=ice extra-inputs=1"} {
@@ -109,6 +110,7 @@ func TestEachIntervalHasItsOwnWorth(t *testing.T) {
 
 // On a table all four figures are known. B reacts sooner and brakes less hard, so it fails some scenarios that A does not.
 func TestPairedRunsGiveEachRate(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const rows, seeds = 3000, 12
 	rng, columns := rand.New(rand.NewPCG(1, 1)), make([]scenario.Column, 4)
@@ -282,6 +284,7 @@ func TestSweepRowsEqualSingleRuns(t *testing.T) {
 
 // With only three finds a hunt, Σw/n would be about a third too high.
 func TestHuntsEstimateWithoutBias(t *testing.T) {
+	slow(t)
 	const seeds = 1000
 	for _, method := range []string{"biased", "tuned"} {
 		s := with(t, "count=3", "methods="+method)
@@ -374,4 +377,11 @@ func FuzzVariation(f *testing.F) {
 			t.Errorf("%q gives %d values", text, len(v.Values))
 		}
 	})
+}
+
+// slow leaves a test to make test-all.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 }

@@ -135,6 +135,9 @@ func TestEveryClaimShowsOnTwentySeeds(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(20) {
 		t.Run(fmt.Sprint(seed+1), func(t *testing.T) {
+			if seed > 0 {
+				slow(t)
+			}
 			t.Parallel()
 			s := Defaults()
 			s.Seed, s.Jobs = seed+1, 1
@@ -146,6 +149,7 @@ func TestEveryClaimShowsOnTwentySeeds(t *testing.T) {
 }
 
 func TestTheClassesStayTrueAtOtherSettings(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const firstOnTheRoad = 11 // the second class's earlier steps are on the curve
 	ice, rare, small := Defaults(), Defaults(), Defaults()

@@ -136,6 +136,7 @@ func TestEveryWarningHasWords(t *testing.T) {
 
 // Random settings from the whole allowed range must give sound text and pictures.
 func TestExtremeSettings(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 1))
 	varied := slices.Concat(CarSettings[:3], PriorSettings, study.ProposalSettings[:3])

@@ -41,6 +41,7 @@ func repeatActive(t *testing.T, p study.Problem, budget, seeds int) study.Summar
 
 // These are a sample of make bench, with limits that a broken sampler misses by far.
 func TestHardProblems(t *testing.T) {
+	slow(t)
 	for name, c := range map[string]struct {
 		problem func() study.Problem
 		budget  int
@@ -78,6 +79,7 @@ func TestTunedAllowsForASecondKindOfFailure(t *testing.T) {
 
 // make bench puts the limit just under the truth. Here it is so far under that no seed may pass.
 func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
+	slow(t)
 	for _, gate := range Gates() {
 		t.Run(gate.Name, func(t *testing.T) {
 			t.Parallel()
@@ -103,6 +105,7 @@ func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
 
 // The model's chance of danger in the safe middle is far above the risk.
 func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	p := Named("outside a ball in 12 inputs, yes or no").Problem()
 	const budget = 200
@@ -110,5 +113,28 @@ func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
 		if run.Value <= 0 || math.Abs(run.Value-p.Exact) > 2*math.Sqrt(p.RandomVariance/budget) { // two standard errors of random draws
 			t.Errorf("%+v", run.Estimate)
 		}
+	}
+}
+
+// slow leaves a test to make test-all.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
+// A model fits these tables almost perfectly, so the narrow interval often misses. The cautious one must not.
+func TestTheCautiousIntervalCoversTheExceptions(t *testing.T) {
+	slow(t)
+	const seeds = 10
+	for _, shape := range Exceptions {
+		t.Run(shape.Name, func(t *testing.T) {
+			t.Parallel()
+			p := shape.Problem().AsBuiltIn(nil) // which gives a mean its range
+			p.KnownSmooth = false
+			if m := repeatActive(t, p, 100, seeds); m.Coverage < 0.95-2*math.Sqrt(0.0475/seeds) {
+				t.Errorf("coverage %v", m.Coverage)
+			}
+		})
 	}
 }

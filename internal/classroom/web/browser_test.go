@@ -26,6 +26,9 @@ import (
 type action = chromedp.Action[chromedp.Void]
 
 func browser(t *testing.T) context.Context {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
