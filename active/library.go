@@ -57,7 +57,8 @@ func Estimate[S Simulator](ctx context.Context, space scenario.Space, simulator 
 	if err != nil {
 		return e, err
 	}
-	study := Study{Source: search.NewSpace(space, nil), Target: importance.Negative, Outputs: 1, Design: Assisted{AssistedExplore}, Settings: Defaults()}
+	study := Study{Source: search.NewSpace(space, nil), Target: importance.Negative, Outputs: 1,
+		Design: Assisted{AssistedExplore}, Settings: Defaults()}
 	if o.Mean {
 		study.Target = importance.Mean(0)
 	}

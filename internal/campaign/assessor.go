@@ -49,7 +49,8 @@ func definition(p Pen, run Result) blocks {
 	for _, c := range correlations {
 		pairs.Add(p.List([]string{c.First, c.Second}), exact(c.Rho))
 	}
-	return append(list, pairs, p.Text("A correlation is that of the two inputs' normal scores. Every other pair has 0."))
+	return append(list, pairs,
+		p.Text("A correlation is that of the two inputs' normal scores. Every other pair has 0."))
 }
 
 func runTitle(p Pen, problem study.Problem) string {
@@ -61,11 +62,14 @@ func runTitle(p Pen, problem study.Problem) string {
 func worstRuns(p Pen, run Result) blocks {
 	const most = 10
 	target, outputs := run.Target, run.Question.Outputs
-	rank, note := estimand.Quantity{Output: target.Quantities[0].Output}.Of, p.T("The runs with the lowest and the highest {1}.", outputs[0])
+	rank := estimand.Quantity{Output: target.Quantities[0].Output}.Of
+	note := p.T("The runs with the lowest and the highest {1}.", outputs[0])
 	if target.IsRate() {
 		rank, note = target.Margin, p.T("The runs that meet {1} by the most, or come closest to it.", run.Question.Of)
 	}
-	runs := slices.DeleteFunc(slices.Concat(run.record.Reused, run.record.Runs()), func(r *journal.Run) bool { return r.Outputs == nil || !target.Includes(r.Outputs) })
+	runs := slices.DeleteFunc(slices.Concat(run.record.Reused, run.record.Runs()), func(r *journal.Run) bool {
+		return r.Outputs == nil || !target.Includes(r.Outputs)
+	})
 	slices.SortStableFunc(runs, func(a, b *journal.Run) int { return cmp.Compare(rank(a.Outputs), rank(b.Outputs)) })
 	if len(runs) == 0 {
 		return nil
@@ -102,5 +106,6 @@ func failedAttempts(p Pen, run Result) blocks {
 	for _, fault := range run.Attempts[:min(len(run.Attempts), most)] {
 		t.Add(strconv.Itoa(fault.Row), p.Say(fault.Reason()), fault.Stderr)
 	}
-	return blocks{p.Heading("Faults"), t, p.Paragraph(p.If(len(run.Attempts) > most, "These are the first {1}; the journal has all.", count(most)))}
+	return blocks{p.Heading("Faults"), t,
+		p.Paragraph(p.If(len(run.Attempts) > most, "These are the first {1}; the journal has all.", count(most)))}
 }

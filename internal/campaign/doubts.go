@@ -30,7 +30,9 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 				}
 			}
 			doubts = append(doubts, outOfReach(names[test.Output], test, values)...)
-			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool { return excludes(names, test, other) }) {
+			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool {
+				return excludes(names, test, other)
+			}) {
 				column, _, _ := strings.Cut(names[test.Output], "==")
 				doubts = append(doubts, words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
 			}
@@ -47,16 +49,20 @@ func meets(test estimand.Quantity, value float64) bool {
 // outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
 // threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
 func outOfReach(name string, test estimand.Quantity, values []float64) []words.Message {
-	if len(values) < 2 || test.Comparison == estimand.Unequal || slices.ContainsFunc(values, func(value float64) bool { return meets(test, value) }) {
+	if len(values) < 2 || test.Comparison == estimand.Unequal || slices.ContainsFunc(values, func(value float64) bool {
+		return meets(test, value)
+	}) {
 		return nil
 	}
 	least, most := slices.Min(values), slices.Max(values)
 	switch {
 	case least == most && least != 0 && least != 1 && maths.Finite(least):
-		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'", name, words.Exact(least))}
+		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'",
+			name, words.Exact(least))}
 	case least < most && (test.Comparison == estimand.Equal || slices.Contains(values, test.Threshold)):
 		return []words.Message{words.New("no run has met {1}, and perhaps none can: {2} went from {3} to {4}. Check the test. If it is right, compare with < or > against a number that no run has",
-			name+string(test.Comparison)+words.Exact(test.Threshold), name, strconv.FormatFloat(least, 'g', 4, 64), strconv.FormatFloat(most, 'g', 4, 64))}
+			name+string(test.Comparison)+words.Exact(test.Threshold), name, strconv.FormatFloat(least, 'g', 4, 64),
+			strconv.FormatFloat(most, 'g', 4, 64))}
 	}
 	return nil
 }

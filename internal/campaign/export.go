@@ -81,7 +81,9 @@ func (c *campaign) eachRun(r Result, use func(sim.Exported)) {
 	listed := map[*journal.Run]bool{}
 	add := func(run *journal.Run, round int, weight float64) {
 		// A table may have a column for an outcome, which the simulation overrules.
-		scenario := slices.DeleteFunc(c.source.Scenario(run.Run), func(f sheet.Field) bool { return sheet.Find(c.record.Study.Outputs, f.Name) >= 0 })
+		scenario := slices.DeleteFunc(c.source.Scenario(run.Run), func(f sheet.Field) bool {
+			return sheet.Find(c.record.Study.Outputs, f.Name) >= 0
+		})
 		listed[run] = true
 		use(sim.Exported{Number: run.Number, Round: round, Weight: weight, Scenario: scenario, Results: run.Results})
 	}

@@ -63,7 +63,8 @@ func (c *campaign) openJournal(ctx context.Context) error {
 	}
 	c.record, err = journal.Open(c.Journal, journal.Settings{
 		Source: c.source, Budget: c.Budget, TableChanged: c.TableChanged, Tell: c.Tell,
-		Sampling: journal.Sampling{Method: method.Name, Model: c.Learner.Name(), Pilot: c.Pilot, Batch: c.Batch, Explore: explore, Inflate: c.Inflate, Seed: c.Seed},
+		Sampling: journal.Sampling{Method: method.Name, Model: c.Learner.Name(), Pilot: c.Pilot, Batch: c.Batch,
+			Explore: explore, Inflate: c.Inflate, Seed: c.Seed},
 	})
 	return err
 }
@@ -121,7 +122,8 @@ func (c *campaign) conduct(ctx context.Context) (r Result, err error) {
 		err = c.gate(ctx, &r)
 	}
 	if ctx.Err() != nil {
-		c.Tell(words.New("stopped; the same command goes on. Finished simulations in {1}: {2}", c.record.Path(), words.Count(c.record.Done())))
+		c.Tell(words.New("stopped; the same command goes on. Finished simulations in {1}: {2}", c.record.Path(),
+			words.Count(c.record.Done())))
 		return r, ErrInterrupted
 	}
 	return r, err

@@ -27,7 +27,8 @@ func (c *campaign) load(ctx context.Context) (err error) {
 		// Every line read is garbage at once, and so is every round's view of a large
 		// table. Collecting sooner keeps that from doubling the memory.
 		usual := debug.SetGCPercent(garbagePercent)
-		c.source, err = sheet.Table{Format: c.Format, Labelled: !c.IsKept(), Keep: c.Export != ""}.Open(ctx, c.Path, c.Asked)
+		c.source, err = sheet.Table{Format: c.Format, Labelled: !c.IsKept(), Keep: c.Export != ""}.Open(ctx,
+			c.Path, c.Asked)
 		if err != nil || len(c.source.Table.Mass) < largeTable {
 			debug.SetGCPercent(usual)
 		}
@@ -69,7 +70,8 @@ func (c *campaign) pose() (p study.Problem) {
 	}
 	p = study.OnTable(s.Name, *s.Table, question, s.Target)
 	p.About = []words.Message{
-		words.New("Rows that the workbook hides, as a filter does, count too: {1}. Use --among to leave rows out.", words.Count(s.Hidden)).If(s.Hidden > 0),
+		words.New("Rows that the workbook hides, as a filter does, count too: {1}. Use --among to leave rows out.",
+			words.Count(s.Hidden)).If(s.Hidden > 0),
 	}
 	if !c.IsKept() {
 		p = p.WithOutcomes(s.Outcomes)

@@ -43,8 +43,8 @@ type Kept struct {
 // describe takes the error that the study stopped with.
 func (c *campaign) describe(err error) *Kept {
 	record := c.record
-	k := &Kept{Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()), Attempts: withoutOutputs(record.Faults),
-		Reused: len(record.Reused), Hints: len(record.Hints), record: record}
+	k := &Kept{Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
+		Attempts: withoutOutputs(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints), record: record}
 	faults, failed := errors.AsType[*sim.Faults](err)
 	if failed {
 		k.Faults, k.untried = withoutOutputs(faults.Runs), faults.Untried
@@ -80,17 +80,22 @@ func (run Result) Report(p Pen, forAssessor bool) tables.Report {
 	}
 	r := present.ActiveRun(p, run.ActiveRun, checks(p, run))
 	r.Add(p.Paragraph(
-		p.If(run.Reused > 0 && run.Table != nil, "Rows that earlier runs had made known, at no cost: {1}.", count(run.Reused)),
-		p.If(run.Reused > 0 && run.Table == nil, "Earlier runs that helped to train the model: {1}.", count(run.Reused)),
-		p.If(run.Kept.Hints > 0, "Earlier runs of another simulator, which only trained the model and are not in the estimate: {1}.", count(run.Kept.Hints)),
+		p.If(run.Reused > 0 && run.Table != nil, "Rows that earlier runs had made known, at no cost: {1}.",
+			count(run.Reused)),
+		p.If(run.Reused > 0 && run.Table == nil, "Earlier runs that helped to train the model: {1}.",
+			count(run.Reused)),
+		p.If(run.Kept.Hints > 0, "Earlier runs of another simulator, which only trained the model and are not in the estimate: {1}.",
+			count(run.Kept.Hints)),
 		p.If(len(run.Attempts) > 0, "Failed attempts: {1}.", count(len(run.Attempts))),
-		p.If(run.Retries > 0, "Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe. So the cautious interval takes their outcomes to be unknown.", count(run.Retries))))
+		p.If(run.Retries > 0, "Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe. So the cautious interval takes their outcomes to be unknown.",
+			count(run.Retries))))
 	if forAssessor {
 		r.Add(run.Pending(p)...)
 		r.Add(definition(p, run)...)
 		r.Add(worstRuns(p, run)...)
 		r.Add(failedAttempts(p, run)...)
-		r.Add(p.Heading("For checking"), p.Text("The fingerprint of {1} (SHA-256):", run.Problem.Name), tables.Verbatim{run.Fingerprint})
+		r.Add(p.Heading("For checking"), p.Text("The fingerprint of {1} (SHA-256):", run.Problem.Name),
+			tables.Verbatim{run.Fingerprint})
 		r.Add(simulator(p, run)...)
 	}
 	r.Add(p.Text("Journal: {1}", run.Journal))
@@ -101,7 +106,8 @@ func (run Result) Report(p Pen, forAssessor bool) tables.Report {
 func checks(p Pen, run Result) tables.Paragraph {
 	return p.Paragraph(
 		p.If(run.unchecked, "No run was made again. The verdict assumes that all results are from today's simulator, and that no run affects another."),
-		p.If(run.Rechecked > 0, "As a check, {1} more runs repeated earlier ones from a fresh start, and gave the same results. That misses a change which touches only other runs. So the verdict still assumes that all results are from today's simulator, and that no run affects another.", count(run.Rechecked)))
+		p.If(run.Rechecked > 0, "As a check, {1} more runs repeated earlier ones from a fresh start, and gave the same results. That misses a change which touches only other runs. So the verdict still assumes that all results are from today's simulator, and that no run affects another.",
+			count(run.Rechecked)))
 }
 
 // Faults shows the first few faults.
@@ -109,7 +115,8 @@ func Faults(p Pen, problem study.Problem, faults []sim.Fault) (list blocks) {
 	const most = 5
 	for _, fault := range faults[:min(len(faults), most)] {
 		row, cause := strconv.Itoa(fault.Row), p.Say(fault.Reason())
-		list = append(list, tables.Heading(either(problem.Table != nil, p.T("Scenario row {1} failed twice: {2}", row, cause), p.T("Run {1} failed twice: {2}", row, cause))))
+		list = append(list, tables.Heading(either(problem.Table != nil,
+			p.T("Scenario row {1} failed twice: {2}", row, cause), p.T("Run {1} failed twice: {2}", row, cause))))
 		if fault.Stderr != "" {
 			list = append(list, tables.Verbatim(strings.Split(fault.Stderr, "\n")))
 		}
@@ -125,15 +132,21 @@ func (run Result) Pending(p Pen) blocks {
 	needs := p.T("Round {1} needs {2}.", count(len(run.Rounds)+1), p.Simulations(run.Missing))
 	switch {
 	case run.untried > 0:
-		return append(Faults(p, run.Problem, run.Faults[:1]), p.Text("The first {1} runs all failed in this way, so no more were started. Check the simulator and the names in the target. If only those scenarios are to blame, run the same command again: it tries the others first.", count(len(run.Faults))))
+		return append(Faults(p, run.Problem, run.Faults[:1]),
+			p.Text("The first {1} runs all failed in this way, so no more were started. Check the simulator and the names in the target. If only those scenarios are to blame, run the same command again: it tries the others first.",
+				count(len(run.Faults))))
 	case run.Stop == study.Faulted:
 		var rows []string
 		for _, fault := range run.Faults {
 			rows = append(rows, strconv.Itoa(fault.Row))
 		}
-		return append(Faults(p, run.Problem, run.Faults), p.Text("Round {1} lacks these: {2}. None is counted as safe, and none is dropped. Run the same command to retry them, or give their outcomes with --results.", count(len(run.Rounds)+1), strings.Join(rows, ", ")))
+		return append(Faults(p, run.Problem, run.Faults),
+			p.Text("Round {1} lacks these: {2}. None is counted as safe, and none is dropped. Run the same command to retry them, or give their outcomes with --results.",
+				count(len(run.Rounds)+1), strings.Join(rows, ", ")))
 	case run.Kept.Batch != "":
-		return blocks{p.Paragraph(needs, p.T("Fill in the empty columns of {1}, then run this command again with --results {1}", words.ForShell(run.Kept.Batch)))}
+		return blocks{p.Paragraph(needs,
+			p.T("Fill in the empty columns of {1}, then run this command again with --results {1}",
+				words.ForShell(run.Kept.Batch)))}
 	case run.Missing > 0:
 		return blocks{p.Paragraph(needs, p.T("Add --next FILE to get their scenarios, or a simulator after --."))}
 	}

@@ -60,8 +60,10 @@ func (s *Spec) needs(isThere bool, refusal words.Message, flags ...string) error
 func (s *Spec) check() error {
 	_, badEncoding := sheet.Decode(nil, s.Format.Encoding)
 	err := cmp.Or(
-		s.needs(s.Simulator != nil, words.New("--{1} needs a simulator after --"), "timeout", "keep-running", "command-moved", "no-recheck", "pass-on"),
-		s.needs(s.IsKept(), words.New("--{1} needs a simulator after --, or --next or --results"), "journal", "table-changed"),
+		s.needs(s.Simulator != nil, words.New("--{1} needs a simulator after --"), "timeout", "keep-running",
+			"command-moved", "no-recheck", "pass-on"),
+		s.needs(s.IsKept(), words.New("--{1} needs a simulator after --, or --next or --results"), "journal",
+			"table-changed"),
 		s.needs(s.Path != "" || s.Columns != nil, words.New("--{1} needs a table, a space, or --problem aeb"),
 			"inputs", "categorical", "weight", "versus", "among", string(s.Asked.Kind)),
 		s.needs(s.Path != "", words.New("--{1} needs a file to read"), "sheet", "encoding", "decimal"),
@@ -82,8 +84,10 @@ func (s *Spec) checkJournal() error {
 		return words.New("--reuse names this study's own journal, {1}; give the new study another with --journal FILE", s.Journal)
 	}
 	read := slices.Concat([]string{s.Path}, s.Results, s.Corrected)
-	return cmp.Or(files.KeepApart("journal", s.Journal, read...), files.KeepApart("next", s.Next, append([]string{s.Path, s.Journal}, s.Reused...)...),
-		s.keepOutputsFrom(slices.Concat(read, s.Reused, []string{s.Journal, s.Next})...), files.CheckWritable("next", s.Next))
+	return cmp.Or(files.KeepApart("journal", s.Journal, read...),
+		files.KeepApart("next", s.Next, append([]string{s.Path, s.Journal}, s.Reused...)...),
+		s.keepOutputsFrom(slices.Concat(read, s.Reused, []string{s.Journal, s.Next})...),
+		files.CheckWritable("next", s.Next))
 }
 
 func (s *Spec) keepOutputsFrom(others ...string) error {

@@ -34,7 +34,8 @@ var (
 
 func aboutCar(c scenario.Car) words.Message {
 	if c.Gravity != Defaults().Car.Gravity {
-		return words.New("The driver reacts in {1} s, the road's grip μ is {2}, and gravity is {3} m/s².", exact(c.Reaction), exact(c.Mu), exact(c.Gravity))
+		return words.New("The driver reacts in {1} s, the road's grip μ is {2}, and gravity is {3} m/s².",
+			exact(c.Reaction), exact(c.Mu), exact(c.Gravity))
 	}
 	return words.New("The driver reacts in {1} s, and the road's grip μ is {2}.", exact(c.Reaction), exact(c.Mu))
 }
@@ -46,11 +47,13 @@ func meanSpeed(t scenario.Traffic) string {
 }
 
 func aboutTraffic(t scenario.Traffic) words.Message {
-	return words.New("In real traffic gaps start at {1} m and average {2} m, and speeds average {3} m/s.", exact(t.GapMin), short(t.GapMin+t.GapScale), meanSpeed(t))
+	return words.New("In real traffic gaps start at {1} m and average {2} m, and speeds average {3} m/s.",
+		exact(t.GapMin), short(t.GapMin+t.GapScale), meanSpeed(t))
 }
 
 func aboutProposal(t scenario.Traffic) words.Message {
-	return words.New("Biased draws come from a proposal whose gaps average {1} m, and speeds {2} m/s.", short(t.GapMin+t.GapScale), meanSpeed(t))
+	return words.New("Biased draws come from a proposal whose gaps average {1} m, and speeds {2} m/s.",
+		short(t.GapMin+t.GapScale), meanSpeed(t))
 }
 
 func (s Settings) aboutBias() words.Message {
@@ -65,7 +68,8 @@ func (s Settings) aboutWorld(withProposal bool) []words.Message {
 	return []words.Message{danger, aboutCar(s.Car), aboutTraffic(s.Prior),
 		words.New("Further inputs, which the car ignores: {1}.", count(s.Prior.Extra)).If(s.Prior.Extra > 0),
 		s.aboutBias().If(withProposal),
-		words.New("That is a bias of {1}, solved from the exact hit rate: a teaching aid, which a real study would not have.", short(s.Bias)).If(s.HitRate > 0),
+		words.New("That is a bias of {1}, solved from the exact hit rate: a teaching aid, which a real study would not have.",
+			short(s.Bias)).If(s.HitRate > 0),
 		present.Seed(s.Seed)}
 }
 

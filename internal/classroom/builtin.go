@@ -48,18 +48,21 @@ func (s Settings) Study() *study.Study {
 		outline, c := s.Outline()
 		speedDown, crash := c[7], c[5]
 		crashes := estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above})
-		p = study.OnColumns(outline.Name, c[:4], c[4].Values, []scenario.Column{speedDown, crash}, outline.Question, estimand.Mean(0).Among(crashes))
+		p = study.OnColumns(outline.Name, c[:4], c[4].Values, []scenario.Column{speedDown, crash}, outline.Question,
+			estimand.Mean(0).Among(crashes))
 		p = p.AsBuiltIn(outline.About)
 	case Curve:
 		x, y := make([]scenario.Column, 1), make([]scenario.Column, 1)
 		x[0].Name, y[0].Name = "x", "y"
 		x[0].Values, y[0].Values = s.Curve.Rows()
-		p = study.OnColumns(string(Curve), x, slices.Repeat([]float64{1}, len(x[0].Values)), y, study.Question{Kind: "mean", Of: "y"}, estimand.Mean(0))
+		p = study.OnColumns(string(Curve), x, slices.Repeat([]float64{1}, len(x[0].Values)), y,
+			study.Question{Kind: "mean", Of: "y"}, estimand.Mean(0))
 		p = p.AsBuiltIn(aboutCurve(s.Curve))
 	case BlindSpot:
 		car := world.NewBlindSpot(s.Car, s.Prior)
 		p = s.onTheRoad(car.Simulate, car.Risk(s.Prior))
-		p.About = append(p.About, words.New("In one small box of gaps and speeds the sensor fails, and the car does not brake in time."))
+		p.About = append(p.About,
+			words.New("In one small box of gaps and speeds the sensor fails, and the car does not brake in time."))
 		p.Plane.BlindSpot = []float64{car.Middle().Gap, car.Middle().Speed}
 	default:
 		p = s.onTheRoad(s.Car.Simulate, s.Risk())
@@ -96,14 +99,17 @@ func (s Settings) Outline() (study.Problem, []scenario.Column) {
 	conflicts, weights := world.RearEndGrid(int(math.Round(math.Sqrt(math.Sqrt(float64(s.Scenarios))))))
 	var columns []scenario.Column
 	for _, input := range []scenario.Input{
-		{Name: "speed", Unit: "km/h"}, {Name: "distance", Unit: "m"}, {Name: "deceleration", Unit: "m/s²"}, {Name: "glance", Unit: "s"},
-		{Name: "weight"}, {Name: "impact", Unit: "km/h"}, {Name: "impact_aeb", Unit: "km/h"}, {Name: "reduction", Unit: "km/h"},
+		{Name: "speed", Unit: "km/h"}, {Name: "distance", Unit: "m"}, {Name: "deceleration", Unit: "m/s²"},
+		{Name: "glance", Unit: "s"},
+		{Name: "weight"}, {Name: "impact", Unit: "km/h"}, {Name: "impact_aeb", Unit: "km/h"},
+		{Name: "reduction", Unit: "km/h"},
 	} {
 		columns = append(columns, scenario.Column{Input: input, Values: make([]float64, len(conflicts))})
 	}
 	for i, c := range conflicts {
 		without, with := world.AEB{Trigger: trigger, Delay: delay}.ImpactSpeeds(s.Car, c)
-		row := []float64{kmh * c.Speed, c.Distance, c.Deceleration, c.Glance, weights[i], kmh * without, kmh * with, kmh * (without - with)}
+		row := []float64{kmh * c.Speed, c.Distance, c.Deceleration, c.Glance, weights[i], kmh * without, kmh * with,
+			kmh * (without - with)}
 		for j, value := range row {
 			columns[j].Values[i] = value
 		}
@@ -111,5 +117,6 @@ func (s Settings) Outline() (study.Problem, []scenario.Column) {
 	question := study.Question{Inputs: []string{"speed", "distance", "deceleration", "glance"},
 		Kind: "mean", Of: "reduction", Among: "impact>0", Weight: "weight", Unit: "km/h"}
 	madeUp := words.New("This study of automatic emergency braking has made-up parameters. The car ahead brakes while the driver looks away; glance is for how long.")
-	return study.Problem{Name: string(AEB), Question: question, About: []words.Message{madeUp, aboutCar(s.Car)}}, columns
+	return study.Problem{Name: string(AEB), Question: question,
+		About: []words.Message{madeUp, aboutCar(s.Car)}}, columns
 }

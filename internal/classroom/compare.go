@@ -73,7 +73,8 @@ func exportDraws(s *study.Study, to *strings.Builder) error {
 		}
 	}
 	if total > mostRows {
-		return words.New("--export takes at most {1} draws, and these methods make {2}; use a smaller -n, or fewer --methods", count(mostRows), count(total))
+		return words.New("--export takes at most {1} draws, and these methods make {2}; use a smaller -n, or fewer --methods",
+			count(mostRows), count(total))
 	}
 	header := "method"
 	for _, input := range s.Space.Inputs {
@@ -124,8 +125,10 @@ func (c Comparison) Report(p Pen) tables.Report {
 	r := p.Report(p.T("Can the car stop in time?"))
 	p.Typical = c.Exact
 	var notes present.Footnotes
-	r.Add(c.world(p, true), tables.Paragraph(theQuestion(p, c)+notes.Warn(p, c.Warnings)), present.Glosses(p, c.Methods))
-	r.Add(answerTable(p, c.Estimates, c.Exact, &notes), p.Paragraph(columnKey(p, c.Estimates)...), p.Paragraph(findings(p, c)...))
+	r.Add(c.world(p, true), tables.Paragraph(theQuestion(p, c)+notes.Warn(p, c.Warnings)),
+		present.Glosses(p, c.Methods))
+	r.Add(answerTable(p, c.Estimates, c.Exact, &notes), p.Paragraph(columnKey(p, c.Estimates)...),
+		p.Paragraph(findings(p, c)...))
 	r.Add(notes.Blocks()...)
 	if c.Details {
 		r.Add(diagnostics(p, c)...)
@@ -143,14 +146,17 @@ func (c Comparison) Report(p Pen) tables.Report {
 func theQuestion(p Pen, c Comparison) string {
 	truth := p.T("Here a formula gives the exact risk: {1}.", risk(c.Exact))
 	if finite(c.DefaultExact) && c.Exact > 0 {
-		truth = p.T("Here a formula gives the exact risk: {1}, which is {2} times the {3} of the default settings.", risk(c.Exact), digits(c.Exact/c.DefaultExact, 3), p.Chance(c.DefaultExact, 4))
+		truth = p.T("Here a formula gives the exact risk: {1}, which is {2} times the {3} of the default settings.",
+			risk(c.Exact), digits(c.Exact/c.DefaultExact, 3), p.Chance(c.DefaultExact, 4))
 	}
-	return p.Join(p.T("How often is a scenario dangerous?"), truth, p.T("Each method estimates it by simulating draws; a dangerous one is a hit."))
+	return p.Join(p.T("How often is a scenario dangerous?"), truth,
+		p.T("Each method estimates it by simulating draws; a dangerous one is a hit."))
 }
 
 // answerTable writes the worth short if there is no room for it.
 func answerTable(p Pen, answers []study.Answer, truth float64, notes *present.Footnotes) tables.Table {
-	t, write := p.Table("Method", "Sims", "Estimate", "95% interval", "ESS", "Worth", "Verdict").EndingInText(), chancesNear(truth)
+	t := p.Table("Method", "Sims", "Estimate", "95% interval", "ESS", "Worth", "Verdict").EndingInText()
+	write := chancesNear(truth)
 	for _, a := range answers {
 		t.Add(a.Method.Name, count(a.Simulations), write.Value(a.Estimate), write.Interval(a.Interval),
 			about(a.ESS), worth(a.RandomDraws), present.StandingOf(p, a)+notes.Warn(p, a.Warnings))
@@ -166,9 +172,15 @@ func answerTable(p Pen, answers []study.Answer, truth float64, notes *present.Fo
 func columnKey(p Pen, answers []study.Answer) []string {
 	return []string{
 		p.T("A sound interval holds the exact risk in 95% of runs."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool { return a.Unlucky }), "An unlucky miss is one of the other 5%: try another seed."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool { return finite(a.ESS) }), "ESS: how many equal draws the weights amount to."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool { return a.HitWeights != nil && finite(a.ESS) }), "For weighted-plain only the hits count."),
+		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
+			return a.Unlucky
+		}), "An unlucky miss is one of the other 5%: try another seed."),
+		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
+			return finite(a.ESS)
+		}), "ESS: how many equal draws the weights amount to."),
+		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
+			return a.HitWeights != nil && finite(a.ESS)
+		}), "For weighted-plain only the hits count."),
 		p.T("Worth: the random draws that would give as narrow an interval."),
 	}
 }
@@ -177,23 +189,28 @@ func columnKey(p Pen, answers []study.Answer) []string {
 func findings(p Pen, c Comparison) []string {
 	random, biased := c.HitCounts[0], c.HitCounts[1]
 	sentences := []string{p.T("In a separate trial of {1} rounds of {2} draws, random rounds had {3} to {4} hits, and biased ones {5} to {6}.",
-		count(c.Rounds), count(c.RoundSize), count(random.Min), count(random.Max), count(biased.Min), count(biased.Max))}
+		count(c.Rounds), count(c.RoundSize), count(random.Min), count(random.Max), count(biased.Min),
+		count(biased.Max))}
 	if random.Max == 0 {
-		sentences[0] = p.T("In a separate trial of {1} rounds of {2} draws, random rounds had no hit, and biased ones {3} in all.", count(c.Rounds), count(c.RoundSize), count(biased.Total))
+		sentences[0] = p.T("In a separate trial of {1} rounds of {2} draws, random rounds had no hit, and biased ones {3} in all.",
+			count(c.Rounds), count(c.RoundSize), count(biased.Total))
 	}
 	var best study.Answer
 	for _, a := range c.Estimates {
-		if a.Verdict == study.Covers && a.Warnings == nil && finite(a.RandomDraws) && (best.Method == nil || gain(a) > gain(best)) {
+		if a.Verdict == study.Covers && a.Warnings == nil && finite(a.RandomDraws) &&
+			(best.Method == nil || gain(a) > gain(best)) {
 			best = a
 		}
 		if a.Method != study.Biased {
 			sentences = append(sentences, p.Say(a.Method.Caveat(a.WrongOnPurpose)), present.Tuned(p, a.Proposal))
 		} else if a.Low > c.Exact && a.RelativeError > 0.5 && finite(a.RelativeError) && a.Warnings == nil {
-			sentences = append(sentences, p.T("Taken for the risk, the biased hit rate is {1} times too high.", digits(a.RelativeError+1, 3)))
+			sentences = append(sentences,
+				p.T("Taken for the risk, the biased hit rate is {1} times too high.", digits(a.RelativeError+1, 3)))
 		}
 	}
 	if best.Method != nil && best.Method != study.Random && gain(best) > 1.2 {
-		sentences = append(sentences, p.T("Each simulation of {1} was worth {2} random draws.", best.Method.Name, worth(gain(best))))
+		sentences = append(sentences,
+			p.T("Each simulation of {1} was worth {2} random draws.", best.Method.Name, worth(gain(best))))
 	}
 	return sentences
 }
@@ -204,34 +221,43 @@ func diagnostics(p Pen, c Comparison) blocks {
 	s := c.Settings
 	counts := p.Table("Method", "Mean", "Min", "Max", "Hit rate")
 	for _, h := range c.HitCounts {
-		counts.Add(h.Method, strconv.FormatFloat(h.Mean, 'f', 1, 64), count(h.Min), count(h.Max), p.Chance(h.HitRate, 3))
+		counts.Add(h.Method, strconv.FormatFloat(h.Mean, 'f', 1, 64), count(h.Min), count(h.Max),
+			p.Chance(h.HitRate, 3))
 	}
 	errors := p.Table("Method", "Relative error", "Std error", "Interval made by").EndingInText()
 	weights := p.Table("Weights", "ESS", "Pareto k̂", "Heaviest's share")
 	for _, a := range c.Estimates {
-		errors.Add(a.Method.Name, words.Signed(percent(a.RelativeError)), chancesNear(c.Exact)(a.StdError, 2), ruleName(p, a.Rule))
+		errors.Add(a.Method.Name, words.Signed(percent(a.RelativeError)), chancesNear(c.Exact)(a.StdError, 2),
+			ruleName(p, a.Rule))
 		d := cmp.Or(a.HitWeights, a.Weights)
 		if d != nil {
-			label := either(d == a.Weights, p.T("of all draws ({1})", a.Method.Name), p.T("of the hits ({1})", a.Method.Name))
+			label := either(d == a.Weights, p.T("of all draws ({1})", a.Method.Name),
+				p.T("of the hits ({1})", a.Method.Name))
 			weights.Add(label, about(d.ESS), digits(d.ParetoK, 2), percent(d.LargestShare))
 		}
 	}
 	proposal := s.Proposal()
 	list := blocks{p.Heading("Details"),
 		p.Text("Real traffic: gap {1} m + Exp(mean {2} m), speed |N(0, {3})| m/s. Proposal: Exp(mean {4} m), |N({5}, {6})| m/s. The exact risk is a numerical integral.",
-			exact(s.Prior.GapMin), exact(s.Prior.GapScale), exact(s.Prior.SpeedSD), short(proposal.GapScale), short(proposal.SpeedMean), short(proposal.SpeedSD)),
+			exact(s.Prior.GapMin), exact(s.Prior.GapScale), exact(s.Prior.SpeedSD), short(proposal.GapScale),
+			short(proposal.SpeedMean), short(proposal.SpeedSD)),
 		p.Heading("Hits in {1} rounds of {2} draws", count(s.Rounds), count(s.RoundSize)), counts, errors}
 	if weights.Rows != nil {
-		list = append(list, weights, p.Text("Pareto k̂ judges the tail of the weights from the draws: above {1} it is too heavy. A run that missed the heavy weights shows a low k̂ all the same, so the verdicts go by the settings.", digits(max(importance.ParetoKLimit(s.Samples), 0), 2)))
+		list = append(list, weights,
+			p.Text("Pareto k̂ judges the tail of the weights from the draws: above {1} it is too heavy. A run that missed the heavy weights shows a low k̂ all the same, so the verdicts go by the settings.",
+				digits(max(importance.ParetoKLimit(s.Samples), 0), 2)))
 	}
 	return list
 }
 
-var answerKeys = []string{"method", "wrong_on_purpose", "simulations", "estimate", "std_error", "low", "high", "ess", "relative_error", "random_draws", "warnings"}
+var answerKeys = []string{"method", "wrong_on_purpose", "simulations", "estimate", "std_error", "low", "high", "ess",
+	"relative_error", "random_draws", "warnings"}
 
 func answerData(p Pen, a study.Answer) []string {
-	return []string{a.Method.Name, fmt.Sprint(a.WrongOnPurpose), strconv.Itoa(a.Simulations), exact(a.Value), exact(a.StdError),
-		exact(a.Low), exact(a.High), exact(a.ESS), exact(a.RelativeError), exact(a.RandomDraws), p.Join(present.Warnings(p, a.Warnings)...)}
+	return []string{a.Method.Name, fmt.Sprint(a.WrongOnPurpose), strconv.Itoa(a.Simulations), exact(a.Value),
+		exact(a.StdError),
+		exact(a.Low), exact(a.High), exact(a.ESS), exact(a.RelativeError), exact(a.RandomDraws),
+		p.Join(present.Warnings(p, a.Warnings)...)}
 }
 
 func ruleName(p Pen, r importance.Rule) string {

@@ -17,7 +17,8 @@ const (
 	onTheCurve = "--problem curve --methods active-classic --model spline --budget 300 --pilot 20 --batch 70 "
 	// inManyRounds is a run for the three variances. All is well in it: the model is right
 	// from the start, and no round outweighs the others.
-	inManyRounds = onTheCurve + "--shape line --noise 3 --offset 0 --signal 1 --model linear --budget 400 --pilot 10 --batch 10"
+	inManyRounds = onTheCurve +
+		"--shape line --noise 3 --offset 0 --signal 1 --model linear --budget 400 --pilot 10 --batch 10"
 )
 
 // The rules are judged under models that have seen so many random draws. One

@@ -21,11 +21,13 @@ func (h *Homework) onWeights(p Pen) {
 				c.MethodsWhere(p, func(a study.Answer) bool { return !a.WrongOnPurpose && !a.Untrusted() }))
 		})
 	gap, speed := h.whole(16, 45), h.whole(3, 18)
-	h.add(p.T("Work out the weight of a gap of {1} m at {2} m/s. A gap d has the density exp(−(d − 15)/s)/s, with s = 25 in real traffic and 5 in the proposal. A speed v has φ(v − m) + φ(v + m), where φ is the normal density of deviation 6, with m = 0 in real traffic and 8 in the proposal.", exact(gap), exact(speed)),
+	h.add(p.T("Work out the weight of a gap of {1} m at {2} m/s. A gap d has the density exp(−(d − 15)/s)/s, with s = 25 in real traffic and 5 in the proposal. A speed v has φ(v − m) + φ(v + m), where φ is the normal density of deviation 6, with m = 0 in real traffic and 8 in the proposal.",
+		exact(gap), exact(speed)),
 		"", func() string {
 			prior, proposal := h.settings.Prior, h.settings.Proposal()
 			w := importance.Weight(&prior, &proposal, []float64{gap, speed}).Value()
-			return p.T("w = ({1} × {2}) / ({3} × {4}) = {5}.", short(prior.GapDensity(gap)), short(prior.SpeedDensity(speed)),
+			return p.T("w = ({1} × {2}) / ({3} × {4}) = {5}.", short(prior.GapDensity(gap)),
+				short(prior.SpeedDensity(speed)),
 				short(proposal.GapDensity(gap)), short(proposal.SpeedDensity(speed)), digits(w, 3)) + " " +
 				either(w < 1, p.T("It is below 1, since the proposal draws this scenario more often than the road does."),
 					p.T("It is above 1, since the proposal draws this scenario less often than the road does."))
@@ -35,13 +37,15 @@ func (h *Homework) onWeights(p Pen) {
 			self := c.Estimates[0]
 			sumW, sumWY := self.Sample.Total, self.Value*self.Sample.Total
 			return p.T("Σw = {1}, Σwy = {2} and Σw² = {3}. So Σwy/Σw = {4}, Σwy/n = {5}, and ESS = (Σw)²/Σw² = {6}. The two estimates differ because Σw is not exactly n.",
-				digits(sumW, 5), digits(sumWY, 5), digits(sumW*sumW/self.ESS, 5), chance(self.Value), chance(sumWY/float64(c.Samples)), about(self.ESS))
+				digits(sumW, 5), digits(sumWY, 5), digits(sumW*sumW/self.ESS, 5), chance(self.Value),
+				chance(sumWY/float64(c.Samples)), about(self.ESS))
 		})
 	h.addComparison(p.T("Make the danger rare. How many hits does random sampling find, and what does that prove? How many draws would give 10 hits, on average?"),
 		"--gap-min 60 -n 1000 --methods random", func(c Comparison) string {
 			a := c.Estimates[0]
 			return p.T("Hits: {1}. That only puts the risk below {2}, which is {3} times the exact {4}. Ten hits take 10 / risk = {5} draws.",
-				count(a.Sample.Hits), chancesNear(c.Exact)(a.High, 3), about(a.High/c.Exact), risk(c.Exact), about(importance.Enough/c.Exact))
+				count(a.Sample.Hits), chancesNear(c.Exact)(a.High, 3), about(a.High/c.Exact), risk(c.Exact),
+				about(importance.Enough/c.Exact))
 		})
 	h.addComparison(p.T("Put the car on ice. Why does weighted-plain get a warning now, and which of the two methods would you use?"),
 		"--road ice --methods random,weighted-plain", func(c Comparison) string {
@@ -54,8 +58,10 @@ func (h *Homework) onWeights(p Pen) {
 			hunt, _ := h.settings.With("--count 1 --methods biased").Hunt(context.Background())
 			alert, found := h.settings.With("--driver alert"), hunt.Failures[0]
 			f, car := alert.Drive(scenario.Scenario{Gap: found.Gap, Speed: found.Speed}), alert.Car
-			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed), digits(car.UnbrakedDistance(f.Speed), 4),
-				digits(car.BrakingDistance(f.Speed), 4), digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)), f.Outcome(p))
+			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed),
+				digits(car.UnbrakedDistance(f.Speed), 4),
+				digits(car.BrakingDistance(f.Speed), 4), digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)),
+				f.Outcome(p))
 		})
 }
 
@@ -66,8 +72,10 @@ func (h *Homework) onExperiments(p Pen) {
 	h.addComparison(p.T("Aim less hard: give the proposal's gaps the scale {1} m instead of 5. Against exercise 1, what happens to the hit rate, and to the ESS of weighted-self?", "10"),
 		milderProposal+" --methods biased,weighted-self", func(c Comparison) string {
 			return p.Join(p.T("The hit rate goes from {1} to {2}, and the ESS from {3} to {4}.",
-				words.Chance(first().Of(study.Biased).Value, 3), words.Chance(c.Of(study.Biased).Value, 3), about(ess(first())), about(ess(c))),
-				either(ess(c) > ess(first()), p.T("A proposal that is closer to real traffic finds fewer hits, but has more even weights."),
+				words.Chance(first().Of(study.Biased).Value, 3), words.Chance(c.Of(study.Biased).Value, 3),
+				about(ess(first())), about(ess(c))),
+				either(ess(c) > ess(first()),
+					p.T("A proposal that is closer to real traffic finds fewer hits, but has more even weights."),
 					p.T("That is bad luck: on most seeds the weights get more even, and the ESS rises.")))
 		})
 	h.addComparison(p.T("Take ten times the draws of exercise 1. Does the ESS grow tenfold?"),
@@ -109,7 +117,8 @@ func (h *Homework) onActiveSampling(p Pen) {
 	h.addRun(p.T("Run active sampling on the curve. How many random draws is each of its simulations worth? Why can no model make that as large as we like?"),
 		"--problem curve --model spline --budget 200", func(run study.ActiveRun) string {
 			return p.T("{1} / {2} = {3}. The outcome has noise, which no model predicts. In the last round the model explained {4} of the variation, and the draws must still average out the rest.",
-				worth(run.RandomDraws), count(run.Simulations), about(gain(run.Answer)), percent(max(run.Rounds[len(run.Rounds)-1].Fit, 0)))
+				worth(run.RandomDraws), count(run.Simulations), about(gain(run.Answer)),
+				percent(max(run.Rounds[len(run.Rounds)-1].Fit, 0)))
 		})
 	h.addRun(p.T("Shuffle the outcomes, so that x tells nothing. What is each simulation worth now?"),
 		"--problem curve --signal 0 --model spline --budget 200", func(run study.ActiveRun) string {
@@ -119,7 +128,8 @@ func (h *Homework) onActiveSampling(p Pen) {
 	h.addRun(p.T("Run the car with a blind spot. Which of the two intervals hold the exact risk? Which would you report for a simulator that you know little about?"),
 		"--problem blindspot --model spline --budget 100 --batch 40", func(run study.ActiveRun) string {
 			judged := func(i *importance.Interval) string {
-				return p.T("{1} ({2})", chancesNear(run.Exact).Interval(*i), either(i.Covers(run.Exact), p.T("holds"), p.T("misses")))
+				return p.T("{1} ({2})", chancesNear(run.Exact).Interval(*i),
+					either(i.Covers(run.Exact), p.T("holds"), p.T("misses")))
 			}
 			return p.T("The exact risk is {1}. Narrow: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met.",
 				risk(run.Exact), judged(run.IfSmooth), judged(run.Cautious))

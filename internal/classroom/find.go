@@ -72,7 +72,8 @@ func (s Settings) Hunt(ctx context.Context) (hunt Hunt, err error) {
 	case study.Random:
 		origin.Biased = s.Prior
 	case study.Tuned:
-		pilot := importance.Experiment{Inputs: 2, Outputs: 1, Target: p.Target, Simulate: p.Simulate, Simulations: min(tuning, s.MostDraws), Seed: s.Seed}
+		pilot := importance.Experiment{Inputs: 2, Outputs: 1, Target: p.Target, Simulate: p.Simulate,
+			Simulations: min(tuning, s.MostDraws), Seed: s.Seed}
 		tuned, spent, err := importance.Tune(ctx, pilot, *p.Space)
 		if err != nil {
 			return hunt, err
@@ -88,7 +89,8 @@ func (s Settings) Hunt(ctx context.Context) (hunt Hunt, err error) {
 		hunt.Draws++
 		draw()
 		// The scenario is rounded before it is simulated, so that its ID is short and exact.
-		drawn := scenario.Scenario{Gap: max(round(run[0].Inputs[0], gapPlaces), s.Prior.GapMin), Speed: round(run[0].Inputs[1], speedPlaces)}
+		drawn := scenario.Scenario{Gap: max(round(run[0].Inputs[0], gapPlaces), s.Prior.GapMin),
+			Speed: round(run[0].Inputs[1], speedPlaces)}
 		if s.Car.Margin(drawn) < 0 {
 			origin.Scenario, origin.Draw = drawn, hunt.Draws
 			hunt.Failures = append(hunt.Failures, failure(origin, s.Car))
@@ -119,7 +121,8 @@ func (h *Hunt) weighKinds(p *study.Problem, origin ident.Origin) {
 		weights = append(weights, f.Weight)
 	}
 	h.Risk.Estimate, weights = importance.Hunted(weights, h.Draws, !h.GaveUp)
-	if h.Method == study.Biased && len(weights) > 0 && world.InfiniteHitVariance(origin.Car, origin.Prior, origin.Biased) {
+	if h.Method == study.Biased && len(weights) > 0 &&
+		world.InfiniteHitVariance(origin.Car, origin.Prior, origin.Biased) {
 		h.Risk.Warn(importance.Warning{Kind: importance.HeavyHits, Figure: floats.Max(weights) / floats.Sum(weights)})
 	}
 	h.Risk.Method, h.Risk.Simulations = h.Method, h.Simulations
@@ -159,20 +162,24 @@ func (h Hunt) Report(p Pen) tables.Report {
 
 	t := p.Table("ID", "Gap", "Speed", "Short", "Impact", "Weight")
 	for _, f := range h.Failures {
-		t.Add(f.ID, digits(f.Gap, 3), digits(f.Speed, 3), digits(f.Short, 3), digits(f.ImpactSpeed, 3), digits(f.Weight, 2))
+		t.Add(f.ID, digits(f.Gap, 3), digits(f.Speed, 3), digits(f.Short, 3), digits(f.ImpactSpeed, 3),
+			digits(f.Weight, 2))
 	}
 	r.Add(t, p.Text("Short is how much room the car lacks. It and the gap are in m; speed and impact in m/s. To see one worked out: brakerisk replay ID"))
 	cost := p.T("The hunt cost {1}.", p.Simulations(h.Simulations))
 	if finite(h.RandomDraws) {
-		cost = p.T("The hunt cost {1}; random sampling needs {2} on average for as many.", p.Simulations(h.Simulations), about(h.RandomDraws))
+		cost = p.T("The hunt cost {1}; random sampling needs {2} on average for as many.", p.Simulations(h.Simulations),
+			about(h.RandomDraws))
 	}
 	caution := ""
 	if h.Method == study.Tuned || h.Method == study.Biased && h.isBiased() {
-		caution = p.T("Its hit rate of {1} is no probability of danger: the draws were biased on purpose.", percent(float64(len(h.Failures))/float64(h.Draws)))
+		caution = p.T("Its hit rate of {1} is no probability of danger: the draws were biased on purpose.",
+			percent(float64(len(h.Failures))/float64(h.Draws)))
 	}
 	weighted := ""
 	if h.Risk.Exists() {
-		weighted = p.T("With their weights, the finds put the risk at {1} (95% interval {2}).", words.Chance(h.Risk.Value, 3), chancesNear(h.Risk.Value).Interval(h.Risk.Interval))
+		weighted = p.T("With their weights, the finds put the risk at {1} (95% interval {2}).",
+			words.Chance(h.Risk.Value, 3), chancesNear(h.Risk.Value).Interval(h.Risk.Interval))
 	}
 	r.Add(p.Paragraph(cost, caution, weighted))
 
@@ -182,9 +189,11 @@ func (h Hunt) Report(p Pen) tables.Report {
 		if !finite(k.ImpactTo) {
 			band = exact(k.ImpactFrom) + "+"
 		}
-		kinds.Add(phase(p, k.BeforeBraking), band, count(k.Count), words.Percentage(k.Share, 2), chancesNear(1).Interval(importance.Interval{Low: k.ShareLow, High: k.ShareHigh}))
+		kinds.Add(phase(p, k.BeforeBraking), band, count(k.Count), words.Percentage(k.Share, 2),
+			chancesNear(1).Interval(importance.Interval{Low: k.ShareLow, High: k.ShareHigh}))
 	}
-	r.Add(p.Heading("Kinds of crash covered"), kinds, p.Text("Shares are weighted. They leave out the find that ended the hunt, which would bias them. A kind with no find may still carry risk."))
+	r.Add(p.Heading("Kinds of crash covered"), kinds,
+		p.Text("Shares are weighted. They leave out the find that ended the hunt, which would bias them. A kind with no find may still carry risk."))
 	r.Add(notes.Blocks()...)
 	if h.Pictures {
 		r.Add(h.figure(p))
@@ -201,7 +210,8 @@ func phase(p Pen, beforeBraking bool) string {
 
 func (h Hunt) figure(p Pen) tables.Figure {
 	f := h.plane(p, "failures", p.T("The scenarios found"))
-	series := []tables.Series{{Label: phase(p, false), Shape: tables.Markers, Look: tables.Vermilion}, {Label: phase(p, true), Shape: tables.Markers, Look: tables.Black}}
+	series := []tables.Series{{Label: phase(p, false), Shape: tables.Markers, Look: tables.Vermilion},
+		{Label: phase(p, true), Shape: tables.Markers, Look: tables.Black}}
 	for _, failure := range present.Spaced(h.Failures, present.MostMarkers) {
 		s := &series[0]
 		if failure.BeforeBraking {

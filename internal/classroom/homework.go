@@ -65,7 +65,8 @@ func (h *Homework) Report(p Pen) tables.Report {
 func (h *Homework) add(question, command string, answer func() string) {
 	e := Exercise{Class: h.class, Question: question}
 	if command != "" {
-		e.Command = fmt.Sprint("brakerisk ", command, " --seed ", h.settings.Seed) + when(h.pen.Language != words.English, " --lang "+string(h.pen.Language))
+		e.Command = fmt.Sprint("brakerisk ", command, " --seed ", h.settings.Seed) +
+			when(h.pen.Language != words.English, " --lang "+string(h.pen.Language))
 	}
 	if h.key {
 		e.Answer = answer()

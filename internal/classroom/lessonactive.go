@@ -25,7 +25,8 @@ var activeClass = []step{
 	{judgeLate, usingPredictions},
 	{running(inManyRounds), threeVariances},
 	{runToAGoal, stopping},
-	{running("--methods active --problem aeb --scenarios 2401 --model forest --budget 600 --batch 100"), emergencyBraking},
+	{running("--methods active --problem aeb --scenarios 2401 --model forest --budget 600 --batch 100"),
+		emergencyBraking},
 	{missTheBlindSpot, noPromise},
 	{runToAVerdict, proving},
 }
@@ -37,7 +38,9 @@ func threeVariances(p Pen, l Lesson) Screen {
 		p.T("A real study cannot look at every y, so it must estimate its own typical error, the standard error. There are three ways: by the spread within each round (design), by the spread between rounds (martingale), or by redrawing from our own draws (bootstrap). Try them where all is well, on a noisy straight line."),
 		p.T("do the three agree?"),
 		blocks{p.Paragraph(either(ratio < agreeing, p.T("Closely enough."), p.T("Not well, on this seed.")),
-			p.T("Over {1} rounds, the largest is {2} times the smallest. The martingale has only one number for each round, so it is the roughest, and needs {3} rounds.", count(len(run.Rounds)), digits(ratio, 3), count(active.MartingaleRounds)), present.Truth(p, run.Problem)),
+			p.T("Over {1} rounds, the largest is {2} times the smallest. The martingale has only one number for each round, so it is the roughest, and needs {3} rounds.",
+				count(len(run.Rounds)), digits(ratio, 3), count(active.MartingaleRounds)),
+			present.Truth(p, run.Problem)),
 			present.Variances(p, run), present.Convergence(p, run, len(run.Rounds))},
 		"",
 	}
@@ -58,9 +61,11 @@ func stopping(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("Planning and stopping"),
-		p.T("Say beforehand how precise the answer must be: here, a standard error of {1}. Then stop as soon as the interval is that narrow. Random sampling needs about {2} draws for that.", exact(goal), needed),
+		p.T("Say beforehand how precise the answer must be: here, a standard error of {1}. Then stop as soon as the interval is that narrow. Random sampling needs about {2} draws for that.",
+			exact(goal), needed),
 		p.T("how many does active need?"),
-		blocks{p.Paragraph(answer, p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough evidence before it stops.")),
+		blocks{p.Paragraph(answer,
+			p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough evidence before it stops.")),
 			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
 		"noise explore",
 	}
@@ -75,9 +80,12 @@ func emergencyBraking(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("A real question: emergency braking"),
-		p.T("By how much does automatic emergency braking (AEB) cut the impact speed, in the scenarios that crash without it? In {1} made-up scenarios, the car ahead brakes while the driver looks away, for a time called the glance. One model learns which crash, and one how much AEB helps. In the paper's rule, √((gᵀη)² + gᵀΣg), g says how much each moves the answer.", count(run.Source.Size())),
+		p.T("By how much does automatic emergency braking (AEB) cut the impact speed, in the scenarios that crash without it? In {1} made-up scenarios, the car ahead brakes while the driver looks away, for a time called the glance. One model learns which crash, and one how much AEB helps. In the paper's rule, √((gᵀη)² + gᵀΣg), g says how much each moves the answer.",
+			count(run.Source.Size())),
 		p.T("how many random draws are {1} worth here?", p.Simulations(run.Simulations)),
-		blocks{p.Paragraph(worthOf(p, run), p.T("Of these simulations, {1} were crashes. The others tell the model where crashes begin.", count(crashes))),
+		blocks{p.Paragraph(worthOf(p, run),
+			p.T("Of these simulations, {1} were crashes. The others tell the model where crashes begin.",
+				count(crashes))),
 			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
 		"reaction",
 	}
@@ -99,7 +107,9 @@ func noPromise(p Pen, l Lesson) Screen {
 		}
 		return held
 	}
-	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.Narrow() }), held(func(a study.Answer) *importance.Interval { return a.Cautious })
+	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.Narrow() }), held(func(a study.Answer) *importance.Interval {
+		return a.Cautious
+	})
 	t := tables.NewTable(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.Seeds(len(runs))))
 	narrow, answer := words.None, p.T("At these settings no run has enough hits for a narrow interval.")
 	if runs[0].Narrow() != nil {
@@ -108,7 +118,8 @@ func noPromise(p Pen, l Lesson) Screen {
 	if slices.ContainsFunc(runs, func(a study.Answer) bool { return a.Narrow() != nil }) {
 		answer = p.T("It did on {1} of {2}. The exact risk is {3}.", count(smooth), p.Seeds(len(runs)), risk(l.Exact))
 	}
-	t.Rows = [][]string{{p.T("narrow"), narrow, count(smooth)}, {p.T("cautious"), write.Interval(*runs[0].Cautious), count(cautious)}}
+	t.Rows = [][]string{{p.T("narrow"), narrow, count(smooth)},
+		{p.T("cautious"), write.Interval(*runs[0].Cautious), count(cautious)}}
 	return Screen{
 		p.T("What no sampler can promise"),
 		p.T("Back to the car. Now its sensor fails in one small box of gaps and speeds, and nothing around the box hints at it. The model fits the rest perfectly."),
@@ -135,9 +146,11 @@ func proving(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("Estimating is not proving"),
-		p.T("The car's exact risk is {1}. To show that it is below {2}, let a gambler with 1 coin bet on that, draw by draw. Were it false, no bet would be in his favour, and he would reach 25 coins at most 1 time in 25.", risk(l.Exact), written),
+		p.T("The car's exact risk is {1}. To show that it is below {2}, let a gambler with 1 coin bet on that, draw by draw. Were it false, no bet would be in his favour, and he would reach 25 coins at most 1 time in 25.",
+			risk(l.Exact), written),
 		p.T("how many simulations does that take?"),
-		blocks{p.Paragraph(costOfProof(p, run), p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none, and that takes about 4 / (limit − risk) draws of real traffic.")),
+		blocks{p.Paragraph(costOfProof(p, run),
+			p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none, and that takes about 4 / (limit − risk) draws of real traffic.")),
 			t, present.Wealth(p, run)},
 		"gap-min",
 	}
@@ -145,11 +158,13 @@ func proving(p Pen, l Lesson) Screen {
 
 func costOfProof(p Pen, run study.ActiveRun) string {
 	cost := p.Simulations(run.Simulations)
-	return either(run.Limit.Side == importance.Below, p.T("{1}.", cost), p.T("This run has not shown it, after {1}.", cost))
+	return either(run.Limit.Side == importance.Below, p.T("{1}.", cost),
+		p.T("This run has not shown it, after {1}.", cost))
 }
 
 func worthOf(p Pen, run study.ActiveRun) string {
-	return either(finite(run.RandomDraws), p.T("About {1}.", worth(run.RandomDraws)), p.T("This run has too little evidence to tell."))
+	return either(finite(run.RandomDraws), p.T("About {1}.", worth(run.RandomDraws)),
+		p.T("This run has too little evidence to tell."))
 }
 
 // resultOf gives a run's estimate beside the truth.

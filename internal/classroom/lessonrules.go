@@ -65,10 +65,12 @@ func thePopulation(p Pen, l Lesson) Screen {
 	figure, sketch := l.population(p)
 	return Screen{
 		p.T("A finite population"),
-		p.Join(p.T("We have a list of {1} scenarios. Each has a known input x, and an outcome y that costs one simulation. We want the mean of y, and can pay for {2}. First draw them at random, each with the same chance.", count(l.Run.Source.Size()), count(LessonDraws)),
+		p.Join(p.T("We have a list of {1} scenarios. Each has a known input x, and an outcome y that costs one simulation. We want the mean of y, and can pay for {2}. First draw them at random, each with the same chance.",
+			count(l.Run.Source.Size()), count(LessonDraws)),
 			p.Says(aboutCurve(l.Curve)...)),
 		p.T("the true mean is {1}. How far will the mean of the draws typically be off?", digits(l.Exact, 3)),
-		blocks{p.Text("By {1}. That is luck in where the draws land. We know x beforehand, and have not used it yet.", digits(l.Rules.Random, 2)), sketch,
+		blocks{p.Text("By {1}. That is luck in where the draws land. We know x beforehand, and have not used it yet.",
+			digits(l.Rules.Random, 2)), sketch,
 			p.Text("The typical error is the root of the mean squared error, or RMSE. This class may look at every y, so it works such errors out exactly, with no luck in them."), figure},
 		"noise",
 	}
@@ -91,7 +93,8 @@ func unequalChances(p Pen, l Lesson) Screen {
 		p.T("Give each of the N scenarios its own chance π, higher where y is large. To make up for that, divide each y by how many times an equal chance it had: take the mean of y/(Nπ). That is the Horvitz–Thompson idea."),
 		p.T("does favouring large y push the estimate up?"),
 		blocks{p.Text("Not on average: the division undoes it. The plain mean of these {1} draws is {2}, the divided one {3} (95% interval {4}), and the truth {5}. Any chances will do, as long as none is 0.",
-			count(len(run.Draws)), digits(plainMean, 3), digits(run.Value, 3), present.Notation(words.Digits).Interval(run.Interval), digits(l.Exact, 3)), sketch, t, figure},
+			count(len(run.Draws)), digits(plainMean, 3), digits(run.Value, 3),
+			present.Notation(words.Digits).Interval(run.Interval), digits(l.Exact, 3)), sketch, t, figure},
 		"",
 	}
 }
@@ -107,7 +110,8 @@ func bestChances(p Pen, l Lesson) Screen {
 		p.T("The best chances"),
 		p.T("Suppose that we knew every y. Then we could take π in proportion to |y|, so that every y/(Nπ) has the same size c. No chances do better. The method oracle does so. It cheats, and only shows what there is to gain."),
 		p.T("how much of random sampling's error is left?"),
-		blocks{p.Paragraph(p.T("{1} of it.", percent(words.Round(l.Rules.Oracle/l.Rules.Random+1, 5)-1)), why), sketch, ruleTable(p, l, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
+		blocks{p.Paragraph(p.T("{1} of it.", percent(words.Round(l.Rules.Oracle/l.Rules.Random+1, 5)-1)), why), sketch,
+			ruleTable(p, l, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
 		"noise offset",
 	}
 }
@@ -115,15 +119,19 @@ func bestChances(p Pen, l Lesson) Screen {
 func theModel(p Pen, l Lesson) Screen {
 	run, m := *l.Run, l.Run.Maps[0]
 	inside, outside := m.MeanDoubt(world.NoisyFrom, world.NoisyTo)
-	answer := p.T("At these settings the stretch from x = {1} to {2} does not stand out: σ averages {3} there, and {4} elsewhere.", exact(world.NoisyFrom), exact(world.NoisyTo), digits(inside, 2), digits(outside, 2))
+	answer := p.T("At these settings the stretch from x = {1} to {2} does not stand out: σ averages {3} there, and {4} elsewhere.",
+		exact(world.NoisyFrom), exact(world.NoisyTo), digits(inside, 2), digits(outside, 2))
 	if clearly(inside, outside) {
-		answer = p.T("In the noisy stretch: σ averages {1} there, and {2} elsewhere. A model can learn a curve, but never the noise around it.", digits(inside, 2), digits(outside, 2))
+		answer = p.T("In the noisy stretch: σ averages {1} there, and {2} elsewhere. A model can learn a curve, but never the noise around it.",
+			digits(inside, 2), digits(outside, 2))
 	}
 	return Screen{
 		p.T("A model stands in for the oracle"),
 		p.T("Work in rounds. Start with a few random draws, the pilot. Before each later round, fit a model to what is known. For every scenario it gives a prediction η, and a doubt σ: how far off it has been on like runs that it had not seen."),
 		p.T("after {1}, where is the doubt largest?", p.Simulations(run.Rounds[m.Round-2].Simulations)),
-		blocks{p.Paragraph(answer), tables.Sketch{bars(p.T("prediction η"), m.Predicted), "", bars(p.T("doubt σ"), m.Doubt)}, present.CurveModel(p, run, m)},
+		blocks{p.Paragraph(answer),
+			tables.Sketch{bars(p.T("prediction η"), m.Predicted), "", bars(p.T("doubt σ"), m.Doubt)},
+			present.CurveModel(p, run, m)},
 		"noise signal",
 	}
 }
@@ -135,8 +143,10 @@ func theRule(p Pen, l Lesson) Screen {
 		p.T("The paper's rule"),
 		p.T("Imberg and others (2024) draw with π ∝ √(η² + σ²), as active-classic does. The term η² is exploitation: draw where y is thought to be large. The term σ² is exploration: draw where it might be."),
 		p.T("which of the two gains as the model learns?"),
-		blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."), p.T("At these settings exploitation hardly gains.")),
-			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}, on average over {5} models. The table is for the later ones.", percent(early), count(earlyDraws), percent(late), count(lateDraws), count(judgedModels))),
+		blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."),
+			p.T("At these settings exploitation hardly gains.")),
+			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}, on average over {5} models. The table is for the later ones.",
+				percent(early), count(earlyDraws), percent(late), count(lateDraws), count(judgedModels))),
 			sketch, ruleTable(p, l, rule{"√(η² + σ²)", l.Rules.Paper}, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
 		"noise signal",
 	}
@@ -152,8 +162,11 @@ func tooSure(p Pen, l Lesson) Screen {
 		p.T("A model that is too sure"),
 		p.T("active-naive only exploits: it drops the doubt, and draws with π ∝ |η|."),
 		p.T("does it still beat random sampling?"),
-		blocks{p.Paragraph(answer, p.T("So our methods enlarge the doubt a little, and let a share of the draws ignore the model.")), sketch,
-			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper}, rule{p.T("the same, σ/{1} (wrong)", count(understated)), r.TooSure}, rule{p.T("{1} (wrong)", "|η|"), r.Naive}), figure},
+		blocks{p.Paragraph(answer,
+			p.T("So our methods enlarge the doubt a little, and let a share of the draws ignore the model.")), sketch,
+			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper},
+				rule{p.T("the same, σ/{1} (wrong)", count(understated)), r.TooSure},
+				rule{p.T("{1} (wrong)", "|η|"), r.Naive}), figure},
 		"noise offset",
 	}
 }
@@ -161,7 +174,8 @@ func tooSure(p Pen, l Lesson) Screen {
 func whenItPays(p Pen, l Lesson) Screen {
 	all := l.Populations
 	t := tables.NewTable(p.T("Error against random's"), "√(η² + σ²)", p.T("Control variate"))
-	names := []string{p.T("as it is"), p.T("y shuffled"), p.T("y lowered by {1}", count(lowering)), p.T("a straight line")}
+	names := []string{p.T("as it is"), p.T("y shuffled"), p.T("y lowered by {1}", count(lowering)),
+		p.T("a straight line")}
 	for i, r := range []Rules{all.AsSet, all.Shuffled, all.Lowered, all.Line} {
 		t.Add(names[i], times(r.Paper/r.Random), times(r.Control/r.Random))
 	}
@@ -171,8 +185,10 @@ func whenItPays(p Pen, l Lesson) Screen {
 		p.T("Change the population: shuffle y, so that x tells nothing; lower y, so that it takes both signs; or make it a straight line. Compare with a control variate, which corrects random draws by a straight line through x."),
 		p.T("where does the paper's rule gain nothing?"),
 		blocks{p.Paragraph(p.T("Where x tells nothing: there is nothing to learn."),
-			p.If(clearly(all.Lowered.Paper/all.Lowered.Random, gains), "With both signs it gains less, since chances can even out sizes, but not signs."),
-			p.If(clearly(all.AsSet.Control, all.AsSet.Paper), "It beats the control variate on a curve, which no line fits."),
+			p.If(clearly(all.Lowered.Paper/all.Lowered.Random, gains),
+				"With both signs it gains less, since chances can even out sizes, but not signs."),
+			p.If(clearly(all.AsSet.Control, all.AsSet.Paper),
+				"It beats the control variate on a curve, which no line fits."),
 			p.If(level(all.Line.Paper, all.Line.Control), "On a line the two are about level.")), t},
 		"noise",
 	}
@@ -186,9 +202,12 @@ func usingPredictions(p Pen, l Lesson) Screen {
 		p.T("Our method, active, starts from the mean of η over all scenarios, which is free. Its draws only estimate the model's error: it adds the mean of (y − η)/(Nπ). That is right on average, however wrong the model is."),
 		p.T("where should it draw now?"),
 		blocks{p.Paragraph(p.T("Where the error y − η may be large: π ∝ σ. What is predicted need not be drawn."),
-			either(clearly(r.Corrected, r.Aimed), p.T("It pays to model where the errors are large: that saves {1} of the draws.", percent(1-math.Pow(r.Aimed/r.Corrected, 2))),
+			either(clearly(r.Corrected, r.Aimed),
+				p.T("It pays to model where the errors are large: that saves {1} of the draws.",
+					percent(1-math.Pow(r.Aimed/r.Corrected, 2))),
 				p.T("At these settings that gains little over equal chances."))), sketch,
-			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper}, rule{p.T("equal, for y − η"), r.Corrected}, rule{p.T("σ, for y − η (active)"), r.Aimed}), figure},
+			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper}, rule{p.T("equal, for y − η"), r.Corrected},
+				rule{p.T("σ, for y − η (active)"), r.Aimed}), figure},
 		"noise offset",
 	}
 }

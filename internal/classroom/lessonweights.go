@@ -30,11 +30,17 @@ var weightsClass = []step{
 func theCar(p Pen, l Lesson) Screen {
 	s := l.Settings
 	prior := l.densities(p)
-	prior.Name, prior.Title, prior.Note, prior.Series = "danger", p.T("Where the car cannot stop"), "", prior.Series[:len(prior.Series)-1]
+	prior.Name = "danger"
+	prior.Title = p.T("Where the car cannot stop")
+	prior.Note = ""
+	prior.Series = prior.Series[:len(prior.Series)-1]
 	return Screen{
-		p.T("Can the car stop?"), p.Join(p.Say(danger), p.T("It needs {1}: the distance covered while the driver reacts, plus the braking distance.", stoppingFormula(s.Car, s.Prior.SpeedSD)), p.Says(aboutCar(s.Car), aboutTraffic(s.Prior))),
+		p.T("Can the car stop?"),
+		p.Join(p.Say(danger), p.T("It needs {1}: the distance covered while the driver reacts, plus the braking distance.",
+			stoppingFormula(s.Car, s.Prior.SpeedSD)), p.Says(aboutCar(s.Car), aboutTraffic(s.Prior))),
 		p.T("what share of all scenarios is dangerous?"),
-		blocks{p.Text("{1} of them: that is the risk. What counts is how often traffic goes there. A real simulator has no formula, so we must draw scenarios and try them.", risk(l.Exact)),
+		blocks{p.Text("{1} of them: that is the risk. What counts is how often traffic goes there. A real simulator has no formula, so we must draw scenarios and try them.",
+			risk(l.Exact)),
 			l.sketch(p, nil), prior},
 		"reaction mu",
 	}
@@ -44,10 +50,13 @@ func randomDraws(p Pen, l Lesson) Screen {
 	a := l.Comparison.Of(study.Random)
 	return Screen{
 		p.T("Random sampling"),
-		p.T("Draw {1} scenarios as real traffic would deal them, and simulate each. This is what driving many miles does.", count(LessonDraws)),
+		p.T("Draw {1} scenarios as real traffic would deal them, and simulate each. This is what driving many miles does.",
+			count(LessonDraws)),
 		p.T("how many are dangerous?"),
-		blocks{p.Paragraph(p.T("{1} of them. That only puts the risk within {2}: the 95% interval.", count(a.Sample.Hits), chancesNear(l.Exact).Interval(a.Interval)),
-			p.T("Miles prove little: even with no crash in {1} draws, the risk could be {2}. A risk 1,000 times rarer takes 1,000 times the miles.", count(LessonDraws), words.Chance(importance.Binomial(0, LessonDraws).High, 2))),
+		blocks{p.Paragraph(p.T("{1} of them. That only puts the risk within {2}: the 95% interval.",
+			count(a.Sample.Hits), chancesNear(l.Exact).Interval(a.Interval)),
+			p.T("Miles prove little: even with no crash in {1} draws, the risk could be {2}. A risk 1,000 times rarer takes 1,000 times the miles.",
+				count(LessonDraws), words.Chance(importance.Binomial(0, LessonDraws).High, 2))),
 			l.sketch(p, a.Sample.Spread), l.methodPlane(p, a)},
 		"gap-min",
 	}
@@ -55,7 +64,8 @@ func randomDraws(p Pen, l Lesson) Screen {
 
 func biasedDraws(p Pen, l Lesson) Screen {
 	a, random := l.Comparison.Of(study.Biased), count(l.Comparison.Of(study.Random).Sample.Hits)
-	found := p.T("{1}, against {2} at random. Each such hit is a test case that an engineer can replay and fix.", count(a.Sample.Hits), random)
+	found := p.T("{1}, against {2} at random. Each such hit is a test case that an engineer can replay and fix.",
+		count(a.Sample.Hits), random)
 	if a.Sample.Hits == 0 {
 		found = p.T("None; at random there were {1}. This proposal does not reach the danger: it needs more bias, or a better aim.", random)
 	}
@@ -84,7 +94,8 @@ func theTrap(p Pen, l Lesson) Screen {
 		p.T("Of {1} biased draws, {2} are dangerous.", count(a.Simulations), chancesNear(l.Exact)(a.Value, 3)),
 		p.T("may we report that as the risk?"),
 		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Only this once."), p.Say(unbiased)),
-			p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.", risk(l.Exact)))),
+			p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.",
+				risk(l.Exact)))),
 			lessonTable(p, l, study.Random, study.Biased)},
 		"bias samples",
 	}
@@ -99,7 +110,8 @@ func theWeights(p Pen, l Lesson) Screen {
 	for _, x := range examples {
 		w := importance.Weight(&prior, &proposal, x)
 		logs = append(logs, w.Log())
-		t.Add(about(x[0])+" m, "+about(x[1])+" m/s", digits(prior.Density(x).Value(), 3), digits(proposal.Density(x).Value(), 3), digits(w.Value(), 2))
+		t.Add(about(x[0])+" m, "+about(x[1])+" m/s", digits(prior.Density(x).Value(), 3),
+			digits(proposal.Density(x).Value(), 3), digits(w.Value(), 2))
 	}
 	answer := p.Join(either(logs[0] >= logs[1], p.T("The slow one."), p.T("The fast one.")),
 		p.T("The more we overdraw a scenario, the less it counts. The last row is the heaviest draw."))
@@ -107,7 +119,8 @@ func theWeights(p Pen, l Lesson) Screen {
 		p.T("Weights undo the bias"),
 		p.T("Give each draw a weight w = density in real traffic / density in the proposal: how much more often the road deals it than we do. With y = 1 for a hit and else 0, the mean of w·y over the n draws, Σwy/n, is right on average (weighted-plain)."),
 		p.T("which weighs more, {1} m at 5 m/s or {2} m at 30 m/s?", short(examples[0][0]), short(examples[1][0])),
-		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Neither."), p.Say(unbiased)), answer)), t, lessonTable(p, l, study.Biased, study.WeightedPlain), l.methodPlane(p, plain)},
+		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Neither."), p.Say(unbiased)), answer)), t,
+			lessonTable(p, l, study.Biased, study.WeightedPlain), l.methodPlane(p, plain)},
 		"bias",
 	}
 }
@@ -122,7 +135,9 @@ func repeatWeights(ctx context.Context, l *Lesson) (err error) {
 func thePrice(p Pen, l Lesson) Screen {
 	const published, huge = 9, 20
 	self, plain, seeds := l.Comparison.Of(study.WeightedSelf), l.Comparison.Of(study.WeightedPlain), l.Seeds[0]
-	low := len(slices.DeleteFunc(slices.Clone(seeds.Runs), func(run study.Answer) bool { return !(run.ESS <= published) }))
+	low := len(slices.DeleteFunc(slices.Clone(seeds.Runs), func(run study.Answer) bool {
+		return !(run.ESS <= published)
+	}))
 	heaviest := self.Sample.Heaviest[0].Weight
 	var cause string
 	switch {
@@ -133,10 +148,14 @@ func thePrice(p Pen, l Lesson) Screen {
 	default:
 		cause = p.T("The cause is a few huge weights. Their variance is infinite, so the ESS falls whenever a heavier one turns up, and the interval cannot be trusted.")
 	}
-	answer := blocks{p.Paragraph(p.T("About {1} equal draws. The heaviest weighs {2}, which is {3} of Σw.", about(self.ESS), digits(heaviest, 2), percent(self.Weights.LargestShare)), cause),
-		p.Paragraph(p.If(finite(plain.ESS), "weighted-plain has an ESS of {1} on the same draws, because only its {2} hits count: a safe draw adds 0 to Σwy, however heavy.", about(plain.ESS), count(plain.Sample.Hits))),
+	answer := blocks{p.Paragraph(p.T("About {1} equal draws. The heaviest weighs {2}, which is {3} of Σw.",
+		about(self.ESS), digits(heaviest, 2), percent(self.Weights.LargestShare)), cause),
+		p.Paragraph(p.If(finite(plain.ESS),
+			"weighted-plain has an ESS of {1} on the same draws, because only its {2} hits count: a safe draw adds 0 to Σwy, however heavy.",
+			about(plain.ESS), count(plain.Sample.Hits))),
 		p.Text("A published run found “40,000 draws worth 9”. Over {1} at our settings, the middle ESS is {2}, and 95% lie between {3} and {4}. It was 9 or less in {5} of them, and the interval held the exact risk in {6}.",
-			p.Seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), count(low), words.Percentage(seeds.Coverage, 2)),
+			p.Seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), count(low),
+			words.Percentage(seeds.Coverage, 2)),
 		l.Comparison.runningEstimate(p)}
 	return Screen{
 		p.T("The price: effective sample size"),
@@ -153,7 +172,9 @@ func theCure(p Pen, l Lesson) Screen {
 	if cured.ESS > 2*self.ESS {
 		why = p.T("Slightly fewer hits are a small price for that.")
 	}
-	answer := blocks{p.Paragraph(p.T("It goes from {1} to {2}. The heaviest weight goes from {3} to {4}.", about(self.ESS), about(cured.ESS), digits(self.Sample.Heaviest[0].Weight, 2), digits(cured.Sample.Heaviest[0].Weight, 2)), why), t}
+	answer := blocks{p.Paragraph(p.T("It goes from {1} to {2}. The heaviest weight goes from {3} to {4}.",
+		about(self.ESS), about(cured.ESS), digits(self.Sample.Heaviest[0].Weight, 2),
+		digits(cured.Sample.Heaviest[0].Weight, 2)), why), t}
 	if self.Sample.Decades != nil {
 		answer = append(answer, weightBars(p, self.Sample))
 	}
@@ -168,7 +189,9 @@ func theCure(p Pen, l Lesson) Screen {
 func sweepBias(ctx context.Context, l *Lesson) error {
 	l.Settings = l.With("--methods weighted-self,weighted-plain --repeats 60 --samples 2000")
 	l.HitRate, l.Terse = 0, true
-	biases := slices.DeleteFunc([]float64{0, 0.25, 0.5, 1, 2.5}, func(bias float64) bool { return !l.With("--bias " + exact(bias)).proposalInRange() })
+	biases := slices.DeleteFunc([]float64{0, 0.25, 0.5, 1, 2.5}, func(bias float64) bool {
+		return !l.With("--bias " + exact(bias)).proposalInRange()
+	})
 	sweep, err := l.Settings.Sweep(ctx, Variation{"bias", biases}, nil, nil)
 	l.Sweep = &sweep
 	return err
@@ -176,7 +199,9 @@ func sweepBias(ctx context.Context, l *Lesson) error {
 
 func howMuchBias(p Pen, l Lesson) Screen {
 	sweep := *l.Sweep
-	best := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int { return cmp.Compare(a.Methods[1].RMSE, b.Methods[1].RMSE) })
+	best := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int {
+		return cmp.Compare(a.Methods[1].RMSE, b.Methods[1].RMSE)
+	})
 	answer := p.T("No: the error of weighted-plain is smallest at a bias of {1}.", exact(best.Value))
 	if best.Value == sweep.Points[len(sweep.Points)-1].Value {
 		answer = p.T("Here it is, as far as we tried: weighted-plain does best at {1}.", exact(best.Value))
@@ -184,19 +209,23 @@ func howMuchBias(p Pen, l Lesson) Screen {
 	if !(best.Methods[1].RMSE < l.Exact/2) {
 		answer = p.T("At these settings there are too few hits to tell.")
 	}
-	why := p.T("Up to a bias of {1}, huge weights fall almost only on safe scenarios, where y = 0: they wreck Σw, but spare Σwy.", exact(sweep.Points[len(sweep.Points)-1].Value))
+	why := p.T("Up to a bias of {1}, huge weights fall almost only on safe scenarios, where y = 0: they wreck Σw, but spare Σwy.",
+		exact(sweep.Points[len(sweep.Points)-1].Value))
 	for _, point := range slices.Backward(sweep.Points) {
 		at := l.Settings
 		at.Bias = point.Value
 		if world.InfiniteHitVariance(at.Car, at.Prior, at.Proposal()) {
-			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and the variance of Σwy is infinite as well.", exact(point.Value))
+			why = p.T("Huge weights on safe scenarios wreck only Σw. At a bias of {1} they fall on hits too, and the variance of Σwy is infinite as well.",
+				exact(point.Value))
 		}
 	}
 	return Screen{
 		p.T("How much bias?"),
-		p.T("Bias 0 is real traffic; more bias aims harder at the danger, and finds more hits. Try several, with {1} draws each.", count(l.Samples)),
+		p.T("Bias 0 is real traffic; more bias aims harder at the danger, and finds more hits. Try several, with {1} draws each.",
+			count(l.Samples)),
 		p.T("is more bias always better?"),
-		slices.Concat(blocks{p.Paragraph(answer, why)}, tradeOffTables(p, sweep, nil), blocks{tradeOffKey(p, sweep, false), sweepFigures(p, sweep)[1]}),
+		slices.Concat(blocks{p.Paragraph(answer, why)}, tradeOffTables(p, sweep, nil),
+			blocks{tradeOffKey(p, sweep, false), sweepFigures(p, sweep)[1]}),
 		"mu",
 	}
 }
@@ -221,7 +250,8 @@ func learning(p Pen, l Lesson) Screen {
 func addInputs(ctx context.Context, l *Lesson) error {
 	const mostSamples = 100_000 // which keeps the step quick
 	l.Samples = min(l.Samples, mostSamples)
-	sweep, err := l.With("--methods weighted-plain --repeats 1").Sweep(ctx, Variation{"extra-inputs", []float64{0, 10, 20, 48}}, nil, nil)
+	sweep, err := l.With("--methods weighted-plain --repeats 1").Sweep(ctx,
+		Variation{"extra-inputs", []float64{0, 10, 20, 48}}, nil, nil)
 	l.Sweep = &sweep
 	return cmp.Or(err, running(onTheRoad+"--extra-inputs 10 --budget 200 --pilot 60 --batch 70")(ctx, l))
 }
@@ -231,23 +261,27 @@ func manyInputs(p Pen, l Lesson) Screen {
 	t := p.Table("Extra inputs", "Estimate", "95% interval", "ESS", "Verdict").EndingInText()
 	for _, point := range points {
 		a := point.Estimates[0]
-		t.Add(exact(point.Value), write.Value(a.Estimate), write.Interval(a.Interval), about(a.ESS), present.StandingOf(p, a))
+		t.Add(exact(point.Value), write.Value(a.Estimate), write.Interval(a.Interval), about(a.ESS),
+			present.StandingOf(p, a))
 	}
 	first, last := points[0].Estimates[0], points[len(points)-1].Estimates[0]
-	answer := p.T("It goes from {1} to {2}. A weight is a product with one factor for each input, so small mismatches multiply.", about(first.ESS), about(last.ESS))
+	answer := p.T("It goes from {1} to {2}. A weight is a product with one factor for each input, so small mismatches multiply.",
+		about(first.ESS), about(last.ESS))
 	if !(first.ESS > 2*last.ESS) {
 		answer = p.T("At these settings there are too few hits to tell.")
 	}
 	found := ""
 	if len(run.Importance) > 1 {
-		found = p.T("It finds that {1} and {2} matter most.", present.Name(p, run.Problem, run.Importance[0].Input), present.Name(p, run.Problem, run.Importance[1].Input))
+		found = p.T("It finds that {1} and {2} matter most.", present.Name(p, run.Problem, run.Importance[0].Input),
+			present.Name(p, run.Problem, run.Importance[1].Input))
 	}
 	return Screen{
 		p.T("Many inputs"),
 		p.T("Real scenarios have dozens of inputs. Add some that the car ignores, and let the proposal shift each a little, as we would if we did not know which matter."),
 		p.T("what do {1} such inputs do to the ESS of weighted-plain?", exact(points[len(points)-1].Value)),
 		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Nothing, but for luck."), p.Say(unbiased)), answer)), t,
-			p.Paragraph(p.T("With {1} extra inputs, active gives {2}", count(l.Prior.Extra), present.Result(p, run, run.Estimate)), found, present.Truth(p, run.Problem))},
+			p.Paragraph(p.T("With {1} extra inputs, active gives {2}", count(l.Prior.Extra),
+				present.Result(p, run, run.Estimate)), found, present.Truth(p, run.Problem))},
 		"bias",
 	}
 }
@@ -255,7 +289,8 @@ func manyInputs(p Pen, l Lesson) Screen {
 func takeAways(p Pen, l Lesson) Screen {
 	return Screen{
 		p.T("What to take away"),
-		p.T("A colleague reports: “{1} of our test scenarios ended in a crash.”", words.Chance(l.Comparison.Of(study.Biased).Value, 2)),
+		p.T("A colleague reports: “{1} of our test scenarios ended in a crash.”",
+			words.Chance(l.Comparison.Of(study.Biased).Value, 2)),
 		p.T("what do you ask first?"),
 		blocks{p.Text("“How were they drawn?” Bias the draws to find faults, and weigh them to report a rate."),
 			p.Text("Always give an interval and the ESS with a weighted estimate."),

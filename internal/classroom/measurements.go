@@ -33,7 +33,8 @@ func (s Settings) checkMeasurements(replicas []study.Answer) []Check {
 		ess = append(ess, e.ESS)
 	}
 	return []Check{
-		binomial(publishedDraws, risk).check(words.New("risk from 40,000 random draws"), 0.03365, publishedDraws).asRate(),
+		binomial(publishedDraws, risk).check(words.New("risk from 40,000 random draws"), 0.03365,
+			publishedDraws).asRate(),
 		binomial(all, risk).check(words.New("random: mean hits in 200"), 6.5, publishedRounds),
 		least(risk).check(words.New("random: fewest hits"), 4, 1),
 		most(risk).check(words.New("random: most hits"), 12, 1),
@@ -42,7 +43,8 @@ func (s Settings) checkMeasurements(replicas []study.Answer) []Check {
 		least(hitRate).check(words.New("biased: fewest hits"), 58, 1),
 		most(hitRate).check(words.New("biased: most hits"), 81, 1),
 		binomial(all, hitRate).check(words.New("biased: hit rate"), 0.353, all).asRate(),
-		binomial(publishedDraws, hitRate).check(words.New("hit rate of 40,000 biased draws"), 0.342, publishedDraws).asRate(),
+		binomial(publishedDraws, hitRate).check(words.New("hit rate of 40,000 biased draws"), 0.342,
+			publishedDraws).asRate(),
 		checkAgainst(estimates, words.New("Σwy/Σw on those draws"), 0.02561).asRate(),
 		checkAgainst(ess, words.New("ESS of those draws"), 9),
 	}
@@ -65,7 +67,8 @@ func (c counts) quantile(p float64) float64 {
 // check places a published figure, which is a count over per, in the central 99%.
 func (c counts) check(name words.Message, published, per float64) Check {
 	k := int(math.Round(published * per))
-	return banded(name, published, c.quantile(0.5)/per, c.quantile(tail)/per, c.quantile(1-tail)/per, (c.cdf(k-1)+c.cdf(k))/2)
+	return banded(name, published, c.quantile(0.5)/per, c.quantile(tail)/per, c.quantile(1-tail)/per,
+		(c.cdf(k-1)+c.cdf(k))/2)
 }
 
 func checkAgainst(replicas []float64, name words.Message, published float64) Check {

@@ -12,21 +12,24 @@ import (
 func (c Comparison) Playground(p Pen) tables.Figure {
 	f, prior := c.densities(p), c.Prior
 	if c.BiasSpeedSD == prior.SpeedSD { // the ring cannot change that
-		f.Add(markers(p.T("ring here: no bias"), tables.Green, tables.Point{X: prior.GapMin + prior.GapScale, Size: 2.2}))
+		f.Add(markers(p.T("ring here: no bias"), tables.Green,
+			tables.Point{X: prior.GapMin + prior.GapScale, Size: 2.2}))
 	}
 	a := c.Of(study.WeightedSelf)
 	if a.Method != nil {
 		shown, note := shownDraws(p, a.Sample, 120)
 		f.Series, f.Note = append(f.Series, present.DrawSeries(p, shown, 2.5)...), p.T("{1}: larger weighs more", note)
 		f.Series[len(f.Series)-2].Look = tables.Grey
-		f.Title = p.T("{1} of the proposal's draws hit; ESS {2}", chancesNear(c.Exact)(float64(a.Sample.Hits)/float64(a.Sample.Draws), 3), about(a.ESS))
+		f.Title = p.T("{1} of the proposal's draws hit; ESS {2}",
+			chancesNear(c.Exact)(float64(a.Sample.Hits)/float64(a.Sample.Draws), 3), about(a.ESS))
 	}
 	return f
 }
 
 // Aftermath is what the page shows below the plane and the scoreboard.
 func (c Comparison) Aftermath(p Pen) blocks {
-	list := blocks{p.Heading("The same in numbers"), answerTable(p, c.Estimates, c.Exact, nil), p.Paragraph(columnKey(p, c.Estimates)...), present.Glosses(p, c.Methods), c.world(p, true)}
+	list := blocks{p.Heading("The same in numbers"), answerTable(p, c.Estimates, c.Exact, nil),
+		p.Paragraph(columnKey(p, c.Estimates)...), present.Glosses(p, c.Methods), c.world(p, true)}
 	return append(list, c.comparisonFigures(p)[1:]...)
 }
 
@@ -43,14 +46,17 @@ func (c Comparison) OneByOne(p Pen) blocks {
 	answers := answerTable(p, c.Estimates, c.Exact, &notes).Without(5)
 	return slices.Concat(blocks{p.Heading("Draw {1} of {2}", count(c.Samples), count(LessonDraws)),
 		p.Text("Press Play. A hit makes an estimate jump, and a safe draw makes it sink. A weighted hit jumps by its weight, so light hits give a smoother line."),
-		running, c.falling(p, c.Of(study.Random)), c.falling(p, c.Of(study.WeightedPlain)), p.Text("The exact risk is {1}.", risk(c.Exact)), answers}, notes.Blocks())
+		running, c.falling(p, c.Of(study.Random)), c.falling(p, c.Of(study.WeightedPlain)),
+		p.Text("The exact risk is {1}.", risk(c.Exact)), answers}, notes.Blocks())
 }
 
 func (c Comparison) falling(p Pen, a study.Answer) tables.Figure {
 	const largest = 2.5
 	draws := a.Sample.Spread
 	latest := draws[len(draws)-1]
-	f := c.plane(p, "falling-"+a.Method.Name, p.T("{1}: hits {2}, latest weight {3}", a.Method.Name, count(a.Sample.Hits), digits(latest.Weight, 2)))
-	f.Series = append(append(f.Series, present.DrawSeries(p, draws, largest)...), markers(p.T("latest draw"), tables.Orange, tables.Point{X: latest.Inputs[0], Y: latest.Inputs[1], Size: 3.5}))
+	f := c.plane(p, "falling-"+a.Method.Name,
+		p.T("{1}: hits {2}, latest weight {3}", a.Method.Name, count(a.Sample.Hits), digits(latest.Weight, 2)))
+	f.Series = append(append(f.Series, present.DrawSeries(p, draws, largest)...),
+		markers(p.T("latest draw"), tables.Orange, tables.Point{X: latest.Inputs[0], Y: latest.Inputs[1], Size: 3.5}))
 	return f
 }

@@ -33,8 +33,10 @@ func (s Settings) plane(p Pen, name, title string) tables.Figure {
 		boundary = append(boundary, tables.Point{X: x, Y: s.Car.SafeSpeed(x)})
 	}
 	top := max(speed.To, boundary[60].Y)
-	f := p.Figure(name, title, tables.Axis{Label: p.T("Gap (m)"), Min: gap.From, Max: gap.To}, tables.Axis{Label: p.T("Closing speed (m/s)"), Max: speed.To},
-		tables.Series{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion, Points: append(slices.Clip(boundary), tables.Point{X: gap.To, Y: top}, tables.Point{X: gap.From, Y: top})},
+	f := p.Figure(name, title, tables.Axis{Label: p.T("Gap (m)"), Min: gap.From, Max: gap.To},
+		tables.Axis{Label: p.T("Closing speed (m/s)"), Max: speed.To},
+		tables.Series{Label: p.T("cannot stop"), Shape: tables.Area, Look: tables.Vermilion,
+			Points: append(slices.Clip(boundary), tables.Point{X: gap.To, Y: top}, tables.Point{X: gap.From, Y: top})},
 		tables.Series{Look: tables.Black, Points: boundary})
 	if s.Problem == BlindSpot {
 		spot := world.NewBlindSpot(s.Car, s.Prior).Middle()
@@ -58,7 +60,8 @@ func (s Settings) densities(p Pen) tables.Figure {
 		}
 		return present.Shaded(values, 1)
 	}
-	f.Heat = &tables.Heat{Label: p.T("real traffic"), Look: tables.Sky, Columns: gap.Cells, Values: present.Shaded(relative(s.Prior), 0.5)}
+	f.Heat = &tables.Heat{Label: p.T("real traffic"), Look: tables.Sky, Columns: gap.Cells,
+		Values: present.Shaded(relative(s.Prior), 0.5)}
 	lines, proposal := tables.Series{Label: p.T("proposal"), Look: tables.Blue}, relative(s.Proposal())
 	for _, level := range []float64{0.5, 0.1, 0.01} {
 		lines.Points = append(lines.Points, present.Contour(gap, speed, proposal, level)...)
@@ -73,7 +76,9 @@ func shownDraws(p Pen, sample *study.Sample, most int) (shown []study.Point, not
 	shown = slices.Clone(present.Spaced(sample.Spread, most))
 	safe := slices.DeleteFunc(slices.Clone(shown), func(d study.Point) bool { return d.Hit })
 	if hits := present.Spaced(sample.Rare, fewestHits); len(hits) > len(shown)-len(safe) {
-		return append(safe, hits...), p.T("{1} of {2} safe draws, {3} of {4} hits", count(len(safe)), count(sample.Draws-sample.Hits), count(len(hits)), count(sample.Hits))
+		return append(safe, hits...),
+			p.T("{1} of {2} safe draws, {3} of {4} hits", count(len(safe)), count(sample.Draws-sample.Hits),
+				count(len(hits)), count(sample.Hits))
 	}
 	return shown, p.T("{1} of {2} draws", count(len(shown)), count(sample.Draws))
 }
@@ -107,22 +112,26 @@ func (s Settings) sketch(p Pen, draws []study.Point) tables.Sketch {
 	for row := range rows {
 		for column := range columns {
 			grid[row][column] = ' '
-			if s.Car.Margin(scenario.Scenario{Gap: gap.At(float64(column) + 0.5), Speed: speed.At(float64(row) + 0.5)}) < 0 {
+			if s.Car.Margin(scenario.Scenario{Gap: gap.At(float64(column) + 0.5),
+				Speed: speed.At(float64(row) + 0.5)}) < 0 {
 				grid[row][column] = '░'
 			}
 		}
 	}
 	for _, d := range draws { // one beyond the edge is shown at it
-		row, column := min(d.Inputs[1]/speed.To*rows, rows-1), min((d.Inputs[0]-gap.From)/(gap.To-gap.From)*columns, columns-1)
+		row := min(d.Inputs[1]/speed.To*rows, rows-1)
+		column := min((d.Inputs[0]-gap.From)/(gap.To-gap.From)*columns, columns-1)
 		if cell := &grid[int(row)][max(int(column), 0)]; d.Hit {
 			*cell = 'X'
 		} else if *cell != 'X' {
 			*cell = 'o'
 		}
 	}
-	lines := tables.Sketch{p.T("Speed (m/s)") + "    ░ " + p.T("cannot stop") + when(draws != nil, "   o "+p.T("safe")+"   X "+p.T("dangerous"))}
+	lines := tables.Sketch{p.T("Speed (m/s)") + "    ░ " + p.T("cannot stop") +
+		when(draws != nil, "   o "+p.T("safe")+"   X "+p.T("dangerous"))}
 	for row := rows - 1; row >= 0; row-- {
-		lines = append(lines, fmt.Sprintf("%7s │%s", about(speed.At(float64(row)+0.5)), strings.TrimRight(string(grid[row][:]), " ")))
+		lines = append(lines, fmt.Sprintf("%7s │%s", about(speed.At(float64(row)+0.5)),
+			strings.TrimRight(string(grid[row][:]), " ")))
 	}
 	return append(lines, fmt.Sprintf("%9s%-30s%30s %s", "└", short(gap.From), short(gap.To), p.T("Gap (m)")))
 }

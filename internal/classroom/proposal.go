@@ -84,7 +84,9 @@ func (s Settings) warnOfWeights(e *importance.Estimate, sizes study.Settings) {
 	const wasteful, enoughHits = 2, 100 // the factor that extra inputs cost, and the effective hits that make up for it
 	s.Settings = sizes
 	warn := func(w importance.Warning) {
-		e.Warnings = slices.DeleteFunc(e.Warnings, func(w importance.Warning) bool { return w.Kind == importance.FewEffective })
+		e.Warnings = slices.DeleteFunc(e.Warnings, func(w importance.Warning) bool {
+			return w.Kind == importance.FewEffective
+		})
 		e.Warn(w)
 	}
 	infinite := func(kind importance.Trouble, weights *importance.Diagnostics) {

@@ -27,7 +27,8 @@ type Failure struct {
 
 func failure(o ident.Origin, car scenario.Car) Failure {
 	margin := car.Margin(o.Scenario)
-	return Failure{o.ID(), o.Gap, o.Speed, margin < 0, -margin, car.ImpactSpeed(o.Scenario), car.HitsBeforeBraking(o.Scenario), o.Weight(), o.Method, o.Seed, o.Draw}
+	return Failure{o.ID(), o.Gap, o.Speed, margin < 0, -margin, car.ImpactSpeed(o.Scenario),
+		car.HitsBeforeBraking(o.Scenario), o.Weight(), o.Method, o.Seed, o.Draw}
 }
 
 // Replay is a found scenario, simulated again.
@@ -60,11 +61,13 @@ func (s *Settings) Replay(id string, given []string) (r Replay, err error) {
 
 // Drive simulates a scenario that a reader has picked, as if the proposal had drawn it.
 func (s Settings) Drive(picked scenario.Scenario) Failure {
-	return failure(ident.Origin{Scenario: picked, Car: s.Car, Prior: s.Prior, Biased: s.Proposal(), Method: study.Biased.Name}, s.Car)
+	return failure(ident.Origin{Scenario: picked, Car: s.Car, Prior: s.Prior, Biased: s.Proposal(),
+		Method: study.Biased.Name}, s.Car)
 }
 
 func addFailureData(r *tables.Report, failures []Failure) {
-	r.AddData("id", "gap", "speed", "dangerous", "metres_short", "impact_speed", "before_braking", "weight", "method", "seed", "draw")
+	r.AddData("id", "gap", "speed", "dangerous", "metres_short", "impact_speed", "before_braking", "weight", "method",
+		"seed", "draw")
 	for _, f := range failures {
 		r.AddData(f.ID, exact(f.Gap), exact(f.Speed), fmt.Sprint(f.Dangerous), exact(f.Short), exact(f.ImpactSpeed),
 			fmt.Sprint(f.BeforeBraking), exact(f.Weight), f.Method, fmt.Sprint(f.Seed), fmt.Sprint(f.Draw))
@@ -76,10 +79,12 @@ func (replay Replay) Report(p Pen) tables.Report {
 	f, o, car := replay.Failures[0], replay.Origin, replay.Car
 	r := p.Report(p.T("Scenario {1}", f.ID))
 	addFailureData(&r, replay.Failures)
-	r.Add(p.Paragraph(p.T("Found by {1} with seed {2}, at draw {3}, with weight {4}.", o.Method, fmt.Sprint(o.Seed), count(o.Draw), digits(f.Weight, 3)),
+	r.Add(p.Paragraph(p.T("Found by {1} with seed {2}, at draw {3}, with weight {4}.", o.Method, fmt.Sprint(o.Seed),
+		count(o.Draw), digits(f.Weight, 3)),
 		p.Says(aboutTraffic(o.Prior), aboutCar(o.Car), aboutProposal(o.Biased).If(o.Method == study.Biased.Name))))
 	if replay.Original != nil {
-		r.Add(p.Paragraph(p.T("As it was found:"), replay.Original.Outcome(p)), p.Paragraph(p.T("Now with your changes:"), p.Say(aboutCar(car))))
+		r.Add(p.Paragraph(p.T("As it was found:"), replay.Original.Outcome(p)),
+			p.Paragraph(p.T("Now with your changes:"), p.Say(aboutCar(car))))
 	}
 	metres := func(x float64) string { return digits(x, 4) + " m" }
 	speed := exact(f.Speed)
@@ -88,7 +93,8 @@ func (replay Replay) Report(p Pen) tables.Report {
 	t.Add(p.T("Gap"), "d", exact(f.Gap)+" m")
 	t.Add(p.T("Closing speed"), "v", speed+" m/s")
 	t.Add(p.T("Reaction distance"), "v·t = "+speed+" × "+exact(car.Reaction), metres(car.ReactionDistance(f.Speed)))
-	t.Add(p.T("Braking distance"), "v²/(2μg) = "+speed+"² / (2 × "+exact(car.Mu)+" × "+exact(car.Gravity)+")", metres(car.BrakingDistance(f.Speed)))
+	t.Add(p.T("Braking distance"), "v²/(2μg) = "+speed+"² / (2 × "+exact(car.Mu)+" × "+exact(car.Gravity)+")",
+		metres(car.BrakingDistance(f.Speed)))
 	if car.FurtherDistance(f.Speed) != 0 {
 		t.Add(p.T("Further terms"), "r", metres(car.FurtherDistance(f.Speed)))
 	}
@@ -111,5 +117,6 @@ func (f Failure) Outcome(p Pen) string {
 	if !f.Dangerous {
 		return p.T("Safe: the car stops with {1} m to spare.", digits(-f.Short, 3))
 	}
-	return p.T("Dangerous: the car is {1} m short, and hits at {2} m/s ({3} km/h) {4}.", digits(f.Short, 3), digits(f.ImpactSpeed, 3), digits(3.6*f.ImpactSpeed, 3), phase(p, f.BeforeBraking))
+	return p.T("Dangerous: the car is {1} m short, and hits at {2} m/s ({3} km/h) {4}.", digits(f.Short, 3),
+		digits(f.ImpactSpeed, 3), digits(3.6*f.ImpactSpeed, 3), phase(p, f.BeforeBraking))
 }

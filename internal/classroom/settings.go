@@ -76,33 +76,39 @@ func (s *Settings) List() setting.List {
 		setting.Float("mu", words.New("Road grip μ"), &s.Car.Mu, tiny, 0.7, huge),
 		setting.Float("gravity", words.New("Gravity"), &s.Car.Gravity, tiny, 9.81, huge).In("m/s²"),
 		preset("road", "mu", &s.Car.Mu, []string{"dry", "wet", "snow", "ice"}, 0.7, 0.5, 0.25, 0.1),
-		preset("driver", "reaction", &s.Car.Reaction, []string{"alert", "usual", "surprised", "design"}, 0.75, 1.1, 1.5, 2.5),
+		preset("driver", "reaction", &s.Car.Reaction, []string{"alert", "usual", "surprised", "design"}, 0.75,
+			1.1, 1.5, 2.5),
 
 		setting.Float("gap-min", words.New("Least gap"), &s.Prior.GapMin, 0, 15, huge).In("m"),
 		setting.Float("gap-scale", words.New("Mean gap beyond the least"), &s.Prior.GapScale, tiny, 25, huge).In("m"),
 		setting.Float("speed-sd", words.New("Spread of the speed"), &s.Prior.SpeedSD, tiny, 6, huge).In("m/s"),
 		setting.Count("extra-inputs", words.New("Inputs that do not matter"), &s.Prior.Extra, 0, scenario.MostInputs-2),
 
-		setting.Float("bias-gap-scale", words.New("Proposal: gap beyond the least"), &s.BiasGapScale, tiny, 5, huge).In("m"),
+		setting.Float("bias-gap-scale", words.New("Proposal: gap beyond the least"), &s.BiasGapScale, tiny, 5,
+			huge).In("m"),
 		setting.Float("bias-speed-mean", words.New("Proposal: speed"), &s.BiasSpeedMean, 0, 8, huge).In("m/s"),
-		setting.Float("bias-speed-sd", words.New("Proposal: spread of the speed"), &s.BiasSpeedSD, tiny, 6, huge).In("m/s"),
+		setting.Float("bias-speed-sd", words.New("Proposal: spread of the speed"), &s.BiasSpeedSD, tiny, 6,
+			huge).In("m/s"),
 		setting.Float("bias", words.New("Bias"), &s.Bias, 0, 0.5, mostBias).
 			With(words.New("0 draws from real traffic, 1 from the --bias-* proposal")),
 		s.hitRate(),
 
-		setting.Choice("shape", words.New("the curve's shape"), &s.Curve.Straight, []string{"hill", "line"}, false, true),
+		setting.Choice("shape", words.New("the curve's shape"), &s.Curve.Straight, []string{"hill", "line"},
+			false, true),
 		setting.Float("noise", words.New("Noise in y"), &s.Curve.Noise, 0, 2, 100).
 			With(words.New("factor on the noise of --problem curve")),
 		setting.Float("offset", words.New("Added to every y"), &s.Curve.Offset, -100, -2, 100).
 			With(words.New("added to every y of the curve; below 0, y takes both signs")),
 		setting.Float("signal", words.New("How much x tells"), &s.Curve.Signal, 0, 0.5, 1).
 			With(words.New("share of the curve's outcomes that stay with their x; 0 shuffles all")),
-		setting.Count("scenarios", words.New("about how many scenarios --problem aeb has"), &s.Scenarios, 16, 5_000_000),
+		setting.Count("scenarios", words.New("about how many scenarios --problem aeb has"), &s.Scenarios,
+			16, 5_000_000),
 
 		setting.Count("rounds", words.New("rounds in the table of hit counts"), &s.Rounds, 1, 10_000),
 		setting.Count("round-size", words.New("draws in each such round"), &s.RoundSize, 1, 1_000_000),
 		setting.Count("count", words.New("dangerous scenarios to find"), &s.Count, 1, 100_000),
-		setting.Count("max-draws", words.New("give up after this many simulations"), &s.MostDraws, 1, study.MostSamples),
+		setting.Count("max-draws", words.New("give up after this many simulations"), &s.MostDraws, 1,
+			study.MostSamples),
 		setting.Count("step", words.New("the step to start at"), &s.Step, 1, mostSteps),
 	}, s.Settings.List()...)
 }
@@ -117,7 +123,8 @@ func (s *Settings) hitRate() setting.Setting {
 			if 0 < s.HitRate && s.HitRate < 1 {
 				return nil
 			}
-			return words.New("--hit-rate must lie between 0% and 100%, such as 20% or 0.2; got {1}", strconv.Quote(text))
+			return words.New("--hit-rate must lie between 0% and 100%, such as 20% or 0.2; got {1}",
+				strconv.Quote(text))
 		},
 	}
 }

@@ -40,7 +40,8 @@ type SweepPoint struct {
 
 // Sweep checks every value before it runs any. given names the settings that the user set.
 func (s Settings) Sweep(ctx context.Context, v Variation, given []string, progress study.Progress) (Sweep, error) {
-	sweep := Sweep{Study: s.Study(), InfiniteFrom: math.NaN(), settings: s, varied: s.List().Named(v.Name), tradeOff: v.ofBias()}
+	sweep := Sweep{Study: s.Study(), InfiniteFrom: math.NaN(), settings: s, varied: s.List().Named(v.Name),
+		tradeOff: v.ofBias()}
 	points, err := v.points(s, given)
 	var studies []*study.Study
 	for _, at := range points {
@@ -58,7 +59,8 @@ func (s Settings) Sweep(ctx context.Context, v Variation, given []string, progre
 		one.Progress = func(done, total int) { progress.Tell(i*total+done, len(points)*total) }
 		point := SweepPoint{Value: v.Values[i], Exact: one.Exact, HitRate: math.NaN()}
 		if one.Aim != nil {
-			point.HitRate, point.Infinite = points[i].exactHitRate(), world.InfiniteVariance(one.Aim.Traffic, one.Aim.Proposal)
+			point.HitRate = points[i].exactHitRate()
+			point.Infinite = world.InfiniteVariance(one.Aim.Traffic, one.Aim.Proposal)
 		}
 		point.Methods, err = one.OverSeeds(ctx)
 		if err != nil {
@@ -89,7 +91,8 @@ func (sweep Sweep) Report(p Pen) tables.Report {
 		r.Add(tradeOffKey(p, sweep, true))
 	case sweep.tradeOff:
 		r.Add(singleRuns(p, sweep, &notes)...)
-		r.Add(tradeOffKey(p, sweep, true), p.Text("One seed cannot show where the error is smallest: add --repeats 100."))
+		r.Add(tradeOffKey(p, sweep, true),
+			p.Text("One seed cannot show where the error is smallest: add --repeats 100."))
 	case sweep.Repeats > 1:
 		r.Add(repeatedRuns(p, sweep, &notes)...)
 	default:
@@ -105,11 +108,14 @@ func (sweep Sweep) Report(p Pen) tables.Report {
 		r.Add(sweepFigures(p, sweep)...)
 	}
 
-	r.AddData(slices.Concat([]string{sweep.varied.Name, "exact", "hit_rate"}, answerKeys, []string{"median", "rmse", "coverage", "ess_median", "ess_low", "ess_high"})...)
+	r.AddData(slices.Concat([]string{sweep.varied.Name, "exact", "hit_rate"}, answerKeys,
+		[]string{"median", "rmse", "coverage", "ess_median", "ess_low", "ess_high"})...)
 	for _, point := range sweep.Points {
 		for i, m := range point.Methods {
-			r.AddData(slices.Concat([]string{exact(point.Value), exact(point.Exact), exact(point.HitRate)}, answerData(p, point.Estimates[i]),
-				[]string{exact(m.Estimates.Median), exact(m.RMSE), exact(m.Coverage), exact(m.ESS.Median), exact(m.ESS.Low), exact(m.ESS.High)})...)
+			r.AddData(slices.Concat([]string{exact(point.Value), exact(point.Exact), exact(point.HitRate)},
+				answerData(p, point.Estimates[i]),
+				[]string{exact(m.Estimates.Median), exact(m.RMSE), exact(m.Coverage), exact(m.ESS.Median),
+					exact(m.ESS.Low), exact(m.ESS.High)})...)
 		}
 	}
 	return r
@@ -124,18 +130,24 @@ func swept(p Pen, sweep Sweep) string {
 func sweepSetting(p Pen, sweep Sweep) tables.Paragraph {
 	var staying, mistakes []string
 	s := sweep.settings
-	leftOut := append(s.Problem.Unused(), sweep.varied.Name, sweep.varied.Replaces, when(sweep.Aim == nil, "samples"), when(s.Prior.Extra == 0, "extra-inputs"))
+	leftOut := append(s.Problem.Unused(), sweep.varied.Name, sweep.varied.Replaces, when(sweep.Aim == nil, "samples"),
+		when(s.Prior.Extra == 0, "extra-inputs"))
 	for _, name := range slices.Concat(World, []string{"extra-inputs", "samples", "budget", "seed"}) {
 		one := s.List().Named(name)
 		if one.Replaces == "" && !slices.Contains(leftOut, name) {
-			staying = append(staying, p.Say(one.Label)+" "+words.WithUnit(exact(words.Round(one.Value(), 15)), one.Unit))
+			staying = append(staying,
+				p.Say(one.Label)+" "+words.WithUnit(exact(words.Round(one.Value(), 15)), one.Unit))
 		}
 	}
 	for i, m := range s.Methods {
-		isWrong := slices.ContainsFunc(sweep.Points, func(point SweepPoint) bool { return point.Methods[i].WrongOnPurpose })
-		reckless := p.If(isWrong, "With a factor on the doubt below 1, or nothing to explore with, {1} is wrong on purpose.", m.Name)
+		isWrong := slices.ContainsFunc(sweep.Points, func(point SweepPoint) bool {
+			return point.Methods[i].WrongOnPurpose
+		})
+		reckless := p.If(isWrong,
+			"With a factor on the doubt below 1, or nothing to explore with, {1} is wrong on purpose.", m.Name)
 		mistakes = append(mistakes, cmp.Or(p.Say(m.Caveat(sweep.IsWrong(m))), reckless))
 	}
 	separator := either(p.Language == words.Chinese, "；", "; ")
-	return p.Paragraph(p.T("Problem: {1}. These stay as they are: {2}.", sweep.Name, strings.Join(staying, separator)), p.Join(mistakes...))
+	return p.Paragraph(p.T("Problem: {1}. These stay as they are: {2}.", sweep.Name, strings.Join(staying, separator)),
+		p.Join(mistakes...))
 }

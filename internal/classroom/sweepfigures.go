@@ -31,27 +31,36 @@ func sweepChart(p Pen, sweep Sweep) (list blocks) {
 		}
 		length := func(v float64) float64 { return v / most }
 		if least > 0 && most > 100*least {
-			title, length = p.T("{1} (log scale)", title), func(v float64) float64 { return math.Log(2*v/least) / math.Log(2*most/least) }
+			title, length = p.T("{1} (log scale)", title), func(v float64) float64 {
+				return math.Log(2*v/least) / math.Log(2*most/least)
+			}
 		}
 		lines := tables.Sketch{title}
 		for i, v := range values {
-			lines = append(lines, fmt.Sprintf("%10s │%s %s", exact(sweep.Points[i].Value), strings.Repeat("█", int(math.Round(48*length(v)))), write(v)))
+			lines = append(lines, fmt.Sprintf("%10s │%s %s", exact(sweep.Points[i].Value),
+				strings.Repeat("█", int(math.Round(48*length(v)))), write(v)))
 		}
 		list = append(list, lines)
 		return true
 	}
-	if chart(p.T("Exact value"), func(point SweepPoint) float64 { return point.Exact }, func(x float64) string { return sweepNotation(sweep)(x, 4) }) {
+	if chart(p.T("Exact value"), func(point SweepPoint) float64 { return point.Exact }, func(x float64) string {
+		return sweepNotation(sweep)(x, 4)
+	}) {
 		return list
 	}
 	chart(p.T("Hit rate"), func(point SweepPoint) float64 { return point.HitRate }, risk)
 	for i, m := range sweep.Methods {
-		if chart(p.T("ESS of {1}", m.Name), func(point SweepPoint) float64 { return point.Methods[i].ESS.Median }, about) {
+		if chart(p.T("ESS of {1}", m.Name), func(point SweepPoint) float64 {
+			return point.Methods[i].ESS.Median
+		}, about) {
 			return list
 		}
 	}
 	for i, m := range slices.Backward(sweep.Methods) {
 		if list == nil {
-			chart(p.T("Error of {1}", m.Name), func(point SweepPoint) float64 { return relativeRMSE(point, i) }, percent)
+			chart(p.T("Error of {1}", m.Name), func(point SweepPoint) float64 {
+				return relativeRMSE(point, i)
+			}, percent)
 		}
 	}
 	return list
@@ -81,7 +90,8 @@ func sweepFigures(p Pen, sweep Sweep) blocks {
 	truth := sweepLine(sweep, p.T("exact"), tables.Black, exactRisk)
 	truth.Shape = tables.Line
 	estimates := tables.Figure{Name: "sweep", Title: p.T("A sweep: {1}", swept(p, sweep)), X: x,
-		Y: tables.Axis{Label: present.Target(p, sweep.Problem), Percent: sweep.Target.IsRate(), Log: wide(sweep, exactRisk)}, Series: []tables.Series{truth}}
+		Y: tables.Axis{Label: present.Target(p, sweep.Problem), Percent: sweep.Target.IsRate(),
+			Log: wide(sweep, exactRisk)}, Series: []tables.Series{truth}}
 	errors := tables.Figure{Name: "sweep-error", Title: p.T("Error over {1}", p.Seeds(sweep.Repeats)), X: x,
 		Y: tables.Axis{Label: p.T("Typical error / exact value"), Percent: true, Log: true}}
 	balance := tables.Figure{Name: "trade-off", Title: p.T("The trade-off: hits against effective draws"), X: x,
@@ -89,15 +99,20 @@ func sweepFigures(p Pen, sweep Sweep) blocks {
 	first, last := truth.Points[0].X, truth.Points[len(truth.Points)-1].X
 	balance.Series = []tables.Series{
 		{Label: p.T("advised hit rate"), Shape: tables.Area, Look: tables.Sky, Points: []tables.Point{
-			{X: first, Y: advisedLow}, {X: last, Y: advisedLow}, {X: last, Y: advisedHigh}, {X: first, Y: advisedHigh}}},
+			{X: first, Y: advisedLow}, {X: last, Y: advisedLow}, {X: last, Y: advisedHigh},
+			{X: first, Y: advisedHigh}}},
 		sweepLine(sweep, p.T("Hit rate"), tables.Blue, func(point SweepPoint) float64 { return point.HitRate }),
 	}
 	for i, summary := range sweep.Points[0].Methods {
 		m := summary.Method
-		medians := sweepLine(sweep, present.Label(p, m, sweep.IsWrong(m)), m.Look, func(point SweepPoint) float64 { return point.Methods[i].Estimates.Median })
+		medians := sweepLine(sweep, present.Label(p, m, sweep.IsWrong(m)), m.Look, func(point SweepPoint) float64 {
+			return point.Methods[i].Estimates.Median
+		})
 		medians.Shape = tables.Markers
 		estimates.Add(medians)
-		errors.Add(sweepLine(sweep, present.Label(p, m, sweep.IsWrong(m)), m.Look, func(point SweepPoint) float64 { return relativeRMSE(point, i) }))
+		errors.Add(sweepLine(sweep, present.Label(p, m, sweep.IsWrong(m)), m.Look, func(point SweepPoint) float64 {
+			return relativeRMSE(point, i)
+		}))
 		if hasESS(sweep, i) {
 			balance.Add(sweepLine(sweep, p.T("ESS of {1}", m.Name), m.Look, func(point SweepPoint) float64 {
 				return point.Methods[i].ESS.Median / point.Methods[i].Simulations
@@ -105,7 +120,8 @@ func sweepFigures(p Pen, sweep Sweep) blocks {
 		}
 	}
 	if from := sweep.InfiniteFrom; from >= first && from <= last {
-		limit := tables.Series{Label: p.T("variance turns infinite"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: from, Y: math.NaN()}}}
+		limit := tables.Series{Label: p.T("variance turns infinite"), Shape: tables.Rule, Look: tables.Grey,
+			Points: []tables.Point{{X: from, Y: math.NaN()}}}
 		balance.Series, errors.Series = append(balance.Series, limit), append(errors.Series, limit)
 	}
 	list := blocks{estimates}

@@ -36,7 +36,9 @@ func sweepMarks(p Pen, sweep Sweep, method int, notes *present.Footnotes) string
 }
 
 func hasESS(sweep Sweep, method int) bool {
-	return slices.ContainsFunc(sweep.Points, func(point SweepPoint) bool { return finite(point.Methods[method].ESS.Median) })
+	return slices.ContainsFunc(sweep.Points, func(point SweepPoint) bool {
+		return finite(point.Methods[method].ESS.Median)
+	})
 }
 
 // sweepColumn is a column with a cell for each point.
@@ -96,9 +98,13 @@ func hitRateColumns(p Pen, sweep Sweep) (columns []sweepColumn) {
 		return nil
 	}
 	least := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int { return cmp.Compare(a.HitRate, b.HitRate) })
-	columns = []sweepColumn{{p.T("Hit rate"), func(point SweepPoint) string { return chancesNear(least.HitRate)(point.HitRate, 3) }}}
+	columns = []sweepColumn{{p.T("Hit rate"), func(point SweepPoint) string {
+		return chancesNear(least.HitRate)(point.HitRate, 3)
+	}}}
 	if sweep.tradeOff {
-		columns = append(columns, sweepColumn{p.T("Variance of w"), func(point SweepPoint) string { return either(point.Infinite, p.T("infinite"), p.T("finite")) }})
+		columns = append(columns, sweepColumn{p.T("Variance of w"), func(point SweepPoint) string {
+			return either(point.Infinite, p.T("infinite"), p.T("finite"))
+		}})
 	}
 	return columns
 }
@@ -106,9 +112,14 @@ func hitRateColumns(p Pen, sweep Sweep) (columns []sweepColumn) {
 func singleRuns(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 	groups := [][]sweepColumn{{exactColumn(p, sweep)}, hitRateColumns(p, sweep)}
 	for i, m := range sweep.Methods {
-		group := []sweepColumn{{present.Label(p, m, sweep.IsWrong(m)) + sweepMarks(p, sweep, i, notes), func(point SweepPoint) string { return sweepNotation(sweep)(point.Estimates[i].Value, 4) }}}
+		group := []sweepColumn{{present.Label(p, m, sweep.IsWrong(m)) + sweepMarks(p, sweep, i, notes),
+			func(point SweepPoint) string {
+				return sweepNotation(sweep)(point.Estimates[i].Value, 4)
+			}}}
 		if hasESS(sweep, i) {
-			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string { return about(point.Estimates[i].ESS) }})
+			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string {
+				return about(point.Estimates[i].ESS)
+			}})
 		}
 		groups = append(groups, group)
 	}
@@ -119,7 +130,9 @@ func repeatedRuns(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 	list := sweepTables(p, sweep, []sweepColumn{exactColumn(p, sweep)}, hitRateColumns(p, sweep))
 	for i, m := range sweep.Methods {
 		columns := []sweepColumn{
-			{p.T("Median"), func(point SweepPoint) string { return sweepNotation(sweep)(point.Methods[i].Estimates.Median, 4) }},
+			{p.T("Median"), func(point SweepPoint) string {
+				return sweepNotation(sweep)(point.Methods[i].Estimates.Median, 4)
+			}},
 			{p.T("Range"), func(point SweepPoint) string {
 				return sweepNotation(sweep).Interval(point.Methods[i].Estimates.Interval)
 			}},
@@ -128,14 +141,20 @@ func repeatedRuns(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 		}
 		if hasESS(sweep, i) {
 			columns = append(columns,
-				sweepColumn{p.T("Median ESS"), func(point SweepPoint) string { return about(point.Methods[i].ESS.Median) }},
+				sweepColumn{p.T("Median ESS"), func(point SweepPoint) string {
+					return about(point.Methods[i].ESS.Median)
+				}},
 				sweepColumn{p.T("Range"), func(point SweepPoint) string {
-					return either(finite(point.Methods[i].ESS.Low), about(point.Methods[i].ESS.Low)+"–"+about(point.Methods[i].ESS.High), words.None)
+					return either(finite(point.Methods[i].ESS.Low),
+						about(point.Methods[i].ESS.Low)+"–"+about(point.Methods[i].ESS.High), words.None)
 				}})
 		}
-		list = append(append(list, tables.Heading(present.Label(p, m, sweep.IsWrong(m))+sweepMarks(p, sweep, i, notes))), sweepTables(p, sweep, columns[:4], columns[4:])...)
+		list = append(append(list,
+			tables.Heading(present.Label(p, m, sweep.IsWrong(m))+sweepMarks(p, sweep, i, notes))),
+			sweepTables(p, sweep, columns[:4], columns[4:])...)
 	}
-	return append(list, p.Text("A range is the central 95% of {1}. RMSE is the typical error of one run, relative to the exact value. Coverage is how often its 95% interval held that.", p.Seeds(sweep.Repeats)))
+	return append(list, p.Text("A range is the central 95% of {1}. RMSE is the typical error of one run, relative to the exact value. Coverage is how often its 95% interval held that.",
+		p.Seeds(sweep.Repeats)))
 }
 
 func relativeRMSE(point SweepPoint, method int) float64 {
@@ -146,12 +165,18 @@ func relativeRMSE(point SweepPoint, method int) float64 {
 func tradeOffTables(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 	groups := [][]sweepColumn{hitRateColumns(p, sweep)}
 	for i, first := range sweep.Points[0].Methods {
-		best := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int { return cmp.Compare(a.Methods[i].RMSE, b.Methods[i].RMSE) })
-		group := []sweepColumn{{present.Label(p, first.Method, sweep.IsWrong(first.Method)) + sweepMarks(p, sweep, i, notes), func(point SweepPoint) string {
-			return when(point.Value == best.Value && first.Method.UsesProposal && point.Exact > 0, "*") + offBy(percent(relativeRMSE(point, i)))
+		best := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int {
+			return cmp.Compare(a.Methods[i].RMSE, b.Methods[i].RMSE)
+		})
+		group := []sweepColumn{{present.Label(p, first.Method, sweep.IsWrong(first.Method)) +
+			sweepMarks(p, sweep, i, notes), func(point SweepPoint) string {
+			return when(point.Value == best.Value && first.Method.UsesProposal && point.Exact > 0, "*") +
+				offBy(percent(relativeRMSE(point, i)))
 		}}}
 		if hasESS(sweep, i) {
-			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string { return about(point.Methods[i].ESS.Median) }})
+			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string {
+				return about(point.Methods[i].ESS.Median)
+			}})
 		}
 		groups = append(groups, group)
 	}
@@ -160,7 +185,9 @@ func tradeOffTables(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 
 func tradeOffKey(p Pen, sweep Sweep, full bool) tables.Paragraph {
 	return p.Paragraph(
-		p.If(sweep.Repeats > 1, "Under each method: its typical error over {1}, relative to the exact risk; * marks the least. ESS is the median.", p.Seeds(sweep.Repeats)),
+		p.If(sweep.Repeats > 1, "Under each method: its typical error over {1}, relative to the exact risk; * marks the least. ESS is the median.",
+			p.Seeds(sweep.Repeats)),
 		p.If(full, "The published advice is a hit rate of 10–30%."),
-		p.If(full && finite(sweep.InfiniteFrom), "The variance of the weights w turns infinite at bias {1}.", digits(sweep.InfiniteFrom, 2)))
+		p.If(full && finite(sweep.InfiniteFrom), "The variance of the weights w turns infinite at bias {1}.",
+			digits(sweep.InfiniteFrom, 2)))
 }

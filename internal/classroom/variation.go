@@ -27,7 +27,8 @@ func (v Variation) ofBias() bool { return v.Name == "bias" || v.Name == "hit-rat
 func (s *Settings) Vary(text string, offered, given []string) (Variation, error) {
 	const tradeOffRepeats = 100
 	v, err := parseVariation(text, slices.DeleteFunc(slices.Clone(offered), func(name string) bool {
-		return name == "repeats" || slices.Contains(s.UnusedInSweep(), name) || s.List().Named(name).Kind != setting.Number
+		return name == "repeats" || slices.Contains(s.UnusedInSweep(), name) ||
+			s.List().Named(name).Kind != setting.Number
 	}))
 	switch {
 	case slices.Contains(given, "methods"):
@@ -83,7 +84,8 @@ func parseVariation(text string, offered []string) (v Variation, err error) {
 		v.Values, err = steps(v.Values[0], v.Values[1], v.Values[2])
 	}
 	if len(v.Values) > mostPoints {
-		return v, words.New("--vary gives more than {1} values; use a larger step or fewer values", words.Count(mostPoints))
+		return v, words.New("--vary gives more than {1} values; use a larger step or fewer values",
+			words.Count(mostPoints))
 	}
 	return v, err
 }

@@ -76,14 +76,16 @@ func (s Settings) Verify(ctx context.Context, progress study.Progress) (v Verifi
 	predictions, errPredictions := s.checkPredictions(ctx, replicas[0].ESS.Median)
 	claims, errClaims := s.checkClaims(ctx)
 	samplers, errSamplers := s.checkSamplers(ctx)
-	v = Verification{Settings: s, Checks: slices.Concat(s.checkMeasurements(replicas[0].Runs), predictions, claims, samplers)}
+	v = Verification{Settings: s,
+		Checks: slices.Concat(s.checkMeasurements(replicas[0].Runs), predictions, claims, samplers)}
 	v.Passed = !slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Verdict == disagrees })
 	return v, cmp.Or(errPredictions, errClaims, errSamplers)
 }
 
 // banded asks whether a published figure lies from low to high. below is the chance of a lower one.
 func banded(name words.Message, published, model, low, high, below float64) Check {
-	c := Check{Name: name, Kind: measurement, Published: published, Model: model, Low: low, High: high, Percentile: 100 * below, Verdict: disagrees}
+	c := Check{Name: name, Kind: measurement, Published: published, Model: model, Low: low, High: high,
+		Percentile: 100 * below, Verdict: disagrees}
 	if low <= published && published <= high {
 		c.Verdict = agrees
 	}
@@ -101,7 +103,8 @@ func (s Settings) checkSamplers(ctx context.Context) (checks []Check, err error)
 	const runs, confidence = 24, 0.99995
 	s.Repeats = runs
 	// More draws would take seconds.
-	summaries, err := s.overSeeds(ctx, "--samples 10000 --budget 100 --methods random,biased,weighted-plain,defensive,stratified,control,tuned,active")
+	summaries, err := s.overSeeds(ctx,
+		"--samples 10000 --budget 100 --methods random,biased,weighted-plain,defensive,stratified,control,tuned,active")
 	for _, summary := range summaries {
 		truth := s.Risk()
 		if summary.Method == study.Biased {
@@ -113,7 +116,8 @@ func (s Settings) checkSamplers(ctx context.Context) (checks []Check, err error)
 		}
 		mean, deviation := stats.MeanAndStdDev(values)
 		reach := deviation / math.Sqrt(runs) * distuv.StudentsT{Sigma: 1, Nu: runs - 1}.Quantile(confidence)
-		c := banded(words.Plain(summary.Method.Name), truth, mean, max(mean-reach, 0), min(mean+reach, 1), math.NaN()).asRate()
+		c := banded(words.Plain(summary.Method.Name), truth, mean, max(mean-reach, 0), min(mean+reach, 1),
+			math.NaN()).asRate()
 		c.Kind = sampler
 		if slices.ContainsFunc(summary.Runs, func(e study.Answer) bool { return e.Blind() || e.Untrusted() }) {
 			c.Verdict = cannotTell
@@ -144,12 +148,14 @@ func (v Verification) Report(p Pen) tables.Report {
 		case sampler:
 			samplers.Add(name, risk(c.Published), chance(c.Model), band, outcome)
 		default:
-			statements[c.Kind] = append(statements[c.Kind], p.Paragraph(p.T("“{1}”: {2}.", name, outcome), p.Say(c.Why)))
+			statements[c.Kind] = append(statements[c.Kind],
+				p.Paragraph(p.T("“{1}”: {2}.", name, outcome), p.Say(c.Why)))
 		}
 		if c.Verdict == disagrees {
 			disagreements++
 		}
-		r.AddData(c.Name.Error(), string(c.Kind), exact(c.Published), exact(c.Model), exact(c.Low), exact(c.High), exact(c.Percentile), string(c.Verdict), p.Say(c.Why))
+		r.AddData(c.Name.Error(), string(c.Kind), exact(c.Published), exact(c.Model), exact(c.Low), exact(c.High),
+			exact(c.Percentile), string(c.Verdict), p.Say(c.Why))
 	}
 	r.Add(v.world(p, true), p.Heading("Each measurement, against the range that luck allows"), measurements,
 		p.Text("The last two ranges come from {1} repeats of the run; the others are exact.", count(replications)))

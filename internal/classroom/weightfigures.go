@@ -34,7 +34,8 @@ func (c Comparison) comparisonFigures(p Pen) blocks {
 
 // weightBars shows, by size of weight, where the draws are and where their sum is.
 func weightBars(p Pen, sample *study.Sample) tables.Figure {
-	draws, sums := tables.Series{Label: p.T("share of the draws"), Shape: tables.Area, Look: tables.Blue}, tables.Series{Label: p.T("share of all weight"), Look: tables.Vermilion}
+	draws := tables.Series{Label: p.T("share of the draws"), Shape: tables.Area, Look: tables.Blue}
+	sums := tables.Series{Label: p.T("share of all weight"), Look: tables.Vermilion}
 	places := append(slices.Sorted(maps.Keys(sample.Decades)), 0)
 	last := places[max(len(places)-2, 0)]
 	for place := max(places[0], last-60) - 1; place <= last+1; place++ {
@@ -44,7 +45,8 @@ func weightBars(p Pen, sample *study.Sample) tables.Figure {
 			sums.Add(edge, band.Sum/sample.Total)
 		}
 	}
-	f := p.Figure("weights", p.T("How the weights are spread"), tables.Axis{Label: p.T("Weight of a draw"), Log: true}, tables.Axis{Label: p.T("Share"), Percent: true},
+	f := p.Figure("weights", p.T("How the weights are spread"), tables.Axis{Label: p.T("Weight of a draw"), Log: true},
+		tables.Axis{Label: p.T("Share"), Percent: true},
 		draws, tables.Series{Look: tables.Blue, Points: draws.Points}, sums)
 	heavy, held := sample.Heaviest[:min(len(sample.Heaviest), max(sample.Draws/400, 1))], 0.0
 	dots := markers("", tables.Purple)
@@ -60,7 +62,8 @@ func weightBars(p Pen, sample *study.Sample) tables.Figure {
 // runningEstimate shows the estimates as the draws come in.
 func (c Comparison) runningEstimate(p Pen) tables.Figure {
 	n := float64(c.Samples)
-	f := p.Figure("running-estimate", p.T("The estimate as the draws come in"), tables.Axis{Label: p.T("Simulations"), Max: n},
+	f := p.Figure("running-estimate", p.T("The estimate as the draws come in"),
+		tables.Axis{Label: p.T("Simulations"), Max: n},
 		tables.Axis{Label: p.T("Risk"), Percent: true, Max: min(2*c.Exact, 1.05)}, present.ExactLine(p, c.Exact, 0, n))
 	for _, a := range c.Estimates {
 		if a.Method != study.Random && a.Weights == nil || a.Sample.Draws == 0 {
@@ -73,7 +76,9 @@ func (c Comparison) runningEstimate(p Pen) tables.Figure {
 			return d.SumWY / float64(d.Number)
 		}
 		heaviest, line := a.Sample.Heaviest[0], tables.Series{Label: a.Method.Name, Look: a.Method.Look}
-		for _, d := range slices.SortedFunc(slices.Values(append(slices.Clip(a.Sample.Spread), heaviest)), func(a, b study.Point) int { return a.Number - b.Number }) {
+		for _, d := range slices.SortedFunc(slices.Values(append(slices.Clip(a.Sample.Spread), heaviest)), func(a, b study.Point) int {
+			return a.Number - b.Number
+		}) {
 			line.Add(float64(d.Number), running(d))
 		}
 		line.Add(n, a.Value)

@@ -29,31 +29,34 @@ func (a *app) repeat() *cobra.Command {
 	c.settings.Methods = nil
 	c.offer("budget", "repeats")
 	c.Flags().Lookup("budget").Usage = a.T("simulations for every method")
-	c.offerMethods(words.New("methods to run (default: random and active; on the braking problem, more)"), study.Methods...)
+	c.offerMethods(words.New("methods to run (default: random and active; on the braking problem, more)"),
+		study.Methods...)
 	spec := c.offerSpec()
 	c.offer(slices.Concat(study.LearningSettings, classroom.World, classroom.CurveSettings)...)
 	c.offer("extra-inputs", "scenarios", "seed", "jobs")
 	c.offerOutput(formats, true)
-	return c.does("methods budget repeats problem inputs rate mean seed output", func(ctx context.Context, args []string) error {
-		err := spec.complete(args)
-		if err != nil {
-			return err
-		}
-		result, err := campaign.Repeat(ctx, spec.Spec)
-		faults, isFault := errors.AsType[*sim.Faults](err)
-		if isFault {
-			c.tellBlocks(campaign.Faults(c.Pen, result.Problem, faults.Runs))
-			return failed
-		} else if err != nil {
-			return err
-		}
-		c.ranWith(result.Study)
-		return emit(c, result, func(p present.Pen) tables.Report { return present.Repetition(p, result) })
-	})
+	return c.does("methods budget repeats problem inputs rate mean seed output",
+		func(ctx context.Context, args []string) error {
+			err := spec.complete(args)
+			if err != nil {
+				return err
+			}
+			result, err := campaign.Repeat(ctx, spec.Spec)
+			faults, isFault := errors.AsType[*sim.Faults](err)
+			if isFault {
+				c.tellBlocks(campaign.Faults(c.Pen, result.Problem, faults.Runs))
+				return failed
+			} else if err != nil {
+				return err
+			}
+			c.ranWith(result.Study)
+			return emit(c, result, func(p present.Pen) tables.Report { return present.Repetition(p, result) })
+		})
 }
 
 func (a *app) active() *cobra.Command {
-	c := a.newCommand("active [TABLE.csv | SPACE.toml] [flags] [-- SIMULATOR...]", a.T("Run active sampling once, round by round"),
+	c := a.newCommand("active [TABLE.csv | SPACE.toml] [flags] [-- SIMULATOR...]",
+		a.T("Run active sampling once, round by round"),
 		a.T("Works on a built-in problem, on your table of scenarios, or on your space of distributions. The outcomes come from the table itself, from your simulator, or from batches that you fill in."),
 		`  brakerisk active --precision 1%
   brakerisk active --problem aeb --rate 'impact_aeb<=0' --among 'impact>0'
@@ -67,30 +70,34 @@ func (a *app) active() *cobra.Command {
 	spec := c.offerSpec()
 	spec.offerJournal()
 	c.offer("limit", "whole-table")
-	c.offer(slices.Concat(study.LearningSettings, classroom.CarSettings, classroom.PriorSettings, classroom.CurveSettings)...)
+	c.offer(slices.Concat(study.LearningSettings, classroom.CarSettings, classroom.PriorSettings,
+		classroom.CurveSettings)...)
 	c.offer("extra-inputs", "scenarios", "seed", "jobs", "details")
 	c.offerOutput(formats, true)
 	c.offerExport()
-	return c.does("rate mean inputs weight budget precision limit next jobs output", func(ctx context.Context, args []string) error {
-		err := spec.complete(args)
-		if err != nil {
-			return err
-		}
-		if spec.IsKept() || isTerminal(c.stderr) { // someone may be waiting; the report says it too
-			spec.AfterPilot = func(draws float64) { c.tell(present.DrawsForGoal(draws)) }
-		}
-		result, err := campaign.Run(ctx, spec.Spec)
-		if err != nil {
-			return err
-		}
-		c.ranWith(result.Study)
-		err = emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, c.output.format == "html") })
-		if c.output.format != "text" || c.output.path != "" { // else the report says it
-			c.tell(result.Doubts...)
-		}
-		c.tellBlocks(result.Pending(c.Pen))
-		return cmp.Or(err, error(exitStatus(result.Status)))
-	})
+	return c.does("rate mean inputs weight budget precision limit next jobs output",
+		func(ctx context.Context, args []string) error {
+			err := spec.complete(args)
+			if err != nil {
+				return err
+			}
+			if spec.IsKept() || isTerminal(c.stderr) { // someone may be waiting; the report says it too
+				spec.AfterPilot = func(draws float64) { c.tell(present.DrawsForGoal(draws)) }
+			}
+			result, err := campaign.Run(ctx, spec.Spec)
+			if err != nil {
+				return err
+			}
+			c.ranWith(result.Study)
+			err = emit(c, result, func(p present.Pen) tables.Report {
+				return result.Report(p, c.output.format == "html")
+			})
+			if c.output.format != "text" || c.output.path != "" { // else the report says it
+				c.tell(result.Doubts...)
+			}
+			c.tellBlocks(result.Pending(c.Pen))
+			return cmp.Or(err, error(exitStatus(result.Status)))
+		})
 }
 
 func (c *command) tellBlocks(blocks []tables.Block) {
@@ -108,7 +115,9 @@ func (c *command) ranWith(s *study.Study) {
 		return one
 	}
 	if q.Inputs != nil {
-		c.output.extra = setting.List{setting.Fixed("problem", s.Name), list("inputs", q.Inputs), list("categorical", q.Categorical),
-			setting.Fixed("weight", q.Weight), setting.Fixed(q.Kind, q.Of), setting.Fixed("versus", q.Versus), setting.Fixed("among", q.Among)}
+		c.output.extra = setting.List{setting.Fixed("problem", s.Name), list("inputs", q.Inputs),
+			list("categorical", q.Categorical),
+			setting.Fixed("weight", q.Weight), setting.Fixed(q.Kind, q.Of), setting.Fixed("versus", q.Versus),
+			setting.Fixed("among", q.Among)}
 	}
 }

@@ -79,29 +79,31 @@ func (a *app) sweep() *cobra.Command {
 	c.settings = c.settings.With("--repeats 1 --methods random,weighted-self,weighted-plain,active")
 	var vary string
 	c.offerOnce(&vary, "vary", a.T("`NAME=FROM:TO:STEP`, or NAME=A,B,C"))
-	offered := slices.Concat([]string{"problem"}, classroom.World, classroom.CurveSettings, []string{"extra-inputs", "scenarios", "samples", "budget"},
+	offered := slices.Concat([]string{"problem"}, classroom.World, classroom.CurveSettings,
+		[]string{"extra-inputs", "scenarios", "samples", "budget"},
 		study.LearningSettings, []string{"seed", "repeats", "methods"})
 	c.offer(offered...)
 	c.offer("jobs")
 	c.offerOutput(formats, true)
-	return c.does("vary methods repeats samples budget problem seed output", func(ctx context.Context, _ []string) error {
-		s := &c.settings
-		err := c.withdraw(s.UnusedInSweep()...)
-		if err != nil {
-			return err
-		}
-		variation, err := s.Vary(vary, offered, c.given())
-		if err != nil {
-			return err
-		}
-		c.tell(s.IdleInSweep(variation, c.given())...)
-		c.output.extra = setting.List{setting.Fixed("vary", variation.Name)}
-		result, err := s.Sweep(ctx, variation, c.given(), c.progress)
-		if err != nil {
-			return err
-		}
-		return emit(c, result, result.Report)
-	})
+	return c.does("vary methods repeats samples budget problem seed output",
+		func(ctx context.Context, _ []string) error {
+			s := &c.settings
+			err := c.withdraw(s.UnusedInSweep()...)
+			if err != nil {
+				return err
+			}
+			variation, err := s.Vary(vary, offered, c.given())
+			if err != nil {
+				return err
+			}
+			c.tell(s.IdleInSweep(variation, c.given())...)
+			c.output.extra = setting.List{setting.Fixed("vary", variation.Name)}
+			result, err := s.Sweep(ctx, variation, c.given(), c.progress)
+			if err != nil {
+				return err
+			}
+			return emit(c, result, result.Report)
+		})
 }
 
 func (a *app) find() *cobra.Command {

@@ -28,7 +28,8 @@ func (a *app) lesson() *cobra.Command {
 	c.ValidArgs = []string{string(classroom.ActiveClass)}
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 1 || len(args) == 1 && args[0] != string(classroom.ActiveClass) {
-			return words.New("lesson takes no argument for the first class, or active for the second; got {1}", strconv.Quote(strings.Join(args, " ")))
+			return words.New("lesson takes no argument for the first class, or active for the second; got {1}",
+				strconv.Quote(strings.Join(args, " ")))
 		}
 		return nil
 	}
@@ -37,23 +38,25 @@ func (a *app) lesson() *cobra.Command {
 	c.offer(slices.Concat(classroom.World, classroom.CurveSettings)...)
 	c.offer("samples", "explore", "inflate", "seed", "jobs")
 	c.offerOutput([]string{"text", "markdown", "json", "html"}, true)
-	return c.does("step no-answers road driver gap-min seed output lang", func(ctx context.Context, args []string) error {
-		class := classroom.WeightsClass
-		if len(args) > 0 {
-			class = classroom.ActiveClass
-		}
-		if *noAnswers && c.output.format == "json" {
-			return words.New("--no-answers makes a handout, and the JSON holds only answers; use another --format")
-		}
-		if o := c.output; !*noAnswers && isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" && o.path == "" && o.figures == "" {
-			return c.teach(ctx, class)
-		}
-		result, err := c.settings.Course(ctx, class, c.progress)
-		if err != nil {
-			return err
-		}
-		return emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, !*noAnswers) })
-	})
+	return c.does("step no-answers road driver gap-min seed output lang",
+		func(ctx context.Context, args []string) error {
+			class := classroom.WeightsClass
+			if len(args) > 0 {
+				class = classroom.ActiveClass
+			}
+			if *noAnswers && c.output.format == "json" {
+				return words.New("--no-answers makes a handout, and the JSON holds only answers; use another --format")
+			}
+			if o := c.output; !*noAnswers && isTerminal(c.stdin) && isTerminal(c.stdout) && o.format == "text" &&
+				o.path == "" && o.figures == "" {
+				return c.teach(ctx, class)
+			}
+			result, err := c.settings.Course(ctx, class, c.progress)
+			if err != nil {
+				return err
+			}
+			return emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, !*noAnswers) })
+		})
 }
 
 func (a *app) homework() *cobra.Command {
@@ -97,7 +100,8 @@ func (c *command) teach(ctx context.Context, class classroom.Class) error {
 		screen := l.Screen(c.Pen)
 		move, more := show(screen.Question(c.Pen), c.T("Enter reveals the answer; b goes back, q quits:"))
 		if more && move > 0 {
-			move, more = show(slices.Concat(screen.Question(c.Pen), screen.Answer), c.T("Enter goes on; b goes back, q quits:"))
+			move, more = show(slices.Concat(screen.Question(c.Pen), screen.Answer),
+				c.T("Enter goes on; b goes back, q quits:"))
 		}
 		if !more {
 			break
@@ -112,11 +116,13 @@ func (a *app) serve() *cobra.Command {
 		a.T("The page needs no network. It reads no files and runs no programs."),
 		`  brakerisk serve
   brakerisk serve --listen :8080`)
-	address := c.Flags().String("listen", "127.0.0.1:8080", a.T("`HOST:PORT` to listen on; :8080 lets the students' phones in"))
+	address := c.Flags().String("listen", "127.0.0.1:8080",
+		a.T("`HOST:PORT` to listen on; :8080 lets the students' phones in"))
 	return c.does("listen lang", func(context.Context, []string) error {
 		host, port, err := net.SplitHostPort(*address)
 		if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
-			return words.New("--listen takes HOST:PORT, such as 127.0.0.1:8080 or :8080; got {1}", strconv.Quote(*address))
+			return words.New("--listen takes HOST:PORT, such as 127.0.0.1:8080 or :8080; got {1}",
+				strconv.Quote(*address))
 		}
 		listener, taken := net.Listen("tcp", *address)
 		if taken != nil {

@@ -46,7 +46,8 @@ type app struct {
 
 // Run runs the program, and returns its exit status.
 func Run(args []string, stdin, stdout, stderr *os.File) int {
-	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, Pen: present.Pen{Language: chooseLanguage(args)}}
+	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr,
+		Pen: present.Pen{Language: chooseLanguage(args)}}
 	// A double-click on Windows would open a window that vanishes at once.
 	cobra.MousetrapHelpText = ""
 	a.doubleClicked = len(args) == 0 && mousetrap.StartedByExplorer()
@@ -93,7 +94,8 @@ func (a *app) root() *cobra.Command {
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.AddCommand(a.lesson(), a.homework(), a.serve(), a.active(), a.repeat(), a.sweep(), a.find(), a.replay(), a.verify())
+	root.AddCommand(a.lesson(), a.homework(), a.serve(), a.active(), a.repeat(), a.sweep(), a.find(),
+		a.replay(), a.verify())
 	a.offerHelp(root)
 	return root
 }

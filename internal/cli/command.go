@@ -30,7 +30,8 @@ type command struct {
 }
 
 func (a *app) newCommand(use, short, long, example string) *command {
-	c := &command{app: a, settings: classroom.Defaults(), Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
+	c := &command{app: a, settings: classroom.Defaults(),
+		Command: &cobra.Command{Use: use, Short: short, Long: long, Example: example}}
 	c.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return words.New("{1} takes no argument; got {2}", c.Name(), strconv.Quote(args[0]))
@@ -60,7 +61,8 @@ func (c *command) offerMethods(help words.Message, allowed ...*study.Method) {
 }
 
 func (c *command) addFlag(s setting.Setting) {
-	help := c.Say(s.Help) + words.When(s.Unit != "", ", "+s.Unit) + words.When(s.Choices != nil, ": "+strings.Join(s.Choices, ", "))
+	help := c.Say(s.Help) + words.When(s.Unit != "", ", "+s.Unit) +
+		words.When(s.Choices != nil, ": "+strings.Join(s.Choices, ", "))
 	flag := c.Flags().VarPF(settingFlag{s, c}, s.Name, words.When(s.Name == "samples", "n"), help)
 	if s.Replaces != "" || s.Name == "jobs" {
 		flag.DefValue = ""

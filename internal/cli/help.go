@@ -103,7 +103,8 @@ func (a *app) flagGroups() []flagGroup {
 		{a.T("Your simulator:"), "timeout keep-running pass-on no-recheck next results"},
 		{a.T("The journal:"), "journal reuse correct command-moved table-changed"},
 		{a.T("The sampler:"), "model pilot batch explore inflate variance"},
-		{a.T("The built-in problems:"), "problem road driver reaction mu gravity gap-min gap-scale speed-sd extra-inputs shape noise offset signal scenarios"},
+		{a.T("The built-in problems:"),
+			"problem road driver reaction mu gravity gap-min gap-scale speed-sd extra-inputs shape noise offset signal scenarios"},
 		{a.T("The proposal:"), "bias hit-rate bias-gap-scale bias-speed-mean bias-speed-sd"},
 		{a.T("Output:"), "format output figures export details lang version help help-all"},
 	}
@@ -114,5 +115,7 @@ func (c *command) offerHelpFlags(names string) {
 	c.Annotations = map[string]string{everyday: names}
 	flags := c.Flags()
 	flags.BoolP("help", "h", false, c.T("show the everyday flags"))
-	flags.BoolFunc("help-all", c.T("show every flag, in groups"), func(string) error { return flags.Set("help", "true") })
+	flags.BoolFunc("help-all", c.T("show every flag, in groups"), func(string) error {
+		return flags.Set("help", "true")
+	})
 }

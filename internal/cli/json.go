@@ -37,7 +37,9 @@ func asJSON[Result any](d document[Result]) (string, error) {
 
 // as writes the values of one type as those of another.
 func as[From, To any](convert func(From) To) *json.Marshalers {
-	return json.MarshalToFunc(func(out *jsontext.Encoder, value From) error { return json.MarshalEncode(out, convert(value)) })
+	return json.MarshalToFunc(func(out *jsontext.Encoder, value From) error {
+		return json.MarshalEncode(out, convert(value))
+	})
 }
 
 // jsonSettings are written as one object, in their order.

@@ -58,7 +58,8 @@ func (c *command) prepareOutput() error {
 			return files.Unwritable("figures", o.figures, err)
 		}
 	}
-	return cmp.Or(files.KeepApart("export", o.export, o.path), files.CheckWritable("export", o.export), files.CheckWritable("output", o.path))
+	return cmp.Or(files.KeepApart("export", o.export, o.path), files.CheckWritable("export", o.export),
+		files.CheckWritable("output", o.path))
 }
 
 // emit writes a result as JSON, or its report in any other format.
@@ -69,7 +70,8 @@ func emit[Result any](c *command, result Result, report func(present.Pen) tables
 	var text string
 	switch o.format {
 	case "json":
-		text, err = asJSON(document[Result]{1, words.Either(c.HasParent(), c.Name(), "compare"), c.jsonSettings(), result})
+		text, err = asJSON(document[Result]{1, words.Either(c.HasParent(), c.Name(), "compare"),
+			c.jsonSettings(), result})
 	case "csv":
 		text = tables.CSV(r.Data)
 		if o.path != "" {
@@ -81,7 +83,8 @@ func emit[Result any](c *command, result Result, report func(present.Pen) tables
 		r.Add(c.Text("To reproduce this with brakerisk {1}:", Version), tables.Verbatim{c.commandLine()})
 		text = tables.Page(r)
 	default:
-		text = tables.Text(append([]tables.Block{tables.Heading(r.Title)}, r.Blocks...), o.path == "" && colourful(c.stdout))
+		text = tables.Text(append([]tables.Block{tables.Heading(r.Title)}, r.Blocks...), o.path == "" &&
+			colourful(c.stdout))
 	}
 	for _, figure := range r.Figures() {
 		if err == nil && o.figures != "" {

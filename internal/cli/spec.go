@@ -29,7 +29,8 @@ func (c *command) offerSpec() *specFlags {
 	s, flags := &specFlags{command: c}, c.Flags()
 	c.Args = cobra.ArbitraryArgs
 	c.offer("problem")
-	c.offerNames(&s.Asked.Inputs, "inputs", c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
+	c.offerNames(&s.Asked.Inputs, "inputs",
+		c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
 	c.offerNames(&s.Asked.Categorical, "categorical", c.T("the `COLS` among them whose numbers are only labels"))
 	c.offerOnce(&s.Asked.Weight, "weight", c.T("the `COL` of exposure weights (default: equal)"))
 	c.offerOnce(&s.Asked.Of, "mean", c.T("target: the weighted mean of `COL`"))
@@ -37,11 +38,15 @@ func (c *command) offerSpec() *specFlags {
 	c.offerOnce(&s.Asked.Of, "rate", c.T("target: how often `CONDITION` holds, as in 'margin<0 or kind==cut_in'"))
 	c.offerOnce(&s.Asked.Of, "ratio", c.T("target: one total over another, `A/B`"))
 	c.offerOnce(&s.Asked.Of, "slope", c.T("target: the regression slope, `Y~X`"))
-	c.offerOnce(&s.Asked.Versus, "versus", c.T("with --rate: the `CONDITION` under which a second system fails, in the same runs"))
+	c.offerOnce(&s.Asked.Versus, "versus",
+		c.T("with --rate: the `CONDITION` under which a second system fails, in the same runs"))
 	c.offerOnce(&s.Asked.Among, "among", c.T("only the scenarios that meet `CONDITION`"))
-	flags.StringVar(&s.Format.Sheet, "sheet", "", c.T("the `NAME` of a workbook's sheet (default: the one with the columns)"))
-	flags.StringVar(&s.Format.Encoding, "encoding", "", c.T("the `NAME` of a text file's encoding, such as gbk (default: UTF-8)"))
-	c.addFlag(setting.Word("decimal", words.New("the decimal `MARK`, if the other parts thousands"), &s.Format.Decimal, sheet.Point, sheet.Comma))
+	flags.StringVar(&s.Format.Sheet, "sheet", "",
+		c.T("the `NAME` of a workbook's sheet (default: the one with the columns)"))
+	flags.StringVar(&s.Format.Encoding, "encoding", "",
+		c.T("the `NAME` of a text file's encoding, such as gbk (default: UTF-8)"))
+	c.addFlag(setting.Word("decimal", words.New("the decimal `MARK`, if the other parts thousands"), &s.Format.Decimal,
+		sheet.Point, sheet.Comma))
 
 	flags.Func("timeout", c.T("the longest `TIME` for one simulation, as in 10m"), func(text string) error {
 		s.Timeout, _ = time.ParseDuration(text)
@@ -50,21 +55,27 @@ func (c *command) offerSpec() *specFlags {
 		}
 		return nil
 	})
-	flags.BoolVar(&s.KeepRunning, "keep-running", false, c.T("start the simulator once for each job, and exchange a line for each scenario"))
-	c.offerNames(&s.passedOn, "pass-on", c.T("the `NAMES` of brakerisk's flags that stand after -- on purpose, as in seed,output"))
+	flags.BoolVar(&s.KeepRunning, "keep-running", false,
+		c.T("start the simulator once for each job, and exchange a line for each scenario"))
+	c.offerNames(&s.passedOn, "pass-on",
+		c.T("the `NAMES` of brakerisk's flags that stand after -- on purpose, as in seed,output"))
 	return s
 }
 
 func (s *specFlags) offerJournal() {
 	c, flags := s.command, s.command.Flags()
 	flags.StringVar(&s.Journal, "journal", "", c.T("keep the study in `FILE` (default: beside the table or space)"))
-	flags.BoolVar(&s.CommandMoved, "command-moved", false, c.T("the simulator is the same, under another command or with changed files"))
-	flags.BoolVar(&s.NoRecheck, "no-recheck", false, c.T("the simulator cannot repeat a run, so make none again before a verdict of below"))
-	flags.BoolVar(&s.TableChanged, "table-changed", false, c.T("the table has changed, but not in a way that matters to the simulator"))
+	flags.BoolVar(&s.CommandMoved, "command-moved", false,
+		c.T("the simulator is the same, under another command or with changed files"))
+	flags.BoolVar(&s.NoRecheck, "no-recheck", false,
+		c.T("the simulator cannot repeat a run, so make none again before a verdict of below"))
+	flags.BoolVar(&s.TableChanged, "table-changed", false,
+		c.T("the table has changed, but not in a way that matters to the simulator"))
 	flags.StringVar(&s.Next, "next", "", c.T("write the scenarios to simulate next to `FILE`, and exit 3"))
 	flags.StringArrayVar(&s.Results, "results", nil, c.T("take in the outcomes in `FILE`; may be repeated"))
 	flags.StringArrayVar(&s.Corrected, "correct", nil, c.T("replace earlier outcomes by those in `FILE`"))
-	flags.StringArrayVar(&s.Reused, "reuse", nil, c.T("start with the earlier runs in `FILE`, a journal or a table of results"))
+	flags.StringArrayVar(&s.Reused, "reuse", nil,
+		c.T("start with the earlier runs in `FILE`, a journal or a table of results"))
 }
 
 // complete takes in the arguments, and the flags that other commands have too.
@@ -84,7 +95,8 @@ func (s *specFlags) complete(args []string) error {
 	case err != nil:
 		return err
 	case len(args) > 1:
-		return words.New("{1} takes one table or space; got also {2} (a simulator goes after --)", c.Name(), strconv.Quote(args[1]))
+		return words.New("{1} takes one table or space; got also {2} (a simulator goes after --)", c.Name(),
+			strconv.Quote(args[1]))
 	case len(args) == 0:
 		s.BuiltIn, s.Columns = c.settings.Outline()
 	case c.has("problem"):
@@ -119,9 +131,12 @@ func (s *specFlags) checkSimulator() error {
 		if words.IsSlipOf("limit", name) { // a gate that is lost would exit 0
 			name = "limit"
 		}
-		passedOn := slices.ContainsFunc(s.passedOn, func(flag string) bool { return strings.TrimLeft(flag, "-") == name })
+		passedOn := slices.ContainsFunc(s.passedOn, func(flag string) bool {
+			return strings.TrimLeft(flag, "-") == name
+		})
 		if bare != word && name != "help" && s.command.Flags().Lookup(name) != nil && !passedOn {
-			return words.New("{1} stands after --, so the simulator would get it. Move it before the --, or add --pass-on {2} there if it is meant for the simulator", sheet.Quote(word), name)
+			return words.New("{1} stands after --, so the simulator would get it. Move it before the --, or add --pass-on {2} there if it is meant for the simulator",
+				sheet.Quote(word), name)
 		}
 	}
 	return nil

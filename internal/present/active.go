@@ -54,21 +54,26 @@ func ending(p Pen, run study.ActiveRun) string {
 	} else if run.Goal.StdError > 0 && run.Stop != active.Exhausted && run.Method.InRounds() {
 		atRandom = p.T("The pilot saw too little to tell how many random draws the goal would need.")
 	}
-	return p.Join(p.If(run.Stop == active.PrecisionMet, "The goal of precision is met."), p.If(run.Stop == active.BudgetSpent, "The budget is spent."), atRandom)
+	return p.Join(p.If(run.Stop == active.PrecisionMet, "The goal of precision is met."),
+		p.If(run.Stop == active.BudgetSpent, "The budget is spent."), atRandom)
 }
 
 func addRoundData(p Pen, r *tables.Report, run study.ActiveRun) {
-	r.AddData("round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback", "warnings", "interval_method")
+	r.AddData("round", "draws", "simulations", "estimate", "std_error", "low", "high", "models", "fit", "fallback",
+		"warnings", "interval_method")
 	for _, round := range run.Rounds {
 		warnings := when(round.Round == len(run.Rounds), p.Join(Warnings(p, run.Warnings)...))
-		r.AddData(strconv.Itoa(round.Round), strconv.Itoa(round.Draws), strconv.Itoa(round.Simulations), exact(round.Value), exact(round.StdError),
-			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit), string(round.Fallback), warnings, string(round.Rule))
+		r.AddData(strconv.Itoa(round.Round), strconv.Itoa(round.Draws), strconv.Itoa(round.Simulations),
+			exact(round.Value), exact(round.StdError),
+			exact(round.Low), exact(round.High), strings.Join(round.Models, "+"), exact(round.Fit),
+			string(round.Fallback), warnings, string(round.Rule))
 	}
 }
 
 // DrawsForGoal says what the goal of precision would cost at random.
 func DrawsForGoal(draws float64) words.Message {
-	return words.New("Judged by the pilot, random sampling would need about {1} draws to reach the goal.", about(max(draws, 1)))
+	return words.New("Judged by the pilot, random sampling would need about {1} draws to reach the goal.",
+		about(max(draws, 1)))
 }
 
 // roundTable is the table of the first upTo of them: a few, unless the details are wanted.
@@ -80,7 +85,8 @@ func roundTable(p Pen, run study.ActiveRun, upTo int) blocks {
 	} else if !run.Details {
 		shown = Spaced(shown, few)
 	}
-	t, write := p.Table("Round", "Sims", "Estimate", "Narrow", "Cautious", "Fit", "Model").EndingInText(), notationFor(run)
+	t := p.Table("Round", "Sims", "Estimate", "Narrow", "Cautious", "Fit", "Model").EndingInText()
+	write := notationFor(run)
 	t.Columns[0].Text = false
 	for _, round := range shown {
 		fit := either(finite(round.Fit), fmt.Sprintf("%.1f%%", 100*round.Fit), words.None)
@@ -99,7 +105,8 @@ func roundTable(p Pen, run study.ActiveRun, upTo int) blocks {
 		t = t.Without(3)
 	}
 	return blocks{t, p.Paragraph(p.T("Each round a model learns from the simulations so far, and steers the next. Fit is how much of the outcome's variation it predicts, on runs that it has not seen."),
-		p.If(p.OnPage, "The narrow interval holds {1}, and the cautious one {2}.", narrowCondition(p, run), cautiousCondition(p, run)), leftOut)}
+		p.If(p.OnPage, "The narrow interval holds {1}, and the cautious one {2}.", narrowCondition(p, run),
+			cautiousCondition(p, run)), leftOut)}
 }
 
 // modelOf names the model of a round, or says why it had none.

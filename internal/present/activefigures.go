@@ -74,7 +74,9 @@ func plain(label string, look tables.Look, size float64, draws []study.Point) ta
 // Scouts stand apart, since their hits hardly move the estimate.
 func roundSeries(p Pen, run study.ActiveRun, first, last int, label string) []tables.Series {
 	those := func(scout bool) []study.Point {
-		return placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout == scout })
+		return placed(run, func(d active.Counted) bool {
+			return first <= d.Round && d.Round <= last && d.Scout == scout
+		})
 	}
 	series := []tables.Series{plain(label, tables.Blue, 1.1, those(false))}
 	if run.Target.IsRate() {
@@ -89,13 +91,17 @@ func roundSeries(p Pen, run study.ActiveRun, first, last int, label string) []ta
 // Scouts explains those of a round, if it has any.
 func Scouts(p Pen, run study.ActiveRun, first, last int) string {
 	scouts := placed(run, func(d active.Counted) bool { return first <= d.Round && d.Round <= last && d.Scout })
-	return p.If(scouts != nil, "Scouts (+) are sent to odd places to teach the model. They stand for no other scenario, so their hits hardly move the estimate.")
+	return p.If(scouts != nil,
+		"Scouts (+) are sent to odd places to teach the model. They stand for no other scenario, so their hits hardly move the estimate.")
 }
 
 // whereItLooks shows one round's draws over those before it.
 func whereItLooks(p Pen, run study.ActiveRun, round int) tables.Figure {
-	f := Canvas(p, run, "round-"+strconv.Itoa(round), p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
-	f.Series = slices.Concat(f.Series, []tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))}, roundSeries(p, run, round, round, p.T("this round")))
+	f := Canvas(p, run, "round-"+strconv.Itoa(round),
+		p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
+	f.Series = slices.Concat(f.Series,
+		[]tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))},
+		roundSeries(p, run, round, round, p.T("this round")))
 	return f
 }
 
@@ -119,15 +125,18 @@ func mapFigures(p Pen, run study.ActiveRun, m study.Map) blocks {
 		}
 		f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = m.X.From, m.X.To, m.Y.From, m.Y.To
 		if len(run.Source.Inputs()) > 2 {
-			f.Note = either(run.Table == nil, p.T("other inputs at their medians"), p.T("averaged over the other inputs"))
+			f.Note = either(run.Table == nil, p.T("other inputs at their medians"),
+				p.T("averaged over the other inputs"))
 		}
 		f.Heat = &tables.Heat{Label: label, Look: look, Columns: m.X.Cells, Values: shades}
 		return f
 	}
-	predicts := start("predicts", p.T("What the model predicts"), p.T("raises the estimate"), tables.Orange, above(m.Predicted))
+	predicts := start("predicts", p.T("What the model predicts"), p.T("raises the estimate"), tables.Orange,
+		above(m.Predicted))
 	if run.Target.IsPlainRate() {
 		predicts.Heat.Label, predicts.Heat.Values = p.T("chance of a hit"), m.Predicted
-		predicts.Add(tables.Series{Label: p.T("model's boundary"), Look: tables.Blue, Points: Contour(m.X, m.Y, m.Predicted, 0.5)})
+		predicts.Add(tables.Series{Label: p.T("model's boundary"), Look: tables.Blue,
+			Points: Contour(m.X, m.Y, m.Predicted, 0.5)})
 	}
 	if m.Round == len(run.Rounds) {
 		predicts.Add(regionOutlines(p, run, m)...)
@@ -139,7 +148,8 @@ func mapFigures(p Pen, run study.ActiveRun, m study.Map) blocks {
 	}
 	if run.OnTheRoad() && run.Plane.BlindSpot != nil {
 		const faint = 0.1
-		unsure.Note = p.If(unsure.Heat.Values[m.CellOf(run.Plane.BlindSpot)] < faint, "no shade at the blind spot: it suspects nothing")
+		unsure.Note = p.If(unsure.Heat.Values[m.CellOf(run.Plane.BlindSpot)] < faint,
+			"no shade at the blind spot: it suspects nothing")
 	}
 	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, Shaded(m.Chance, 0.33))
 	draws.Add(roundSeries(p, run, m.Round, m.Round, p.T("this round"))...)
@@ -181,21 +191,26 @@ func Convergence(p Pen, run study.ActiveRun, rounds int) tables.Figure {
 		x := float64(max(r.Simulations, 1))
 		line.Add(x, r.Value)
 		if r.Exists() && r.Rule == now.Rule {
-			band.Points = slices.Concat([]tables.Point{{X: x, Y: r.Low}}, band.Points, []tables.Point{{X: x, Y: r.High}})
+			band.Points = slices.Concat([]tables.Point{{X: x, Y: r.Low}}, band.Points,
+				[]tables.Point{{X: x, Y: r.High}})
 		}
 		if 2*r.Round >= rounds && r.Rule == now.Rule {
 			include(r.Value, r.Low, r.High)
 		}
 	}
 	include(run.Exact)
-	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1, Max: float64(max(run.Simulations, 1)) * 1.3}
-	y := tables.Axis{Label: Target(p, run.Problem), Percent: run.Question.Kind == "rate", Min: low - (high-low)/4, Max: high + (high-low)/4}
+	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1,
+		Max: float64(max(run.Simulations, 1)) * 1.3}
+	y := tables.Axis{Label: Target(p, run.Problem), Percent: run.Question.Kind == "rate", Min: low - (high-low)/4,
+		Max: high + (high-low)/4}
 	if run.Target.IsRate() {
 		y.Min, y.Max = max(y.Min, 0), min(y.Max, 1)
 	}
 	f := p.Figure("estimate", p.T("The estimate, round by round"), x, y, band, line)
 	if now.Exists() { // a band of one round has no width
-		f.Add(tables.Series{Look: tables.Blue, Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low}, {X: float64(now.Simulations), Y: now.High}}})
+		f.Add(tables.Series{Look: tables.Blue,
+			Points: []tables.Point{{X: float64(now.Simulations), Y: now.Low},
+				{X: float64(now.Simulations), Y: now.High}}})
 	}
 	if finite(run.Exact) {
 		f.Add(ExactLine(p, run.Exact, x.Min, x.Max))

@@ -22,10 +22,13 @@ func opening(p Pen, run study.ActiveRun) (list blocks) {
 		list = append(list, p.Paragraph(versusFinding(p, run)))
 	}
 	marks := notes.Warn(p, run.Warnings)
-	list = append(list, p.Paragraph(headline(p, run)+marks, Truth(p, run.Problem), p.Say(run.Method.Caveat(run.WrongOnPurpose))))
+	list = append(list, p.Paragraph(headline(p, run)+marks, Truth(p, run.Problem),
+		p.Say(run.Method.Caveat(run.WrongOnPurpose))))
 	if run.Cautious != nil && run.Cautious.Exists() && run.Rule != importance.Census {
-		list = append(list, twoIntervals(p, run), p.Paragraph(whicheverWay(p, run), whatCanHide(p, run), provable(p, run)),
-			p.Paragraph(p.If(finite(run.NarrowWorth) || finite(run.CautiousWorth), "Worth: the random draws that would give as narrow an interval.")))
+		list = append(list, twoIntervals(p, run),
+			p.Paragraph(whicheverWay(p, run), whatCanHide(p, run), provable(p, run)),
+			p.Paragraph(p.If(finite(run.NarrowWorth) ||
+				finite(run.CautiousWorth), "Worth: the random draws that would give as narrow an interval.")))
 	}
 	if run.Versus != nil {
 		list = append(list, versusTable(p, run, &notes))
@@ -71,13 +74,16 @@ func Result(p Pen, run study.ActiveRun, e importance.Estimate) string {
 	case !finite(e.Value):
 		return p.T("No estimate, after {1}.", cost)
 	case e.Rule == importance.Census && finite(run.Exact):
-		return p.T("{1}, exactly: all {2} scenarios that count were simulated.", words.WithUnit(write.Full(e.Value), unit), count(run.Source.Size()))
+		return p.T("{1}, exactly: all {2} scenarios that count were simulated.",
+			words.WithUnit(write.Full(e.Value), unit), count(run.Source.Size()))
 	case e.Rule == importance.Census:
-		return p.T("{1}: each of the {2} rows that count ran once. If the simulator has randomness of its own, another run would differ; a space puts that into an interval.", words.WithUnit(write.Full(e.Value), unit), count(run.Source.Size()))
+		return p.T("{1}: each of the {2} rows that count ran once. If the simulator has randomness of its own, another run would differ; a space puts that into an interval.",
+			words.WithUnit(write.Full(e.Value), unit), count(run.Source.Size()))
 	case !e.Exists():
 		return p.T("{1}, with no interval, from {2}.", words.WithUnit(write(e.Value, 6), unit), cost)
 	}
-	return p.T("{1}, with the 95% interval {2}, from {3}.", words.WithUnit(write.Value(e), unit), words.WithUnit(write.Interval(e.Interval), unit), cost)
+	return p.T("{1}, with the 95% interval {2}, from {3}.", words.WithUnit(write.Value(e), unit),
+		words.WithUnit(write.Interval(e.Interval), unit), cost)
 }
 
 // twoIntervals gives each with its condition, and its worth.
@@ -86,9 +92,11 @@ func twoIntervals(p Pen, run study.ActiveRun) tables.Table {
 	t := tables.NewTable(p.T("Interval"), "95%", p.T("Worth"), p.T("It holds")).EndingInText()
 	narrow := []string{p.T("narrow"), words.None, words.None, p.T("(too little evidence for one yet)")}
 	if run.Narrow() != nil {
-		narrow = []string{p.T("narrow"), write.Interval(*run.IfSmooth), words.Worth(run.NarrowWorth), narrowCondition(p, run)}
+		narrow = []string{p.T("narrow"), write.Interval(*run.IfSmooth), words.Worth(run.NarrowWorth),
+			narrowCondition(p, run)}
 	}
-	t.Rows = [][]string{narrow, {p.T("cautious"), write.Interval(*run.Cautious), words.Worth(run.CautiousWorth), cautiousCondition(p, run)}}
+	t.Rows = [][]string{narrow,
+		{p.T("cautious"), write.Interval(*run.Cautious), words.Worth(run.CautiousWorth), cautiousCondition(p, run)}}
 	if !finite(run.NarrowWorth) && !finite(run.CautiousWorth) {
 		return t.Without(2)
 	}
@@ -99,7 +107,8 @@ func twoIntervals(p Pen, run study.ActiveRun) tables.Table {
 }
 
 func narrowCondition(p Pen, run study.ActiveRun) string {
-	return either(run.Question.Kind == "rate", p.T("if the runs met every kind of failure"), p.T("if the runs met every kind of outcome"))
+	return either(run.Question.Kind == "rate", p.T("if the runs met every kind of failure"),
+		p.T("if the runs met every kind of outcome"))
 }
 
 func cautiousCondition(p Pen, run study.ActiveRun) string {
@@ -110,7 +119,8 @@ func cautiousCondition(p Pen, run study.ActiveRun) string {
 		return p.T("whatever the simulator does elsewhere")
 	case run.Outcomes.Assumed:
 		digits := words.Precision(run.Outcomes.Low, run.Outcomes.High)
-		return p.T("if no outcome is outside {1}", exactRange(words.Round(run.Outcomes.Low, digits), words.Round(run.Outcomes.High, digits)))
+		return p.T("if no outcome is outside {1}",
+			exactRange(words.Round(run.Outcomes.Low, digits), words.Round(run.Outcomes.High, digits)))
 	}
 	return p.T("for any outcomes within {1}", exactRange(run.Outcomes.Low, run.Outcomes.High))
 }
@@ -124,7 +134,8 @@ func whicheverWay(p Pen, run study.ActiveRun) string {
 		return ""
 	}
 	interval := words.WithUnit(notationFor(run).Interval(*run.Cautious), run.Question.Unit)
-	return p.T("Whichever way the runs with no result went, the 95% interval {1} holds, {2}.", interval, cautiousCondition(p, run))
+	return p.T("Whichever way the runs with no result went, the 95% interval {1} holds, {2}.", interval,
+		cautiousCondition(p, run))
 }
 
 // whatCanHide is the rule of three: n random draws miss 3/n of the weight one time in twenty.
@@ -132,9 +143,11 @@ func whatCanHide(p Pen, run study.ActiveRun) string {
 	oneIn := words.Round(float64(run.Simulations)/3, 2)
 	switch {
 	case run.Outcomes != nil && run.Outcomes.Assumed:
-		return p.Join(p.T("That range is assumed from the outcomes seen, and one far beyond it can hide from any method."), p.If(!p.OnPage, "If you know what an outcome can be, give --range."))
+		return p.Join(p.T("That range is assumed from the outcomes seen, and one far beyond it can hide from any method."),
+			p.If(!p.OnPage, "If you know what an outcome can be, give --range."))
 	case !run.Target.IsRate() || oneIn < 2 || run.Cautious.High-run.Value < 1/oneIn: // as where a table runs out
 		return ""
 	}
-	return p.T("A fault in 1 scenario of {1} can hide from {2} runs, with any method.", count(int(math.Round(oneIn))), count(run.Simulations))
+	return p.T("A fault in 1 scenario of {1} can hide from {2} runs, with any method.", count(int(math.Round(oneIn))),
+		count(run.Simulations))
 }

@@ -20,7 +20,8 @@ func Markers(label string, look tables.Look, points ...tables.Point) tables.Seri
 
 // ExactLine marks the true value.
 func ExactLine(p Pen, value, from, to float64) tables.Series {
-	return tables.Series{Label: p.T("exact"), Look: tables.Black, Points: []tables.Point{{X: from, Y: value}, {X: to, Y: value}}}
+	return tables.Series{Label: p.T("exact"), Look: tables.Black,
+		Points: []tables.Point{{X: from, Y: value}, {X: to, Y: value}}}
 }
 
 // Shaded is each value over the largest, to a power.
@@ -48,7 +49,9 @@ func Contour(x, y study.Band, values []float64, level float64) (points []tables.
 				a, b := values[(row+from[1])*x.Cells+column+from[0]], values[(row+to[1])*x.Cells+column+to[0]]
 				if share := (level - a) / (b - a); a < level != (b < level) && finite(share) {
 					along := func(from, to int) float64 { return 0.5 + float64(from) + share*float64(to-from) }
-					crossings = append(crossings, tables.Point{X: x.At(float64(column) + along(from[0], to[0])), Y: y.At(float64(row) + along(from[1], to[1]))})
+					crossings = append(crossings,
+						tables.Point{X: x.At(float64(column) + along(from[0], to[0])),
+							Y: y.At(float64(row) + along(from[1], to[1]))})
 				}
 			}
 			for pair := range slices.Chunk(crossings, 2) {

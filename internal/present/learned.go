@@ -19,10 +19,12 @@ func learned(p Pen, run study.ActiveRun) blocks {
 	case run.Regions != nil:
 		list = regions(p, run)
 	case run.Versus != nil && run.Versus.Examples != nil:
-		list = blocks{p.Text("The likeliest of the simulated scenarios that only B fails:"), hitTable(p, run, run.Versus.Examples, nil)}
+		list = blocks{p.Text("The likeliest of the simulated scenarios that only B fails:"),
+			hitTable(p, run, run.Versus.Examples, nil)}
 	}
 	if run.Likeliest != nil && run.Versus == nil && (run.Regions == nil || run.Details) {
-		list = append(list, p.Text("The likeliest hits among the scenarios that were simulated:"), hitTable(p, run, run.Likeliest, nil))
+		list = append(list, p.Text("The likeliest hits among the scenarios that were simulated:"),
+			hitTable(p, run, run.Likeliest, nil))
 	}
 	if len(run.Importance) > 1 {
 		list = append(list, ranking(p, run))
@@ -101,12 +103,16 @@ func hitTable(p Pen, run study.ActiveRun, hits []study.Simulated, first []int) (
 	}
 	for k, j := range places {
 		if slices.Index(places, j) == k {
-			add(words.Titled(Name(p, run.Problem, inputs[j].Name), inputs[j].Unit), func(hit study.Simulated) string { return InputValue(inputs[j], hit.Inputs[j]) })
+			add(words.Titled(Name(p, run.Problem, inputs[j].Name), inputs[j].Unit), func(hit study.Simulated) string {
+				return InputValue(inputs[j], hit.Inputs[j])
+			})
 		}
 	}
 	last := len(t.Columns) - 1
 	for j, name := range run.Question.Outputs {
-		add(words.Titled(name, when(run.OnTheRoad(), "m")), func(hit study.Simulated) string { return OutputValue(hit.Outputs[j], 3) })
+		add(words.Titled(name, when(run.OnTheRoad(), "m")), func(hit study.Simulated) string {
+			return OutputValue(hit.Outputs[j], 3)
+		})
 	}
 	for ; !t.Fits() && last > 1; last-- {
 		t = t.Without(last)
@@ -119,8 +125,10 @@ func regionOutlines(p Pen, run study.ActiveRun, m study.Map) (outlines []tables.
 	for k, r := range run.Regions {
 		left, right := extent(r, m.X)
 		bottom, top := extent(r, m.Y)
-		corners := []tables.Point{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}, {X: left, Y: bottom}}
-		outlines = append(outlines, tables.Series{Label: p.If(k == 0, "where it fails"), Look: tables.Green, Points: corners})
+		corners := []tables.Point{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top},
+			{X: left, Y: bottom}}
+		outlines = append(outlines,
+			tables.Series{Label: p.If(k == 0, "where it fails"), Look: tables.Green, Points: corners})
 	}
 	return outlines
 }

@@ -54,6 +54,8 @@ func Tuned(p Pen, found *study.Proposal) string {
 	if found == nil {
 		return ""
 	}
-	return p.Join(p.T("tuned spent {1} on finding its aim; {2} of its draws still come as scenarios really do.", p.Simulations(found.PilotSimulations), percent(found.PriorShare)),
-		p.If(found.Speed > 0, "It aims at a gap of {1} m and a speed of {2} m/s.", words.Digits(found.Gap, 3), words.Digits(found.Speed, 3)))
+	return p.Join(p.T("tuned spent {1} on finding its aim; {2} of its draws still come as scenarios really do.",
+		p.Simulations(found.PilotSimulations), percent(found.PriorShare)),
+		p.If(found.Speed > 0, "It aims at a gap of {1} m and a speed of {2} m/s.", words.Digits(found.Gap, 3),
+			words.Digits(found.Speed, 3)))
 }

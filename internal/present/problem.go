@@ -21,17 +21,20 @@ func Problem(p Pen, s *study.Study) tables.Paragraph {
 	}
 	var inputs []string
 	for _, input := range problem.Source.Inputs() {
-		inputs = append(inputs, either(input.Categorical, p.T("{1} (categorical)", input.Name), words.Titled(Name(p, problem, input.Name), input.Unit)))
+		inputs = append(inputs, either(input.Categorical, p.T("{1} (categorical)", input.Name),
+			words.Titled(Name(p, problem, input.Name), input.Unit)))
 	}
 	where := p.T("Space {1}: {2} inputs, each with its distribution.", problem.Name, count(len(inputs)))
 	if problem.Table != nil {
-		where = p.T("Table {1}: {2} scenarios. Inputs: {3}.", problem.Name, count(len(problem.Table.Mass)), p.List(inputs))
+		where = p.T("Table {1}: {2} scenarios. Inputs: {3}.", problem.Name, count(len(problem.Table.Mass)),
+			p.List(inputs))
 	}
 	q, target := problem.Question, Target(p, problem)
 	if q.Among != "" {
 		target = p.T("{1}, among the scenarios with {2}", target, q.Among)
 	}
-	return p.Paragraph(where, p.If(q.Weight != "", "Weights: {1}.", Name(p, problem, q.Weight)), p.Says(problem.About...),
+	return p.Paragraph(where, p.If(q.Weight != "", "Weights: {1}.", Name(p, problem, q.Weight)),
+		p.Says(problem.About...),
 		p.T("Target: {1}.", target), p.Say(Seed(s.Seed)))
 }
 
@@ -69,7 +72,8 @@ func Truth(p Pen, problem study.Problem) string {
 	case math.IsNaN(problem.Exact):
 		return ""
 	}
-	return p.T("Exact value, from every row: {1}.", words.WithUnit(NotationOf(problem, 0).Full(problem.Exact), problem.Question.Unit))
+	return p.T("Exact value, from every row: {1}.",
+		words.WithUnit(NotationOf(problem, 0).Full(problem.Exact), problem.Question.Unit))
 }
 
 // distributions echoes a user's space, so that a mistyped parameter is seen.
@@ -80,14 +84,16 @@ func distributions(p Pen, problem study.Problem) blocks {
 	t := p.Table("Input", "Median", "Central 95%, or the chances").EndingInText()
 	for j, input := range problem.Space.Inputs {
 		d := problem.Space.Distributions[j]
-		row := []string{words.Titled(input.Name, input.Unit), words.Digits(d.At(0), 4), words.Range(d.At(-1.959964), d.At(1.959964), words.Digits)}
+		row := []string{words.Titled(input.Name, input.Unit), words.Digits(d.At(0), 4),
+			words.Range(d.At(-1.959964), d.At(1.959964), words.Digits)}
 		if choice, is := d.(scenario.Choice); is {
 			values, chances := choice.Chances()
 			var parts []string
 			for i, value := range values[:min(len(values), 4)] {
 				parts = append(parts, InputValue(input, value)+" "+words.Percentage(chances[i], 3))
 			}
-			row[1], row[2] = either(input.Categorical && len(values) > 1, words.None, InputValue(input, d.At(0))), either(len(values) == 1, p.T("constant"), p.List(parts)+when(len(values) > 4, " …"))
+			row[1], row[2] = either(input.Categorical && len(values) > 1, words.None, InputValue(input, d.At(0))),
+				either(len(values) == 1, p.T("constant"), p.List(parts)+when(len(values) > 4, " …"))
 		}
 		t.Add(row...)
 	}

@@ -25,8 +25,10 @@ func verdict(p Pen, run study.ActiveRun) string {
 	case v.Side == importance.Above:
 		finding, remedy = p.T("Verdict: above the limit of {1}.", limit), ""
 	}
-	return p.Join(finding, p.If(run.Target.IsVersus(), "That is about A's rate less B's."), proved(p, run), tablesError(p, run),
-		p.If(v.Retried > 0, "Runs that failed and were tried again count against a verdict, since the crash may be the very failure: {1}.", count(v.Retried)), remedy)
+	return p.Join(finding, p.If(run.Target.IsVersus(), "That is about A's rate less B's."), proved(p, run),
+		tablesError(p, run),
+		p.If(v.Retried > 0, "Runs that failed and were tried again count against a verdict, since the crash may be the very failure: {1}.",
+			count(v.Retried)), remedy)
 }
 
 // proved gives the interval that the verdict follows from.
@@ -58,9 +60,11 @@ func tablesError(p Pen, run study.ActiveRun) string {
 	case run.WholeTable:
 		return p.T("It takes your word that the rows are the whole population, and that the simulator is not random.")
 	}
-	return p.Join(p.T("That allows for the rows being a sample, or the simulator random. The table counts as {1} rows of equal weight.", count(int(math.Round(v.EqualRows)))),
+	return p.Join(p.T("That allows for the rows being a sample, or the simulator random. The table counts as {1} rows of equal weight.",
+		count(int(math.Round(v.EqualRows)))),
 		p.T("The figures below are of the rows alone."),
-		p.If(v.Side == importance.Undecided, "If they are the whole population, and the simulator is not random, add --whole-table."))
+		p.If(v.Side == importance.Undecided,
+			"If they are the whole population, and the simulator is not random, add --whole-table."))
 }
 
 func whatItTakes(p Pen, run study.ActiveRun) string {
@@ -76,10 +80,12 @@ func whatItTakes(p Pen, run study.ActiveRun) string {
 		return p.Join(p.T("There is no telling yet how many more runs it would take."),
 			p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The same command goes on with a larger --budget."))
 	case more > float64(active.MostBudget-run.Simulations):
-		return p.T("It would take about {1} more runs, but a study has at most {2}.", words.Worth(more), count(active.MostBudget))
+		return p.T("It would take about {1} more runs, but a study has at most {2}.", words.Worth(more),
+			count(active.MostBudget))
 	}
 	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", words.Worth(more)),
-		p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The same command goes on with a larger budget, such as --budget {1}.", budgetFor(run, more)))
+		p.If(run.Stop == active.BudgetSpent &&
+			!p.OnPage, "The same command goes on with a larger budget, such as --budget {1}.", budgetFor(run, more)))
 }
 
 func provable(p Pen, run study.ActiveRun) string {
@@ -91,7 +97,8 @@ func provable(p Pen, run study.ActiveRun) string {
 	if !affordable {
 		return ""
 	}
-	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}", limitText(p, run, v.Limit), words.Worth(v.MoreRuns), budgetFor(run, v.MoreRuns))
+	return p.T("To show that the rate is below {1} takes about {2} more: --limit {1} --budget {3}",
+		limitText(p, run, v.Limit), words.Worth(v.MoreRuns), budgetFor(run, v.MoreRuns))
 }
 
 // limitText writes one with no more digits than it has.
@@ -115,7 +122,8 @@ func towardsVerdict(p Pen, run study.ActiveRun, now study.Round) blocks {
 		return nil
 	}
 	f := Wealth(p, run)
-	f.Add(tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey, Points: []tables.Point{{X: float64(now.Simulations)}}})
+	f.Add(tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey,
+		Points: []tables.Point{{X: float64(now.Simulations)}}})
 	return blocks{p.Paragraph(verdict(p, run), p.T("The run took {1}.", p.Simulations(run.Simulations))),
 		p.Text("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 25 coins at most 1 time in 25. So 25 coins show “below”, and “above” takes 100."), f}
 }
@@ -124,10 +132,12 @@ func towardsVerdict(p Pen, run study.ActiveRun, now study.Round) blocks {
 func Wealth(p Pen, run study.ActiveRun) tables.Figure {
 	const least, most = 0.01, 500
 	limit, end := notationFor(run)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
-	f := p.Figure("wealth", p.T("Two gamblers, and the limit {1}", limit), tables.Axis{Label: p.T("Simulations"), Max: end},
+	f := p.Figure("wealth", p.T("Two gamblers, and the limit {1}", limit),
+		tables.Axis{Label: p.T("Simulations"), Max: end},
 		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})
 	for i, side := range []importance.Side{importance.Below, importance.Above} {
-		line := tables.Series{Label: either(side == importance.Below, p.T("bets on below"), p.T("bets on above")), Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
+		line := tables.Series{Label: either(side == importance.Below, p.T("bets on below"), p.T("bets on above")),
+			Shape: tables.MarkedLine, Look: tables.Look(i), Points: []tables.Point{{Y: 1}}}
 		for k, wealth := range run.Wealth(side, run.Limit.Limit) {
 			line.Add(float64(run.Rounds[k].Simulations), max(wealth, least/2))
 		}

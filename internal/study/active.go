@@ -170,7 +170,8 @@ func (run *ActiveRun) review() {
 	sampler, rounds := run.sampler, run.sampler.Rounds()
 	if len(rounds) == 0 && sampler.Stop() != active.Exhausted {
 		if sampler.Limit != nil {
-			run.Limit = &importance.Verdict{Limit: *sampler.Limit, Side: importance.Undecided, MoreRuns: math.NaN(), Interval: run.Interval}
+			run.Limit = &importance.Verdict{Limit: *sampler.Limit, Side: importance.Undecided, MoreRuns: math.NaN(),
+				Interval: run.Interval}
 		}
 		return
 	}
@@ -189,7 +190,8 @@ func (run *ActiveRun) review() {
 		run.suggestLimit()
 	}
 	for k, round := range rounds {
-		row := Round{Round: k + 1, Draws: len(round.Draws), Models: round.Models, Fit: math.NaN(), Fallback: round.Fallback}
+		row := Round{Round: k + 1, Draws: len(round.Draws), Models: round.Models, Fit: math.NaN(),
+			Fallback: round.Fallback}
 		row.Estimate = sampler.EstimateAfter(k+1, sampler.Variance)
 		if round.Fallback == "" {
 			row.Fit = round.Fit
@@ -215,7 +217,8 @@ func (run *ActiveRun) valueIntervals(randomVariance float64) {
 	}
 	narrow, cautious := run.Answer, run.Answer
 	narrow.Rule, narrow.Precision = importance.SmoothRule, run.StdError
-	cautious.Rule, cautious.Precision = importance.CautiousRule, run.Cautious.HalfWidth()/distuv.UnitNormal.Quantile(0.975)
+	cautious.Rule = importance.CautiousRule
+	cautious.Precision = run.Cautious.HalfWidth() / distuv.UnitNormal.Quantile(0.975)
 	narrow.Judge(&run.Problem, randomVariance)
 	cautious.Judge(&run.Problem, randomVariance)
 	run.NarrowWorth, run.CautiousWorth = narrow.RandomDraws, cautious.RandomDraws

@@ -33,11 +33,13 @@ func (s *Study) refuse(m *Method, allowed []*Method) error {
 	if s.Table != nil && m.onTables.Template != "" {
 		return m.onTables
 	}
-	return words.New("--methods {1} does not apply to this problem; use {2}", m.Name, strings.Join(Names(allowed), ", "))
+	return words.New("--methods {1} does not apply to this problem; use {2}", m.Name,
+		strings.Join(Names(allowed), ", "))
 }
 
 func tooMany(flag string) error {
-	return words.New("--{1} must be at most {2} for active sampling and on tables", flag, words.Count(active.MostBudget))
+	return words.New("--{1} must be at most {2} for active sampling and on tables", flag,
+		words.Count(active.MostBudget))
 }
 
 // checkRounds has the limits of a run that keeps every draw.
@@ -50,7 +52,8 @@ func (s *Study) checkRounds() error {
 	case budget > active.MostBudget:
 		return tooMany("budget")
 	case s.Batch > 0 && budget/s.Batch > mostRounds:
-		return words.New("--batch must be at least {1} at this budget: a run has at most {2} rounds", words.Count(budget/mostRounds+1), words.Count(mostRounds))
+		return words.New("--batch must be at least {1} at this budget: a run has at most {2} rounds",
+			words.Count(budget/mostRounds+1), words.Count(mostRounds))
 	case s.isReckless() && !s.BuiltIn:
 		return words.New("--inflate must be at least 1, and --explore at least 0.001; less is a mistake, and only the built-in problems may show it")
 	}
@@ -69,13 +72,15 @@ func (s *Study) checkProof() error {
 	case !s.Methods[0].InRounds():
 		return words.New("--limit needs a method that works in rounds; use --methods active")
 	case s.Target.IsRate() && !(0 < *s.Limit && *s.Limit < 1):
-		return words.New("--limit of a rate must lie between 0% and 100%, such as 1e-3 or 0.1%; got {1}", words.Exact(*s.Limit))
+		return words.New("--limit of a rate must lie between 0% and 100%, such as 1e-3 or 0.1%; got {1}",
+			words.Exact(*s.Limit))
 	case !s.Target.HasProof():
 		return words.New("--limit cannot be proved of a ratio or a slope; leave it out, or ask for a --rate or a --mean")
 	case s.Target.NeedsRange() && !s.hasRange() && !s.BuiltIn:
 		return words.New("--limit of a mean or a total needs --range LOW:HIGH, the least and the most that an outcome can be: one huge outcome that no run has met could outweigh all the others")
 	case isSpace && space.TooRare:
-		return words.New("--limit cannot be proved: --among holds fewer than about 1 scenario in {1}, too rare to draw from. Bound the inputs with min and max instead", words.Count(1/search.RarestSubset))
+		return words.New("--limit cannot be proved: --among holds fewer than about 1 scenario in {1}, too rare to draw from. Bound the inputs with min and max instead",
+			words.Count(1/search.RarestSubset))
 	}
 	return nil
 }
@@ -90,7 +95,9 @@ func (s *Settings) CheckOne() error {
 
 // checkAlone is Check for the single run of one method.
 func (s *Study) checkAlone() error {
-	allowed := slices.DeleteFunc(s.Applicable(), func(m *Method) bool { return !m.InRounds() && (s.Table != nil || !m.runsAlone) })
+	allowed := slices.DeleteFunc(s.Applicable(), func(m *Method) bool {
+		return !m.InRounds() && (s.Table != nil || !m.runsAlone)
+	})
 	if len(s.Methods) == 1 && !slices.Contains(allowed, s.Methods[0]) {
 		return s.refuse(s.Methods[0], allowed)
 	}
@@ -100,7 +107,9 @@ func (s *Study) checkAlone() error {
 // Idle says which of the settings that only some methods have were given, though none of the chosen ones reads them.
 func (s *Settings) Idle(given []string, names ...string) (notes []words.Message) {
 	for _, name := range names {
-		if slices.Contains(given, name) && !slices.ContainsFunc(s.Methods, func(m *Method) bool { return m.reads(name) }) {
+		if slices.Contains(given, name) && !slices.ContainsFunc(s.Methods, func(m *Method) bool {
+			return m.reads(name)
+		}) {
 			notes = append(notes, words.New("--{1} has no effect on the chosen methods", name))
 		}
 	}

@@ -164,8 +164,10 @@ func slice(space *scenario.Space, x, y Band) (runs []scenario.Run, mass []float6
 			return []float64{1}
 		}
 		for cell := range b.Cells {
-			from, to := scenario.ScoreAt(space.Distributions[b.Input], b.At(float64(cell))), scenario.ScoreAt(space.Distributions[b.Input], b.At(float64(cell+1)))
-			masses = append(masses, max(scenario.Below(to)-scenario.Below(from), scenario.Below(-from)-scenario.Below(-to), 1e-100))
+			from := scenario.ScoreAt(space.Distributions[b.Input], b.At(float64(cell)))
+			to := scenario.ScoreAt(space.Distributions[b.Input], b.At(float64(cell+1)))
+			masses = append(masses, max(scenario.Below(to)-scenario.Below(from),
+				scenario.Below(-from)-scenario.Below(-to), 1e-100))
 		}
 		return masses
 	}

@@ -37,14 +37,17 @@ type Method struct {
 }
 
 // Methods lists them all, those that work in rounds last.
-var Methods = []*Method{Random, Biased, WeightedSelf, WeightedPlain, Stratified, Control, Tuned, Ratio, Oracle, ActiveNaive, ActiveClassic, Active}
+var Methods = []*Method{Random, Biased, WeightedSelf, WeightedPlain, Stratified, Control, Tuned, Ratio, Oracle,
+	ActiveNaive, ActiveClassic, Active}
 
 // RoundMethods are those, the best first.
 var RoundMethods = []*Method{Active, ActiveClassic, ActiveNaive, Oracle}
 
 // AloneMethods are those that can make the single run of the command active.
 func AloneMethods() []*Method {
-	return append(slices.Clip(RoundMethods), slices.DeleteFunc(slices.Clone(Methods), func(m *Method) bool { return !m.runsAlone })...)
+	return append(slices.Clip(RoundMethods), slices.DeleteFunc(slices.Clone(Methods), func(m *Method) bool {
+		return !m.runsAlone
+	})...)
 }
 
 // register adds a method that has no rounds, with a look of its own.
@@ -69,7 +72,8 @@ func (m *Method) HasGuards() bool { return m.explore > 0 }
 
 // These name the settings of active sampling, and those of the proposal.
 var (
-	LearningSettings = []string{"model", "pilot", "batch", "explore", "inflate", "variance", "precision", "smooth", "range"}
+	LearningSettings = []string{"model", "pilot", "batch", "explore", "inflate", "variance", "precision",
+		"smooth", "range"}
 	ProposalSettings = []string{"bias-gap-scale", "bias-speed-mean", "bias-speed-sd", "bias", "hit-rate"}
 )
 

@@ -29,7 +29,8 @@ func (run *ActiveRun) findRegions(ctx context.Context) (found []Region) {
 		return nil
 	}
 	o := run.sampler.Outlook(ctx)
-	pool := regions.Pool{Inputs: run.Source.Inputs(), Columns: o.Columns, Mass: slices.Clone(o.Mass), Risk: make([]float64, len(o.Mass))}
+	pool := regions.Pool{Inputs: run.Source.Inputs(), Columns: o.Columns, Mass: slices.Clone(o.Mass),
+		Risk: make([]float64, len(o.Mass))}
 	note := func(i int, y []float64) {
 		pool.Risk[i] = o.Mass[i] * y[0]
 		if target.HasSubset() {

@@ -125,7 +125,8 @@ func (s *Study) OverSeeds(ctx context.Context) ([]Summary, error) {
 
 // Summarise judges the runs of one method. What needs the exact value is NaN if that is.
 func Summarise(runs []Answer, exact, randomVariance float64) Summary {
-	s := Summary{Method: runs[0].Method, WrongOnPurpose: runs[0].WrongOnPurpose, Runs: runs, Bias: math.NaN(), RMSE: math.NaN(), Efficiency: math.NaN()}
+	s := Summary{Method: runs[0].Method, WrongOnPurpose: runs[0].WrongOnPurpose, Runs: runs, Bias: math.NaN(),
+		RMSE: math.NaN(), Efficiency: math.NaN()}
 	var values, ess []float64
 	var simulations, covered, blind int
 	var sum, norm float64

@@ -56,7 +56,9 @@ func (s *Sample) add(d importance.Draw, hit bool) {
 		s.Rare = thinned(append(s.Rare, point()), &s.skipRare)
 	}
 	if len(s.Heaviest) < mostHeaviest || d.Weight > s.Heaviest[mostHeaviest-1].Weight {
-		at, _ := slices.BinarySearchFunc(s.Heaviest, d.Weight, func(p Point, w float64) int { return cmp.Compare(w, p.Weight) })
+		at, _ := slices.BinarySearchFunc(s.Heaviest, d.Weight, func(p Point, w float64) int {
+			return cmp.Compare(w, p.Weight)
+		})
 		s.Heaviest = slices.Insert(s.Heaviest, at, point())[:min(len(s.Heaviest)+1, mostHeaviest)]
 	}
 	if d.Weight != 1 && d.Weight > 0 {

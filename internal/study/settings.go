@@ -50,8 +50,10 @@ func Defaults() Settings {
 // List gives the settings by their names.
 func (s *Settings) List() setting.List {
 	return setting.List{
-		setting.Count("samples", words.New("Draws"), &s.Samples, 1, MostSamples).With(words.New("draws for each estimate")),
-		setting.Count("budget", words.New("Simulations"), &s.Budget, 1, MostSamples).With(words.New("simulations for active sampling")),
+		setting.Count("samples", words.New("Draws"), &s.Samples, 1,
+			MostSamples).With(words.New("draws for each estimate")),
+		setting.Count("budget", words.New("Simulations"), &s.Budget, 1,
+			MostSamples).With(words.New("simulations for active sampling")),
 		setting.Count("repeats", words.New("how many seeds"), &s.Repeats, 1, mostRepeats),
 		setting.Count("seed", words.New("Seed"), &s.Seed, 0, mostSeeds).With(words.New("random seed")),
 		setting.Count("jobs", words.New("parallel workers; never changes a result"), &s.Jobs, 1, mostJobs),
@@ -61,11 +63,15 @@ func (s *Settings) List() setting.List {
 			With(words.New("draws in a later round (default: grows with the run)")),
 		setting.Float("explore", words.New("Share that explores"), &s.Explore, 0, active.AssistedExplore, 1).
 			With(words.New("least share of draws that ignores the model (default 0.3; active-classic 0.1)")),
-		setting.Float("inflate", words.New("Factor on the doubt"), &s.Inflate, 0, active.Defaults().Inflate, mostInflate).
+		setting.Float("inflate", words.New("Factor on the doubt"), &s.Inflate, 0, active.Defaults().Inflate,
+			mostInflate).
 			With(words.New("factor on the model's error variance")),
-		setting.Word("variance", words.New("variance estimator"), &s.Variance, active.WithinRounds, active.Martingale, active.Bootstrap),
+		setting.Word("variance", words.New("variance estimator"), &s.Variance, active.WithinRounds, active.Martingale,
+			active.Bootstrap),
 		setting.Toggle("smooth", words.New("vouch that the outcome has no isolated exceptions, for the narrower interval"), &s.Smooth),
-		setting.Toggle("whole-table", words.New("vouch that the rows are the whole population, and the simulator is not random, so that a verdict need not allow for the table's own error"), &s.WholeTable),
+		setting.Toggle("whole-table",
+			words.New("vouch that the rows are the whole population, and the simulator is not random, so that a verdict need not allow for the table's own error"),
+			&s.WholeTable),
 		setting.Toggle("details", words.New("also show the diagnostics"), &s.Details),
 		s.MethodsAmong(Methods...), s.model(), s.precision(), s.limit(), s.outcomes(),
 	}
@@ -123,7 +129,8 @@ func (s *Settings) precision() setting.Setting {
 			if s.Goal.StdError > 0 {
 				return nil
 			}
-			return words.New("--precision must be a standard error above 0, such as 0.1 or 2%; got {1}", strconv.Quote(text))
+			return words.New("--precision must be a standard error above 0, such as 0.1 or 2%; got {1}",
+				strconv.Quote(text))
 		},
 	}
 }
@@ -154,7 +161,8 @@ func (s *Settings) outcomes() setting.Setting {
 			if s.hasRange() && max(-s.Range.Low, s.Range.High) <= largest {
 				return nil
 			}
-			return words.New("--range takes LOW:HIGH, two numbers that rise, such as 0:130; got {1}", strconv.Quote(text))
+			return words.New("--range takes LOW:HIGH, two numbers that rise, such as 0:130; got {1}",
+				strconv.Quote(text))
 		},
 	}
 }

@@ -120,11 +120,13 @@ func inRounds(ctx context.Context, t *trial) (importance.Estimate, error) {
 // explain gives words to a sampler's error that the user can mend.
 func (p *Problem) explain(err error) error {
 	if errors.Is(err, active.ErrNoScenario) {
-		return words.New("no scenario of {1} was found that meets --among {2}; if it is only very rare, bound the inputs with min and max instead", p.Name, p.Question.Among)
+		return words.New("no scenario of {1} was found that meets --among {2}; if it is only very rare, bound the inputs with min and max instead",
+			p.Name, p.Question.Among)
 	}
 	outside, is := errors.AsType[*active.OutOfRange](err)
 	if is {
-		return words.New("--range does not hold: {1} is {2} for {3}; widen the range, or mend that run", p.Question.Of, words.Exact(outside.Outcome), p.nameOf(outside.Run))
+		return words.New("--range does not hold: {1} is {2} for {3}; widen the range, or mend that run", p.Question.Of,
+			words.Exact(outside.Outcome), p.nameOf(outside.Run))
 	}
 	return err
 }

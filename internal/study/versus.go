@@ -24,7 +24,8 @@ func compareSystems(s *active.Sampler, difference importance.Interval) *Versus {
 	if s.Target.HasSubset() {
 		rate = rate.Among(estimand.If(estimand.Quantity{Output: 1, Comparison: estimand.Above}))
 	}
-	derive := func(target importance.Target, forecast float64, outputs func(estimand.Paired) []float64) importance.Estimate {
+	derive := func(target importance.Target, forecast float64,
+		outputs func(estimand.Paired) []float64) importance.Estimate {
 		return s.Derived(target, forecast, func(y []float64) []float64 { return outputs(estimand.PairedOf(y)) })
 	}
 	// The model foresaw only the variance of the difference. That of each rate is about as large.

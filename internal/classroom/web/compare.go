@@ -50,9 +50,10 @@ func (r request) compare(ctx context.Context, v *View) error {
 	}
 	proposal := s.Proposal()
 	v.Handles = &Handles{
-		Car:      Handle{r.T("The car's scenario: move it with the arrow keys"), r.picked.Gap, r.picked.Speed},
-		Proposal: Handle{r.T("The proposal: move it with the arrow keys"), proposal.GapMin + proposal.GapScale, proposal.SpeedMean},
-		Traffic:  Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
+		Car: Handle{r.T("The car's scenario: move it with the arrow keys"), r.picked.Gap, r.picked.Speed},
+		Proposal: Handle{r.T("The proposal: move it with the arrow keys"), proposal.GapMin + proposal.GapScale,
+			proposal.SpeedMean},
+		Traffic: Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
 	}
 	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal, at its mean gap.")))
 	v.fill("car", r.sideView())
@@ -78,7 +79,8 @@ func (r request) classes(ctx context.Context, v *View) error {
 				r.T("The exact risk is {1}.", words.Risk(s.Risk()))))
 		v.fill("more")
 		v.fill("controls", r.controls(classroom.World, "mu", "gap-min", "bias", "samples"))
-		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Budget, strings.Join(study.Names(s.Methods), ",")), classroom.World))
+		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Budget,
+			strings.Join(study.Names(s.Methods), ",")), classroom.World))
 		return nil
 	case 1:
 		s.Repeats = seeds / 10
@@ -92,7 +94,8 @@ func (r request) classes(ctx context.Context, v *View) error {
 		f := present.Intervals(r.Pen, result.Study, m)
 		f.X.Label, f.Note = r.T("Class"), r.T("each from {1}", r.Simulations(m.Runs[0].Simulations))
 		if len(m.Runs) < seeds { // until all are in, it gives no share
-			f.Title, f.X.Max = r.T("{1}: the first {2} of {3}…", m.Method.Name, words.Count(len(m.Runs)), words.Count(seeds)), seeds+1
+			f.Title = r.T("{1}: the first {2} of {3}…", m.Method.Name, words.Count(len(m.Runs)), words.Count(seeds))
+			f.X.Max = seeds + 1
 		}
 		figures = append(figures, f)
 	}

@@ -58,7 +58,8 @@ func (r request) controls(used []string, names ...string) (markup string) {
 		case "driver":
 			markup += r.preset(s, r.T("Driver"), r.T("alert"), r.T("usual"), r.T("surprised"), r.T("very slow"))
 		case "problem":
-			markup += menu(s, "control", r.T("Problem"), s.Choices, r.T("braking"), r.T("emergency braking"), r.T("noisy curve"), r.T("blind spot"))
+			markup += menu(s, "control", r.T("Problem"), s.Choices, r.T("braking"), r.T("emergency braking"),
+				r.T("noisy curve"), r.T("blind spot"))
 		case "methods":
 			markup += menu(s, "control", r.T("Method"), s.Choices, s.Choices...)
 		case "model":
@@ -72,8 +73,10 @@ func (r request) controls(used []string, names ...string) (markup string) {
 		}
 	}
 	reset := "gap=&speed=&" + strings.Join(except(offered, "step"), "=&") + "="
-	newSeed := element("button", text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
-	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") + r.alsoChanged(except(used, names...))
+	newSeed := element("button",
+		text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
+	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") +
+		r.alsoChanged(except(used, names...))
 }
 
 func (r request) alsoChanged(names []string) (markup string) {
@@ -83,7 +86,8 @@ func (r request) alsoChanged(names []string) (markup string) {
 		label := r.Say(s.Label) + " = " + words.WithUnit(value, s.Unit) + " ×"
 		markup += button("undo-"+name, label, name+"=", "title", r.T("Go back to the usual value"))
 	}
-	return words.When(markup != "", element("div", element("span", text(r.T("Also changed:")))+markup, "id", "changed", "class", "buttons"))
+	return words.When(markup != "",
+		element("div", element("span", text(r.T("Also changed:")))+markup, "id", "changed", "class", "buttons"))
 }
 
 // sliderFor takes a setting at its usual value.
@@ -92,10 +96,13 @@ func (r request) sliderFor(s setting.Setting) string {
 	value := words.Either(name == "explore", words.Exact(active.AssistedExplore), s.Get())
 	most := words.Either(name == "samples", strconv.Itoa(r.tab.mostSamples()), "Infinity")
 	style := words.Either(name == "limit" && span.log, "percent", "decimal")
-	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most, "data-log", strconv.FormatBool(span.log),
+	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most,
+		"data-log", strconv.FormatBool(span.log),
 		"min", words.Exact(span.from), "max", words.Exact(span.to), "step", words.Exact(span.step))
-	output := element("output", "", "data-shows", name, "data-usual", value, "data-most", most, "data-style", style, "aria-hidden", "true")
-	return element("div", element("label", text(words.Titled(r.Say(s.Label), s.Unit)), "for", name)+output+input, "class", "control")
+	output := element("output", "", "data-shows", name, "data-usual", value, "data-most", most, "data-style", style,
+		"aria-hidden", "true")
+	return element("div", element("label", text(words.Titled(r.Say(s.Label), s.Unit)), "for", name)+output+input,
+		"class", "control")
 }
 
 // preset is a menu that sets the setting which it stands for.
@@ -104,7 +111,8 @@ func (r request) preset(s setting.Setting, title string, labels ...string) strin
 	for _, choice := range s.Choices {
 		values = append(values, named(new(usual().With("--"+s.Name+" "+choice)), s.Replaces).Get())
 	}
-	return menu(named(usual(), s.Replaces), "control preset", title, append(values, ""), append(labels, r.T("other"))...)
+	return menu(named(usual(), s.Replaces), "control preset", title, append(values, ""),
+		append(labels, r.T("other"))...)
 }
 
 // menu takes a setting at its usual value. An empty value cannot be chosen.
@@ -117,12 +125,14 @@ func menu(s setting.Setting, class, title string, values []string, labels ...str
 			options += element("option", text(labels[i]), "value", value)
 		}
 	}
-	return element("div", element("label", text(title), "for", id)+element("select", options, "id", id, "name", s.Name, "data-usual", s.Get()), "class", class)
+	return element("div", element("label", text(title), "for", id)+element("select", options, "id", id, "name", s.Name,
+		"data-usual", s.Get()), "class", class)
 }
 
 // stepButtons move through steps or rounds.
 func (r request) stepButtons(play bool) string {
-	markup := element("button", "← "+text(r.T("Back")), "id", "back") + element("button", text(r.T("Next"))+" →", "id", "next")
+	markup := element("button", "← "+text(r.T("Back")), "id", "back") +
+		element("button", text(r.T("Next"))+" →", "id", "next")
 	if play {
 		markup += element("button", text(r.T("Play")), "id", "play", "aria-pressed", "false")
 	}

@@ -31,7 +31,8 @@ func Page(program []byte, loader string) string {
 			`<script type="text/plain" id="worker">` + frontFile("worker.js") + "</script>\n" +
 			`<script type="text/plain" id="program">` + base64.StdEncoding.EncodeToString(program) + "</script>"
 	}
-	return strings.NewReplacer("/* styles */", tables.Style+frontFile("page.css"), "/* modules */", bundle("main", map[string]bool{}), "<!-- engine -->", engine).Replace(frontFile("page.html"))
+	return strings.NewReplacer("/* styles */", tables.Style+frontFile("page.css"), "/* modules */",
+		bundle("main", map[string]bool{}), "<!-- engine -->", engine).Replace(frontFile("page.html"))
 }
 
 // These are the only forms of import and export that the modules use.
@@ -56,5 +57,6 @@ func bundle(name string, done map[string]bool) (script string) {
 		names = append(names, exported[2])
 	}
 	source = exporting.ReplaceAllString(importing.ReplaceAllString(source, ""), "$1")
-	return script + fmt.Sprintf("const %s = (() => {\n%sreturn { %s };\n})();\n", name, source, strings.Join(names, ", "))
+	return script + fmt.Sprintf("const %s = (() => {\n%sreturn { %s };\n})();\n", name, source,
+		strings.Join(names, ", "))
 }

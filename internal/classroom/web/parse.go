@@ -35,7 +35,8 @@ func parse(query, wishes string) request {
 			if !byPreset {
 				r.corrections[name] = ""
 			}
-			r.complaints = append(r.complaints, r.T("The page left {1} out of its address: {2}.", name+"="+text, r.refusal(err)))
+			r.complaints = append(r.complaints,
+				r.T("The page left {1} out of its address: {2}.", name+"="+text, r.refusal(err)))
 		}
 	}
 	take("n", func(text string) error { return r.set("samples", "n", text) })
@@ -53,7 +54,8 @@ func parse(query, wishes string) request {
 		})
 	}
 	gap, speed := r.Bands()
-	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3), Speed: words.Round(speed.To/2, 2)}
+	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3),
+		Speed: words.Round(speed.To/2, 2)}
 	number("gap", 0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) })
 	number("speed", 0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) })
 	number("round", 1, 1e4, func(x float64) { r.round = int(x) })
@@ -110,7 +112,9 @@ func (r *request) notice(name string) {
 		return
 	}
 	plain := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(name, "-")), "_", "-")
-	isFlag := !slices.Contains(offered, plain) && slices.ContainsFunc(r.Settings.List(), func(s setting.Setting) bool { return s.Name == plain })
+	isFlag := !slices.Contains(offered, plain) && slices.ContainsFunc(r.Settings.List(), func(s setting.Setting) bool {
+		return s.Name == plain
+	})
 	meant := slices.IndexFunc(known, func(other string) bool {
 		return plain == other || min(len(plain), len(other)) >= shortest && words.IsSlipOf(other, plain)
 	})

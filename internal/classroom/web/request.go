@@ -19,8 +19,10 @@ const mostSamples = 1_000_000
 
 // offered are the settings that an address may hold, under the names of their
 // flags. A preset comes before the setting that it fixes, which thus wins.
-var offered = slices.Concat([]string{"road", "driver", "reaction", "mu", "gravity"}, classroom.PriorSettings, classroom.CurveSettings,
-	study.ProposalSettings, []string{"samples", "problem", "methods", "model", "explore", "inflate", "limit", "step", "seed"})
+var offered = slices.Concat([]string{"road", "driver", "reaction", "mu", "gravity"}, classroom.PriorSettings,
+	classroom.CurveSettings,
+	study.ProposalSettings, []string{"samples", "problem", "methods", "model", "explore", "inflate", "limit",
+		"step", "seed"})
 
 // named is one of them, bound to s.
 func named(s *classroom.Settings, name string) setting.Setting {

@@ -29,7 +29,8 @@ func (r request) scoreboard(c classroom.Comparison, methods []*study.Method, not
 		}
 		rows += element("li", element("b", text(m.Name), "title", gloss)+
 			element("span", text(verdict), "class", "standing")+element("span", text(numbers), "class", "numbers")+
-			element("span", marks, "class", "track", "aria-hidden", "true")+element("span", text(gloss), "class", "gloss"),
+			element("span", marks, "class", "track", "aria-hidden", "true")+element("span", text(gloss),
+			"class", "gloss"),
 			"data-method", m.Name, "data-standing", string(a.Verdict))
 	}
 	scale := ""
@@ -77,7 +78,8 @@ func (r request) status(c classroom.Comparison) tables.Block {
 	case len(c.Estimates) == 0:
 		return r.Text("working…")
 	case slices.ContainsFunc(c.Estimates, study.Answer.Untrusted):
-		return tables.Warning{Mark: "⚠", Text: r.T("Do not trust {1}. The notes say why.", c.MethodsWhere(r.Pen, study.Answer.Untrusted))}
+		return tables.Warning{Mark: "⚠",
+			Text: r.T("Do not trust {1}. The notes say why.", c.MethodsWhere(r.Pen, study.Answer.Untrusted))}
 	case slices.ContainsFunc(c.Estimates, warned):
 		return tables.Warning{Mark: "⚠", Text: r.T("See the notes on {1}.", c.MethodsWhere(r.Pen, warned))}
 	}

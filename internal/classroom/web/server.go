@@ -43,14 +43,15 @@ type keptView struct {
 // NewServer makes the server. With no language, each browser's own is used.
 func NewServer(language words.Language) *http.Server {
 	return &http.Server{
-		ReadTimeout: 10 * time.Second, WriteTimeout: longestWait + 2*longestWork, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 1 << 16,
-		Handler: newServer(language).handler(),
+		ReadTimeout: 10 * time.Second, WriteTimeout: longestWait + 2*longestWork, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 1 << 16, Handler: newServer(language).handler(),
 	}
 }
 
 func newServer(language words.Language) *server {
 	cores := runtime.GOMAXPROCS(0)
-	return &server{language: language, admitted: make(chan struct{}, mostWaiting), quick: make(chan struct{}, cores), slow: make(chan struct{}, cores), answer: Answer}
+	return &server{language: language, admitted: make(chan struct{}, mostWaiting), quick: make(chan struct{}, cores),
+		slow: make(chan struct{}, cores), answer: Answer}
 }
 
 func (s *server) handler() http.Handler {

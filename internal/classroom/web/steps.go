@@ -36,7 +36,8 @@ func (r request) oneByOne(ctx context.Context, v *View) error {
 	v.Stepper = &Stepper{"draw", r.draw, classroom.LessonDraws, beat}
 	v.show("body", c.OneByOne(r.Pen)...)
 	v.fill("controls", r.stepButtons(true), r.controls(classroom.World, "gap-min", "bias"))
-	r.commandSlot(v, r.command(" --methods "+strings.Join(study.Names(s.Methods), ","), []string{"samples"}, classroom.World))
+	r.commandSlot(v, r.command(" --methods "+strings.Join(study.Names(s.Methods), ","), []string{"samples"},
+		classroom.World))
 	return nil
 }
 
@@ -48,7 +49,8 @@ func (r request) inside(ctx context.Context, v *View) error {
 	if s.Limit != nil {
 		s.Budget = budgetForVerdict
 	}
-	used := except(slices.Concat(classroom.CarSettings, classroom.PriorSettings, classroom.CurveSettings, guards), s.Problem.Unused()...)
+	used := except(slices.Concat(classroom.CarSettings, classroom.PriorSettings, classroom.CurveSettings, guards),
+		s.Problem.Unused()...)
 	own := []string{"problem", "methods", "model", "limit"}
 	command := r.command(" active", own, except([]string{"budget", "scenarios"}, s.Problem.Unused()...), used)
 	if r.part == 0 {
@@ -87,7 +89,9 @@ func (r request) lesson(ctx context.Context, v *View) error {
 	}
 	screen, start := l.Screen(r.Pen), " lesson"
 	used := except(slices.Concat(classroom.World, classroom.CurveSettings, []string{"samples"}), l.Problem.Unused()...)
-	used = slices.DeleteFunc(used, func(name string) bool { return named(&l.Settings, name).Get() != r.value(name) }) // the step has its own
+	used = slices.DeleteFunc(used, func(name string) bool {
+		return named(&l.Settings, name).Get() != r.value(name)
+	}) // the step has its own
 	if r.tab == secondTab {
 		start, used = start+" active", except(used, append([]string{"samples"}, study.ProposalSettings...)...)
 	}
@@ -104,12 +108,15 @@ func (r request) lesson(ctx context.Context, v *View) error {
 		}
 	}
 	v.Stepper = &Stepper{Name: "step", Now: s.Step, Last: r.class().Steps()}
-	guess := element("input", "", "id", "guess", "autocomplete", "off", "maxlength", "200", "placeholder", r.T("your guess"), "data-step", string(r.tab)+strconv.Itoa(s.Step))
+	guess := element("input", "", "id", "guess", "autocomplete", "off", "maxlength", "200", "placeholder",
+		r.T("your guess"), "data-step", string(r.tab)+strconv.Itoa(s.Step))
 	v.show("intro", tables.Heading(screen.Title), tables.Paragraph(screen.Idea))
-	v.fill("question", element("label", text(r.T("Guess: {1}", screen.Guess)), "for", "guess"), element("span", guess+element("button", text(r.T("Reveal the answer")), "id", "reveal")))
+	v.fill("question", element("label", text(r.T("Guess: {1}", screen.Guess)), "for", "guess"),
+		element("span", guess+element("button", text(r.T("Reveal the answer")), "id", "reveal")))
 	v.show("body", answer...)
 	v.show("more", pictures...)
 	v.fill("controls", r.stepButtons(false), r.controls(used, strings.Fields(screen.Controls)...))
-	r.commandSlot(v, r.command(start, []string{"step"}, classroom.World, classroom.CurveSettings, []string{"samples"}, guards))
+	r.commandSlot(v, r.command(start, []string{"step"}, classroom.World, classroom.CurveSettings,
+		[]string{"samples"}, guards))
 	return nil
 }

@@ -64,7 +64,8 @@ type Handle struct {
 // languages. It fails only if ctx ends.
 func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	r := parse(query, wishes)
-	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Corrections: r.corrections, Notice: r.complaint(), Tab: r.tab,
+	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Corrections: r.corrections,
+		Notice: r.complaint(), Tab: r.tab,
 		Offline: r.T("There is no answer. If the page came from brakerisk serve, is that still running? Trying again…")}
 	if r.part == 0 {
 		v.fill("nav", r.navigation())
@@ -118,13 +119,15 @@ func button(id, label, sets string, attributes ...string) string {
 }
 
 func (r request) navigation() (markup string) {
-	names := []string{r.T("Compare"), r.T("One by one"), r.T("100 classes"), r.T("Inside active"), r.T("Class 1"), r.T("Class 2")}
+	names := []string{r.T("Compare"), r.T("One by one"), r.T("100 classes"), r.T("Inside active"), r.T("Class 1"),
+		r.T("Class 2")}
 	for i, t := range tabs {
 		current := "false"
 		if t == r.tab {
 			current = "page"
 		}
-		markup += element("button", text(names[i]), "id", "tab-"+string(t), "data-view", string(t), "aria-current", current)
+		markup += element("button", text(names[i]), "id", "tab-"+string(t), "data-view", string(t),
+			"aria-current", current)
 	}
 	if r.Language == words.Chinese {
 		return markup + button("language", "English", "lang=en", "lang", "en")
@@ -136,7 +139,8 @@ func (r request) complaint() string {
 	if r.complaints == nil {
 		return ""
 	}
-	return element("p", text(r.Join(r.complaints...))+" "+element("button", text(r.T("Close")), "id", "close"), "class", "warning")
+	return element("p", text(r.Join(r.complaints...))+" "+element("button", text(r.T("Close")), "id", "close"),
+		"class", "warning")
 }
 
 func (r request) commandSlot(v *View, command string) {
