@@ -27,8 +27,8 @@ func (c *campaign) load(ctx context.Context) (err error) {
 		// Every line read is garbage at once, and so is every round's view of a large
 		// table. Collecting sooner keeps that from doubling the memory.
 		usual := debug.SetGCPercent(garbagePercent)
-		c.source, err = sheet.Table{Format: c.Format, Labelled: !c.IsKept(), Keep: c.Export != ""}.Open(ctx,
-			c.Path, c.Asked)
+		table := sheet.Table{Format: c.Format, Labelled: !c.IsKept(), Keep: c.Export != ""}
+		c.source, err = table.Open(ctx, c.Path, c.Asked)
 		if err != nil || len(c.source.Table.Mass) < largeTable {
 			debug.SetGCPercent(usual)
 		}

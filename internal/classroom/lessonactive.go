@@ -107,9 +107,8 @@ func noPromise(p Pen, l Lesson) Screen {
 		}
 		return held
 	}
-	smooth, cautious := held(func(a study.Answer) *importance.Interval { return a.Narrow() }), held(func(a study.Answer) *importance.Interval {
-		return a.Cautious
-	})
+	smooth := held(func(a study.Answer) *importance.Interval { return a.Narrow() })
+	cautious := held(func(a study.Answer) *importance.Interval { return a.Cautious })
 	t := tables.NewTable(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.Seeds(len(runs))))
 	narrow, answer := words.None, p.T("At these settings no run has enough hits for a narrow interval.")
 	if runs[0].Narrow() != nil {

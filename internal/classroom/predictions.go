@@ -41,8 +41,8 @@ func (s Settings) checkPredictions(ctx context.Context, baseESS float64) ([]Chec
 				digits(hitRate/usual, 3))),
 		roughly(words.New("With gap scale 10, about 20% of draws hit"), 0.2, milderRate,
 			words.New("The exact hit rate moves from {1} to {2}.", chance(hitRate), chance(milderRate))),
-		predicted(words.New("With gap scale 10, the ESS is a few dozen"), 36, milderESS, milderESS >= 24 &&
-			milderESS < 100,
+		predicted(words.New("With gap scale 10, the ESS is a few dozen"), 36, milderESS,
+			milderESS >= 24 && milderESS < 100,
 			words.New("Its median moves from {1} to {2}. The published ESS of 9 is one run, not the typical one.",
 				about(baseESS), about(milderESS))),
 		roughly(words.New("Ten times the draws give ten times the ESS, about 90"), 10, longerESS/baseESS,

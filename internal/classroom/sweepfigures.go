@@ -31,7 +31,8 @@ func sweepChart(p Pen, sweep Sweep) (list blocks) {
 		}
 		length := func(v float64) float64 { return v / most }
 		if least > 0 && most > 100*least {
-			title, length = p.T("{1} (log scale)", title), func(v float64) float64 {
+			title = p.T("{1} (log scale)", title)
+			length = func(v float64) float64 {
 				return math.Log(2*v/least) / math.Log(2*most/least)
 			}
 		}

@@ -83,8 +83,8 @@ func emit[Result any](c *command, result Result, report func(present.Pen) tables
 		r.Add(c.Text("To reproduce this with brakerisk {1}:", Version), tables.Verbatim{c.commandLine()})
 		text = tables.Page(r)
 	default:
-		text = tables.Text(append([]tables.Block{tables.Heading(r.Title)}, r.Blocks...), o.path == "" &&
-			colourful(c.stdout))
+		text = tables.Text(append([]tables.Block{tables.Heading(r.Title)}, r.Blocks...),
+			o.path == "" && colourful(c.stdout))
 	}
 	for _, figure := range r.Figures() {
 		if err == nil && o.figures != "" {

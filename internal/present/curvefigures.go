@@ -35,10 +35,10 @@ func CurveModel(p Pen, run study.ActiveRun, m study.Map) tables.Figure {
 	})
 	lower := alongX(m, "", tables.Blue, func(cell int) float64 { return m.Predicted[cell] - 2*m.Doubt[cell] }).Points
 	slices.Reverse(lower)
-	band.Shape, band.Points = tables.Area,
-		slices.DeleteFunc(append(band.Points, lower...), func(point tables.Point) bool {
-			return !finite(point.Y)
-		})
+	band.Shape = tables.Area
+	band.Points = slices.DeleteFunc(append(band.Points, lower...), func(point tables.Point) bool {
+		return !finite(point.Y)
+	})
 	f.Series = []tables.Series{band, alongX(m, p.T("prediction η"), tables.Blue, func(cell int) float64 {
 		return m.Predicted[cell]
 	})}

@@ -45,13 +45,11 @@ func Repetition(p Pen, result study.Repetition) tables.Report {
 // records holds each method against the exact value.
 func records(p Pen, result study.Repetition, notes *Footnotes) blocks {
 	// Errors are relative for a built-in risk, and else in the target's units.
-	size, units := func(x float64) string {
-		return percent(x / result.Exact)
-	}, p.T("Both are relative to the exact risk.")
-	if unit := result.Question.Unit; !result.OnTheRoad() || result.Exact == 0 {
-		size, units = func(x float64) string {
-			return NotationOf(result.Problem, 0)(x, 3)
-		}, either(unit != "", p.T("Both are in {1}.", unit),
+	size := func(x float64) string { return percent(x / result.Exact) }
+	units, unit := p.T("Both are relative to the exact risk."), result.Question.Unit
+	if !result.OnTheRoad() || result.Exact == 0 {
+		size = func(x float64) string { return NotationOf(result.Problem, 0)(x, 3) }
+		units = either(unit != "", p.T("Both are in {1}.", unit),
 			p.T("Both are differences, written as the exact value is."))
 	}
 	t := p.Table("Method", "Sims", "Mean error", "RMSE", "Coverage", "Efficiency")
@@ -118,8 +116,8 @@ func savings(p Pen, result study.Repetition) (sentences []string) {
 		sentences = append(sentences, p.T("No sound method here saves simulations over random sampling."))
 	}
 	return append(sentences,
-		when(rounds, either(result.KnownSmooth ||
-			result.Smooth, p.T("Active methods are scored on the narrow interval."),
+		when(rounds, either(result.KnownSmooth || result.Smooth,
+			p.T("Active methods are scored on the narrow interval."),
 			p.T("Active methods are scored on the cautious interval."))),
 		p.If(result.Table != nil,
 			"Sims counts distinct rows: a row drawn again uses up budget, but no simulation. active never draws a row twice, which is part of its gain."))
