@@ -211,6 +211,10 @@ func TestAVerdictAllowsForTheTablesOwnError(t *testing.T) {
 	if chance := (distuv.Binomial{N: 4000, P: v.High}).CDF(3); v.Side != importance.Undecided || chance > 0.02 || chance < 0.002 || !math.IsInf(v.MoreRuns, 0) {
 		t.Errorf("%+v, where the chance is %v", v, chance)
 	}
+	// The table's error has half of the upper end's 1 in 25, and the bets have the other half.
+	if odds := math.Exp(4000 * stat.KullbackLeibler([]float64{0.00075, 0.99925}, []float64{v.High, 1 - v.High})); math.Abs(odds-50) > 0.01 {
+		t.Errorf("the upper end has the odds %v", odds)
+	}
 	for limit, want := range map[float64]importance.Side{0.001: importance.Below, 0.00075: importance.Undecided, 0.0007: importance.Above} {
 		if v := verdict(equal, 3, limit, true); v.Side != want {
 			t.Errorf("as a whole table: %+v", v)
