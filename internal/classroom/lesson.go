@@ -55,7 +55,6 @@ type Lesson struct {
 
 	Rules       Rules       `json:"rules,omitzero"`
 	Populations Populations `json:"populations,omitzero"`
-	EarlyRules  Rules       `json:"early_rules,omitzero"`
 
 	class Class
 }

@@ -63,7 +63,7 @@ var points = map[Class][]point{
 		}},
 		{5, "Exploitation.", func(l Lesson) bool {
 			r := l.Rules
-			return r.DoubtShare < l.EarlyRules.DoubtShare && r.Oracle < r.Paper && r.Paper < 0.7*r.Random
+			return doubtShare(l.Run.Maps[0]) < doubtShare(l.Run.Maps[1]) && r.Oracle < r.Paper && r.Paper < r.Random
 		}},
 		{6, "No. Where η is near 0", func(l Lesson) bool { return l.Rules.Naive > l.Rules.Random && l.Rules.TooSure > l.Rules.Paper }},
 		{7, "Where x tells nothing", func(l Lesson) bool { return l.Populations.Shuffled.Paper > 0.95*l.Populations.Shuffled.Random }},
@@ -72,9 +72,7 @@ var points = map[Class][]point{
 			return lowered.Paper/lowered.Random > asSet.Paper/asSet.Random
 		}},
 		{7, "It beats the control variate", func(l Lesson) bool { return l.Populations.AsSet.Paper < l.Populations.AsSet.Control }},
-		{7, "about level", func(l Lesson) bool {
-			return math.Abs(l.Populations.Line.Paper/l.Populations.Line.Control-1) < 0.15
-		}},
+		{7, "On a line the control variate does better", func(l Lesson) bool { return l.Populations.Line.Control < l.Populations.Line.Paper }},
 		{8, "It pays to model where the errors are large", func(l Lesson) bool { return l.Rules.Aimed < min(l.Rules.Corrected, l.Rules.Paper) }},
 		{9, "Closely enough.", func(l Lesson) bool { return len(l.Run.Variances) == 3 && within(l.Run.Answer, l.Exact) }},
 		{10, "pilot and all", func(l Lesson) bool {

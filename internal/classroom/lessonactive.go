@@ -19,10 +19,10 @@ var activeClass = []step{
 	{running(onTheCurve + "--pilot 100 --batch 100"), unequalChances}, // so that the first model has met the hill
 	{peek, bestChances},
 	{running(onTheCurve), theModel},
-	{judgeEarlyAndLate, theRule},
-	{judgeLate, tooSure},
+	{judgeTheRule, theRule},
+	{judgeTheMistakes, tooSure},
 	{changePopulation, whenItPays},
-	{judgeLate, usingPredictions},
+	{judgeOurs, usingPredictions},
 	{running(inManyRounds), threeVariances},
 	{runToAGoal, stopping},
 	{running("--methods active --problem aeb --scenarios 2401 --model forest --budget 600 --batch 100"),
@@ -47,9 +47,7 @@ func threeVariances(p Pen, l Lesson) Screen {
 }
 
 func runToAGoal(ctx context.Context, l *Lesson) error {
-	l.Settings = l.With(onTheCurve)
-	l.Batch = 0 // the rounds grow with the run
-	return running("--methods active --budget 1500 --precision 0.06")(ctx, l)
+	return running(onTheCurve+"--methods active --budget 1500 --precision 0.06")(ctx, l)
 }
 
 func stopping(p Pen, l Lesson) Screen {

@@ -39,19 +39,26 @@ func times(ratio float64) string {
 }
 
 func peek(ctx context.Context, l *Lesson) error {
-	x, y := l.Curve.Rows()
-	l.Rules = newRules(x, y, nil)
+	l.Rules = l.plainRules()
 	return running(onTheCurve+"--methods oracle")(ctx, l)
 }
 
-func judgeLate(ctx context.Context, l *Lesson) (err error) {
-	l.Rules, err = l.judgeRules(ctx, lateDraws, judgedModels)
-	return cmp.Or(err, running(onTheCurve)(ctx, l))
+func judgeTheRule(ctx context.Context, l *Lesson) error {
+	err := cmp.Or(l.judge(ctx, &l.Rules, &l.Rules.Paper), running(onTheCurve)(ctx, l))
+	if err == nil {
+		l.Run.Maps = append(l.Run.Maps, l.Run.Map(ctx, firstModelled))
+	}
+	return err
 }
 
-func judgeEarlyAndLate(ctx context.Context, l *Lesson) (err error) {
-	l.EarlyRules, err = l.judgeRules(ctx, earlyDraws, judgedModels)
-	return cmp.Or(err, judgeLate(ctx, l))
+func judgeTheMistakes(ctx context.Context, l *Lesson) error {
+	r := &l.Rules
+	return cmp.Or(l.judge(ctx, r, &r.Paper, &r.TooSure, &r.Naive), running(onTheCurve)(ctx, l))
+}
+
+func judgeOurs(ctx context.Context, l *Lesson) error {
+	r := &l.Rules
+	return cmp.Or(l.judge(ctx, r, &r.Paper, &r.Corrected, &r.Aimed), running(onTheCurve)(ctx, l))
 }
 
 func changePopulation(ctx context.Context, l *Lesson) (err error) {
@@ -137,7 +144,7 @@ func theModel(p Pen, l Lesson) Screen {
 }
 
 func theRule(p Pen, l Lesson) Screen {
-	early, late := l.EarlyRules.DoubtShare, l.Rules.DoubtShare
+	early, late, rounds := doubtShare(l.Run.Maps[1]), doubtShare(l.Run.Maps[0]), l.Run.Rounds
 	figure, sketch := l.underRule(p, "π ∝ √(η² + σ²)", math.Hypot)
 	return Screen{
 		p.T("The paper's rule"),
@@ -145,8 +152,8 @@ func theRule(p Pen, l Lesson) Screen {
 		p.T("which of the two gains as the model learns?"),
 		blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."),
 			p.T("At these settings exploitation hardly gains.")),
-			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}, on average over {5} models. The table is for the later ones.",
-				percent(early), count(earlyDraws), percent(late), count(lateDraws), count(judgedModels))),
+			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}. The table is for whole runs, so the draws that train the model are paid for.",
+				percent(early), count(rounds[0].Draws), percent(late), count(LessonDraws-rounds[len(rounds)-1].Draws))),
 			sketch, ruleTable(p, l, rule{"√(η² + σ²)", l.Rules.Paper}, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
 		"noise signal",
 	}
@@ -189,7 +196,9 @@ func whenItPays(p Pen, l Lesson) Screen {
 				"With both signs it gains less, since chances can even out sizes, but not signs."),
 			p.If(clearly(all.AsSet.Control, all.AsSet.Paper),
 				"It beats the control variate on a curve, which no line fits."),
-			p.If(level(all.Line.Paper, all.Line.Control), "On a line the two are about level.")), t},
+			p.If(level(all.Line.Paper, all.Line.Control), "On a line the two are about level."),
+			p.If(clearly(all.Line.Paper, all.Line.Control),
+				"On a line the control variate does better: it has the right shape from the first draw.")), t},
 		"noise",
 	}
 }

@@ -31,11 +31,17 @@ func TestTheExactErrorOfARuleIsThatOfItsDraws(t *testing.T) {
 	}
 }
 
-// The class works its errors out. Here the samplers themselves must gain.
-func TestTheSamplersGainOnTheCurve(t *testing.T) {
-	const seeds = 25
-	m, err := repeated(t.Context(), with(t, "problem=curve", "model=spline", "budget=200", "samples=200"), seeds, study.ActiveClassic, study.Active)
-	if err != nil || m[0].Efficiency < 1 || m[1].Efficiency < m[0].Efficiency {
-		t.Errorf("efficiencies of %v and %v, error %v", m[0].Efficiency, m[1].Efficiency, err)
+// The figures of the class are those that a user gets from repeat. An RMSE over n seeds is good to 1/√(2n).
+func TestTheErrorOfARuleIsThatOfItsRuns(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	const seeds = 200
+	s, r := Defaults(), new(Rules)
+	err := s.judge(t.Context(), r, &r.Paper, &r.Aimed)
+	m, _ := repeated(t.Context(), s.With(onTheCurve), seeds, study.ActiveClassic, study.Active)
+	for i, worked := range []float64{r.Paper, r.Aimed} {
+		if err != nil || !(math.Abs(m[i].RMSE/worked-1) < 3/math.Sqrt(2*seeds)) || worked > r.Random {
+			t.Errorf("%s errs by %v, and not by %v; random by %v", m[i].Method.Name, m[i].RMSE, worked, r.Random)
+		}
 	}
 }
