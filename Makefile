@@ -6,7 +6,7 @@ ONLY ?=
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
-.PHONY: build test test-all lint verify bench fuzz page dist
+.PHONY: build test test-all lint verify bench bench-tests fuzz page dist
 
 build:
 	$(BUILD) .
@@ -31,6 +31,10 @@ verify:
 
 bench: build
 	go run ./internal/bench -data '$(DATA)' -python '$(PYTHON)' $(ONLY)
+
+# Breaks the source for verify to find, and runs verify and grade on many seeds.
+bench-tests:
+	GOGC=400 go test -vet=off -timeout 2h -v -run 'NamesWhatIsBroken|OnManySeeds' . -long
 
 fuzz:
 	for target in campaign/sheet/Table campaign/sheet/Worksheet campaign/sheet/Question campaign/sheet/Space \

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -162,11 +163,11 @@ func slow(t *testing.T) {
 	}
 }
 
-func TestVerifyExitsOneIfAFigureDisagrees(t *testing.T) {
-	slow(t)
-	t.Parallel()
-	got := run(t, ".", "verify --format json --mu 0.5")
-	if got.status != 1 || !strings.Contains(got.stdout, `"disagrees"`) || !strings.Contains(got.stdout, `"passed": false`) {
-		t.Errorf("exit status %d:\n%s", got.status, got.stdout)
+var longTests = flag.Bool("long", false, "also run the studies of make bench-tests")
+
+// long leaves a test to make bench-tests.
+func long(t *testing.T) {
+	if !*longTests {
+		t.Skip("long")
 	}
 }

@@ -56,7 +56,7 @@ func speed() {
 	defer os.RemoveAll(folder)
 	header("Run", "Wall, s", "CPU, s", "Peak memory, MB")
 	brakerisk("").show("`brakerisk`", cost{wall: 0.3})
-	brakerisk("verify").show("`verify`", cost{wall: 5})
+	brakerisk("verify").show("`verify`", cost{wall: 10})
 	brakerisk("sweep --vary reaction=0.5:2.5:0.25").show("`sweep --vary reaction=0.5:2.5:0.25`", cost{})
 	numpy := cost{wall: math.Inf(1)}
 	if exec.Command(*python, "-c", "import numpy").Run() == nil {

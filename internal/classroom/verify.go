@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
-
-	"golang.org/x/exp/stats"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
@@ -20,15 +16,17 @@ type Verification struct {
 	Settings `json:"-"`
 	Checks   []Check `json:"checks"`
 	Passed   bool    `json:"passed"`
+
+	samplers, ess []Check // among the Checks
 }
 
 // Check is one figure or claim.
 type Check struct {
 	Name words.Message `json:"name"`
 	Kind checkKind     `json:"kind"`
-	// Published is the published figure or, for a sampler, the exact value.
+	// Published is the published figure or, for a sampler, the right value.
 	Published float64 `json:"published"`
-	// Model is the median under the model, what it predicts, or a sampler's mean.
+	// Model is the median under the model, what it predicts, or what a sampler gave.
 	Model      float64       `json:"model"`
 	Low        float64       `json:"low"`
 	High       float64       `json:"high"`
@@ -76,10 +74,11 @@ func (s Settings) Verify(ctx context.Context, progress study.Progress) (v Verifi
 	predictions, errPredictions := s.checkPredictions(ctx, replicas[0].ESS.Median)
 	claims, errClaims := s.checkClaims(ctx)
 	samplers, errSamplers := s.checkSamplers(ctx)
-	v = Verification{Settings: s,
-		Checks: slices.Concat(s.checkMeasurements(replicas[0].Runs), predictions, claims, samplers)}
+	self, ess, errESS := s.checkBoundedWeights(ctx)
+	v = Verification{Settings: s, samplers: append(self, samplers...), ess: ess}
+	v.Checks = slices.Concat(s.checkMeasurements(replicas[0].Runs), predictions, claims, v.samplers, ess)
 	v.Passed = !slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Verdict == disagrees })
-	return v, cmp.Or(errPredictions, errClaims, errSamplers)
+	return v, cmp.Or(errPredictions, errClaims, errSamplers, errESS)
 }
 
 // banded asks whether a published figure lies from low to high. below is the chance of a lower one.
@@ -97,62 +96,24 @@ func (c Check) asRate() Check {
 	return c
 }
 
-// checkSamplers asks whether the exact value lies in a 99.99% interval around
-// each unbiased sampler's mean over many seeds.
-func (s Settings) checkSamplers(ctx context.Context) (checks []Check, err error) {
-	const runs, confidence = 24, 0.99995
-	s.Repeats = runs
-	// More draws would take seconds.
-	summaries, err := s.overSeeds(ctx,
-		"--samples 10000 --budget 100 --methods random,biased,weighted-plain,defensive,stratified,control,tuned,active")
-	for _, summary := range summaries {
-		truth := s.Risk()
-		if summary.Method == study.Biased {
-			truth = s.exactHitRate()
-		}
-		var values []float64
-		for _, e := range summary.Runs {
-			values = append(values, e.Value)
-		}
-		mean, deviation := stats.MeanAndStdDev(values)
-		reach := deviation / math.Sqrt(runs) * distuv.StudentsT{Sigma: 1, Nu: runs - 1}.Quantile(confidence)
-		c := banded(words.Plain(summary.Method.Name), truth, mean, max(mean-reach, 0), min(mean+reach, 1),
-			math.NaN()).asRate()
-		c.Kind = sampler
-		if slices.ContainsFunc(summary.Runs, func(e study.Answer) bool { return e.Blind() || e.Untrusted() }) {
-			c.Verdict = cannotTell
-		}
-		checks = append(checks, c)
-	}
-	return checks, err
-}
-
 // Report is that of verify.
 func (v Verification) Report(p Pen) tables.Report {
 	r := p.Report(p.T("The published figures against the model"))
 	measurements := p.Table("Measurement", "Published", "Central 99%", "Percentile", "Verdict")
-	samplers := p.Table("Method", "Exact", "Mean of seeds", "99.99% interval", "Verdict")
-	statements, disagreements := map[checkKind]blocks{}, 0
+	statements := map[checkKind]blocks{}
+	var disagreements blocks
 	r.AddData("name", "kind", "published", "model", "low", "high", "percentile", "verdict", "why")
 	for _, c := range v.Checks {
 		name, outcome := p.Say(c.Name), c.Verdict.words(p)
-		published, band := exact(c.Published), about(c.Low)+"–"+about(c.High)
-		if c.isRate {
-			published, band = short(100*c.Published)+"%", words.Range(c.Low, c.High, chancesNear(c.Model))
-		} else if c.High < publishedRoundSize {
-			band = short(c.Low) + "–" + short(c.High)
-		}
-		switch c.Kind {
-		case measurement:
+		published, band := c.figures()
+		if c.Kind == measurement {
 			measurements.Add(name, published, band, fmt.Sprintf("%.1f", c.Percentile), outcome)
-		case sampler:
-			samplers.Add(name, risk(c.Published), chance(c.Model), band, outcome)
-		default:
-			statements[c.Kind] = append(statements[c.Kind],
-				p.Paragraph(p.T("“{1}”: {2}.", name, outcome), p.Say(c.Why)))
 		}
+		statements[c.Kind] = append(statements[c.Kind], p.Paragraph(p.T("“{1}”: {2}.", name, outcome), p.Say(c.Why)))
 		if c.Verdict == disagrees {
-			disagreements++
+			disagreements = append(disagreements, tables.Warning{Mark: "✗", Text: either(c.Kind == measurement,
+				p.T("{1}: the published {2} lies outside the central 99%, {3}.", name, published, band),
+				p.T("{1} came out as {2}, but should be {3}.", name, c.write(c.Model), c.write(c.Published)))})
 		}
 		r.AddData(c.Name.Error(), string(c.Kind), exact(c.Published), exact(c.Model), exact(c.Low), exact(c.High),
 			exact(c.Percentile), string(c.Verdict), p.Say(c.Why))
@@ -162,16 +123,51 @@ func (v Verification) Report(p Pen) tables.Report {
 	r.Add(p.Heading("Predictions"))
 	r.Add(statements[prediction]...)
 	r.Add(p.Heading("Claims about active sampling"),
-		p.Text("These are the experiments of brakerisk lesson active, on its curve. Errors are given as multiples of random sampling's, unless it says otherwise."))
+		p.Text("These are real runs of {1} draws on the curve of brakerisk lesson active, so the draws that train the model are paid for. Errors are given as multiples of random sampling's, unless it says otherwise.",
+			count(LessonDraws)))
 	r.Add(statements[claim]...)
-	r.Add(p.Heading("Our methods against the exact risk"), samplers,
-		p.Text("biased is held against the exact hit rate. weighted-self is left out, since it is not right on average. “cannot tell” means that a run had no hit, or an infinite variance."))
+	r.Add(v.ourMethods(p)...)
 	if v.Passed {
 		r.Add(p.Text("Passed: no measurement and no method disagrees with the model."))
 	} else {
-		r.Add(p.Text("Failed. Checks that disagree with the model at these settings: {1}.", count(disagreements)))
+		r.Add(p.Text("Failed. Checks that disagree with the model at these settings: {1}.", count(len(disagreements))))
+		r.Add(disagreements...)
 	}
 	return r
+}
+
+// figures are a measurement as it was published, and the range that luck allows.
+func (c Check) figures() (published, band string) {
+	switch {
+	case c.isRate:
+		return short(100*c.Published) + "%", words.Range(c.Low, c.High, chancesNear(c.Model))
+	case c.High < publishedRoundSize:
+		return exact(c.Published), short(c.Low) + "–" + short(c.High)
+	}
+	return exact(c.Published), about(c.Low) + "–" + about(c.High)
+}
+
+func (c Check) write(value float64) string {
+	return either(c.isRate, chancesNear(c.Published)(value, 4), digits(value, 4))
+}
+
+// ourMethods has a row for the three checks of each.
+func (v Verification) ourMethods(p Pen) blocks {
+	t := p.Table("Method", "Exact", "Mean", "Coverage", "Error ratio", "Verdict")
+	for three := range slices.Chunk(v.samplers, 3) {
+		mean, outcome := three[0], three[0].Verdict
+		if slices.ContainsFunc(three, func(c Check) bool { return c.Verdict == disagrees }) {
+			outcome = disagrees
+		}
+		t.Add(p.Say(mean.Name), mean.write(mean.Published), mean.write(mean.Model),
+			words.Percentage(three[1].Model, 2), digits(three[2].Model, 2), outcome.words(p))
+	}
+	mean, spread := v.ess[0], v.ess[1]
+	return blocks{p.Heading("Our methods against the exact value, over many seeds"), t,
+		p.Paragraph(p.T("Coverage is how often the 95% interval held. The error ratio is the real error over the one that the method claims, and should be about 1. A method disagrees if luck would put one of its figures so far out only once in a million runs."),
+			p.T("biased is held against the exact hit rate. weighted-self gets a milder proposal, whose weights are bounded. “cannot tell” means that a run had no hit, or an infinite variance.")),
+		p.Text("For that proposal a formula says how the ESS varies from run to run: {1} ± {2}. Our runs give {3} ± {4}.",
+			digits(mean.Published, 3), digits(spread.Published, 2), digits(mean.Model, 3), digits(spread.Model, 2))}
 }
 
 func (v verdict) words(p Pen) string {
