@@ -9,6 +9,7 @@ import (
 	"github.com/brakerisk/brakerisk/internal/campaign/files"
 	"github.com/brakerisk/brakerisk/internal/campaign/journal"
 	"github.com/brakerisk/brakerisk/internal/campaign/sim"
+	"github.com/brakerisk/brakerisk/internal/process"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -107,7 +108,7 @@ func (c *campaign) keptStudy() study.Study {
 
 // conduct runs the study until it ends, waits for a batch, or meets runs that fail.
 func (c *campaign) conduct(ctx context.Context) (r Result, err error) {
-	ctx, stop := untilSignalled(ctx)
+	ctx, stop := process.UntilSignalled(ctx)
 	defer stop()
 	r.ActiveRun, err = c.keptStudy().RunActive(ctx)
 	r.Kept = c.describe(err)
@@ -124,7 +125,7 @@ func (c *campaign) conduct(ctx context.Context) (r Result, err error) {
 	if ctx.Err() != nil {
 		c.Tell(words.New("stopped; the same command goes on. Finished simulations in {1}: {2}", c.record.Path(),
 			words.Count(c.record.Done())))
-		return r, ErrInterrupted
+		return r, process.ErrInterrupted
 	}
 	return r, err
 }

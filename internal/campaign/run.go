@@ -3,15 +3,12 @@ package campaign
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/brakerisk/brakerisk/internal/campaign/journal"
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/campaign/sim"
+	"github.com/brakerisk/brakerisk/internal/process"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
@@ -23,9 +20,6 @@ type campaign struct {
 	program *sim.Program
 	record  *journal.Journal
 }
-
-// ErrInterrupted says that a signal has ended a study.
-var ErrInterrupted = errors.New("interrupted")
 
 // Run takes one run of active sampling as far as it can go.
 func Run(ctx context.Context, spec Spec) (r Result, err error) {
@@ -82,14 +76,14 @@ func Repeat(ctx context.Context, spec Spec) (r study.Repetition, err error) {
 	if c.program == nil {
 		return c.study(p).Repeat(ctx)
 	}
-	ctx, stop := untilSignalled(ctx)
+	ctx, stop := process.UntilSignalled(ctx)
 	defer stop()
 	defer c.program.Close()
 	// One seed at a time, so that the runs get the same numbers whatever --jobs is.
 	c.Jobs, p.Simulate = 1, c.program.Simulator()
 	r, err = c.study(p).Repeat(ctx)
 	if ctx.Err() != nil {
-		return r, ErrInterrupted
+		return r, process.ErrInterrupted
 	}
 	return r, err
 }
@@ -110,10 +104,4 @@ func (c *campaign) prepareProgram() error {
 		c.program.Jobs = c.Jobs
 	}
 	return cmp.Or(c.program.Check(), c.keepOutputsFrom(sim.Names(c.Simulator)...))
-}
-
-// untilSignalled lets a signal end the simulators too. Elsewhere it simply ends the program.
-func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
-	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored) // as in the background, or under nohup
-	return signal.NotifyContext(ctx, append(signals, syscall.SIGTERM, syscall.SIGQUIT)...)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/brakerisk/brakerisk/internal/campaign"
 	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/process"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -67,7 +67,7 @@ func Run(args []string, stdin, stdout, stderr *os.File) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	if errors.Is(err, campaign.ErrInterrupted) {
+	if errors.Is(err, process.ErrInterrupted) {
 		return int(interrupted)
 	}
 	text, status := err.Error(), failed

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/process"
 	"github.com/brakerisk/brakerisk/internal/words"
 )
 
@@ -41,7 +42,7 @@ func (p Program) startResident() (*resident, error) {
 	ctx, kill := context.WithCancelCause(context.Background())
 	r := &resident{lines: make(chan []byte), stderr: &tail{keep: keptOfStderr, overflow: kill}, kill: kill, answered: map[string]bool{}}
 	output, stdout := io.Pipe()
-	cmd := p.command(ctx)
+	cmd := process.Command(ctx, p.Command)
 	cmd.Stdout, cmd.Stderr = stdout, r.stderr
 	r.stdin, _ = cmd.StdinPipe() // if this fails, so does the start
 	err := cmd.Start()
@@ -52,7 +53,7 @@ func (p Program) startResident() (*resident, error) {
 	go func() {
 		r.ending = whyEnded(ctx, cmd, cmd.Wait())
 		if r.ending != nil {
-			endChildren(cmd) // they must not run beside its successor
+			process.EndChildren(cmd) // they must not run beside its successor
 		}
 		stdout.Close()
 	}()

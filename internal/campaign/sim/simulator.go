@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
+	"github.com/brakerisk/brakerisk/internal/process"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -146,22 +147,12 @@ func (p Program) Afresh(ctx context.Context, job Job) (sheet.Record, error) {
 	return outputs, err
 }
 
-func (p Program) command(ctx context.Context) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, p.Command[0], p.Command[1:]...)
-	if errors.Is(cmd.Err, exec.ErrDot) { // Windows finds a program in the current folder, and the user named it
-		cmd.Err = nil
-	}
-	cmd.WaitDelay = time.Second // a child may hold the pipes open
-	detach(cmd)
-	return cmd
-}
-
 // runOnce starts the program for one run.
 func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record, stderrEnd string, fault, err error) {
 	ctx, stop := context.WithCancelCause(attempt)
 	defer stop(nil)
 	stdout, stderr := &tail{keep: mostOutput, overflow: stop}, &tail{keep: keptOfStderr, overflow: stop}
-	cmd := p.command(ctx)
+	cmd := process.Command(ctx, p.Command)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(p.input(job).JSON(), '\n')), stdout, stderr
 	cmd.Env = append(os.Environ(), "BRAKERISK_RUN="+strconv.Itoa(job.Number), "BRAKERISK_SEED="+strconv.Itoa(job.Seed(p.Seed)))
 	fault = cmd.Start()
@@ -184,7 +175,7 @@ func (p Program) runOnce(attempt context.Context, job Job) (outputs sheet.Record
 		fault = p.check(job, outputs)
 	}
 	if fault != nil && cmd.Process != nil {
-		endChildren(cmd) // they must not run beside its retry
+		process.EndChildren(cmd) // they must not run beside its retry
 	}
 	return outputs, stderr.text(), fault, nil
 }

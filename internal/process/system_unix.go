@@ -1,6 +1,6 @@
 //go:build unix
 
-package sim
+package process
 
 import (
 	"os"
@@ -24,8 +24,8 @@ func detach(cmd *exec.Cmd) {
 	}
 }
 
-// endChildren ends what a command has left running.
-func endChildren(cmd *exec.Cmd) { endSession(cmd.Process.Pid) }
+// EndChildren ends what a command has left running.
+func EndChildren(cmd *exec.Cmd) { endSession(cmd.Process.Pid) }
 
 // endSession counts the processes that it ends, also in the groups that wrappers such as GNU timeout
 // start. It looks again while it finds any, as that may just have started another.

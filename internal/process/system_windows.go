@@ -1,4 +1,4 @@
-package sim
+package process
 
 import (
 	"os/exec"
@@ -17,5 +17,5 @@ func detach(cmd *exec.Cmd) {
 	}
 }
 
-// endChildren does nothing: once a command has ended, its number may be another program's.
-func endChildren(*exec.Cmd) {}
+// EndChildren does nothing: once a command has ended, its number may be another program's.
+func EndChildren(*exec.Cmd) {}
