@@ -90,7 +90,7 @@ func TestTheBatchLoopSurvivesRowsWithNoNumber(t *testing.T) {
 	}
 }
 
-var commands = []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "serve"}
+var commands = []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "grade", "serve"}
 
 // The shell's completion lists a command's flags without going through the groups of the help.
 func TestEveryFlagIsInTheFullHelpAndTheReference(t *testing.T) {
@@ -129,7 +129,7 @@ func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
 		for _, link := range regexp.MustCompile(`\]\(([\w./]*)#?([\w-]*)\)`).FindAllStringSubmatch(string(text), -1) {
 			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
 			target, err := os.ReadFile(path)
-			headings := strings.ToLower(strings.NewReplacer("'", "", "`", "", ".", "", " ", "-").Replace(string(target)))
+			headings := strings.ToLower(strings.NewReplacer("'", "", "`", "", ".", "", ":", "", ",", "", " ", "-").Replace(string(target)))
 			if err != nil || link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s links to %s", page, link[0])
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -115,6 +116,16 @@ func (c *command) offerNames(names *[]string, flag, help string) {
 			return words.New("--{1} is empty; give it a value, or leave it out", flag)
 		}
 		*names = append(*names, list...)
+		return nil
+	})
+}
+
+func (c *command) offerTimeout(timeout *time.Duration, help string) {
+	c.Flags().Func("timeout", help, func(text string) error {
+		*timeout, _ = time.ParseDuration(text)
+		if *timeout <= 0 {
+			return words.New("--timeout takes a time above 0 with its unit, such as 30s or 10m")
+		}
 		return nil
 	})
 }

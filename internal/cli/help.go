@@ -96,7 +96,7 @@ type flagGroup struct{ title, names string }
 // flagGroups are those of --help-all. Every flag stands in one.
 func (a *app) flagGroups() []flagGroup {
 	return []flagGroup{
-		{a.T("What to do:"), "vary count max-draws step no-answers key listen methods samples budget repeats rounds round-size seed jobs"},
+		{a.T("What to do:"), "level starter vary count max-draws step no-answers key listen methods samples budget repeats rounds round-size seed jobs"},
 		{a.T("The question:"), "rate mean total ratio slope versus among range"},
 		{a.T("When to stop:"), "precision smooth limit whole-table"},
 		{a.T("Your table or space:"), "inputs categorical weight sheet encoding decimal"},

@@ -47,7 +47,7 @@ func (c *command) prepareOutput() error {
 		o.format = strings.NewReplacer(".md", "markdown", ".html", "html", ".htm", "html", ".", "").Replace(extension)
 		if !slices.Contains(o.formats, o.format) {
 			o.format = "text"
-			if extension != "" && extension != ".txt" {
+			if extension != "" && extension != ".txt" && !c.has("starter") {
 				c.tell(words.New("{1} will be plain text; the formats are {2}", o.path, strings.Join(o.formats, ", ")))
 			}
 		}
@@ -91,13 +91,18 @@ func emit[Result any](c *command, result Result, report func(present.Pen) tables
 			err = files.WriteWhole(filepath.Join(o.figures, figure.Name+".svg"), figure.SVG())
 		}
 	}
-	switch {
-	case err != nil:
-	case o.path != "":
-		err = files.WriteWhole(o.path, text)
-	default:
-		_, err = c.stdout.WriteString(text)
+	if err != nil {
+		return err
 	}
+	return c.write(text)
+}
+
+// write sends a text to the file of --output, or else to stdout.
+func (c *command) write(text string) error {
+	if c.output.path != "" {
+		return files.WriteWhole(c.output.path, text)
+	}
+	_, err := c.stdout.WriteString(text)
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,13 +47,7 @@ func (c *command) offerSpec() *specFlags {
 	c.addFlag(setting.Word("decimal", words.New("the decimal `MARK`, if the other parts thousands"), &s.Format.Decimal,
 		sheet.Point, sheet.Comma))
 
-	flags.Func("timeout", c.T("the longest `TIME` for one simulation, as in 10m"), func(text string) error {
-		s.Timeout, _ = time.ParseDuration(text)
-		if s.Timeout <= 0 {
-			return words.New("--timeout takes a time above 0 with its unit, such as 30s or 10m")
-		}
-		return nil
-	})
+	c.offerTimeout(&s.Timeout, c.T("the longest `TIME` for one simulation, as in 10m"))
 	flags.BoolVar(&s.KeepRunning, "keep-running", false,
 		c.T("start the simulator once for each job, and exchange a line for each scenario"))
 	c.offerNames(&s.passedOn, "pass-on",
