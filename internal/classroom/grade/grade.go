@@ -121,6 +121,7 @@ type marks struct {
 	isUnbiased, covers, isPrecise, isInformative bool
 
 	biasError float64 // the standard error of the mean error
+	mostBias  float64
 	held      int     // of the intervals
 	reach     float64 // half of their mean width
 	mostError float64
@@ -130,9 +131,10 @@ func (m marks) pass() bool { return m.isUnbiased && m.covers && m.isPrecise && m
 
 // With these limits, luck fails a sound estimator less than once in 100 gradings.
 const (
-	mostBias  = 3.3 // standard errors
-	leastHeld = 85  // of the 100 intervals. A usual one holds a little less often than 95%
-	mostReach = 2.5 // times the most error; a 95% interval reaches 1.96 times its own
+	biasErrors = 3.3   // the standard errors that a mean error may have
+	harmless   = 0.005 // a mean error that any estimator may have, such as that of a fine grid
+	leastHeld  = 85    // of the 100 intervals. A usual one holds a little less often than 95%
+	mostReach  = 2.5   // times the most error; a 95% interval reaches 1.96 times its own
 )
 
 func (r Result) mark() (m marks) {
@@ -145,7 +147,8 @@ func (r Result) mark() (m marks) {
 	_, deviation := stats.MeanAndStdDev(values)
 	m.biasError, m.held = deviation/math.Sqrt(seeds), int(math.Round(summary.Coverage*seeds))
 	m.mostError = l.errorShare * math.Sqrt(r.randomVariance(seeds)/float64(l.budget))
-	m.isUnbiased = math.Abs(summary.Bias) <= mostBias*m.biasError
+	m.mostBias = max(biasErrors*m.biasError, harmless)
+	m.isUnbiased = math.Abs(summary.Bias) <= m.mostBias
 	m.covers = m.held >= leastHeld
 	m.isPrecise = summary.RMSE <= m.mostError
 	m.isInformative = m.reach <= mostReach*m.mostError

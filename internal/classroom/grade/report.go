@@ -31,6 +31,7 @@ func (r Result) Report(p present.Pen) tables.Report {
 	report.Add(p.Heading("Beside our own methods, on the same problems"), t, p.Paragraph(
 		p.T("The typical error is the root of the mean squared error. Coverage is how often the 95% interval held."),
 		p.T("Efficiency is the random draws that one simulation is worth; it is left out where most runs saw only one outcome."),
+		p.T("The interval of random is an exact one, which holds even with no hit. active is slow, so it gets few seeds, and its figures are rough."),
 		p.If(l.isWindy, "tuned aims at one kind of failure, which is not enough here.")))
 	report.Add(r.plane(p), r.intervals(p))
 	return report
@@ -40,11 +41,11 @@ func (r Result) markTable(p present.Pen) tables.Table {
 	t, summary := p.Table("Asked for", "Yours", "Needed", "Met").EndingInText(), r.Methods[0]
 	met := func(is bool) string { return words.Either(is, p.T("yes"), p.T("no")) }
 	unbiased := met(r.isUnbiased)
-	if r.Findings != nil && r.Findings[0].Kind == noHits {
+	if r.isUnbiased && !r.isPrecise || r.isBlind() { // the errors could hide a large bias
 		unbiased = p.T("cannot tell")
 	}
 	t.Add(p.T("Right on average: mean error"), words.Signed(percent(summary.Bias)),
-		p.T("within ±{1}", percent(mostBias*r.biasError)), unbiased)
+		p.T("within ±{1}", percent(r.mostBias)), unbiased)
 	t.Add(p.T("A small typical error"), percent(summary.RMSE), p.T("at most {1}", percent(r.mostError)),
 		met(r.isPrecise))
 	t.Add(p.T("Intervals that hold the risk"), count(r.held), p.T("at least {1}", count(leastHeld)), met(r.covers))
