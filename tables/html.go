@@ -46,7 +46,7 @@ func HTML(blocks []Block) string {
 		case Figure:
 			fmt.Fprintf(&out, `<figure data-name="%s" role="img" aria-label="%s">%s</figure>`, escapeHTML(b.Name), escapeHTML(b.Title), b.SVG())
 		case Table:
-			b.writeHTML(&out)
+			b.squared().writeHTML(&out)
 		}
 	}
 	return out.String()

@@ -32,11 +32,16 @@ var (
 	grey, black     = color.NRGBA{0x77, 0x77, 0x77, 0xff}, color.NRGBA{0x00, 0x00, 0x00, 0xff}
 )
 
-var looks = [...]struct {
+type style struct {
 	colour color.NRGBA
 	dashes string
 	marker
-}{
+}
+
+// style starts over after the last look.
+func (l Look) style() style { return looks[uint(l)%uint(len(looks))] }
+
+var looks = [...]style{
 	Blue:      {blue, "none", marker{circle, false}},
 	Vermilion: {vermilion, "9 3", marker{triangle, true}},
 	Green:     {green, "3 3", marker{square, true}},
@@ -59,6 +64,6 @@ var looks = [...]struct {
 const Looks = Look(len(looks))
 
 func (l Look) colour() string {
-	c := looks[l].colour
+	c := l.style().colour
 	return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
 }

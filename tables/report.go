@@ -68,12 +68,26 @@ func NewTable(titles ...string) (t Table) {
 	return t
 }
 
-// Add appends a row, which has a cell for each column.
+// Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// squared fills up short rows with empty cells, and gives long ones columns with no title.
+func (t Table) squared() Table {
+	square := Table{Columns: slices.Clone(t.Columns)}
+	for _, row := range t.Rows {
+		square.Columns = append(square.Columns, make([]Column, max(len(row)-len(square.Columns), 0))...)
+	}
+	for _, row := range t.Rows {
+		square.Add(slices.Concat(row, make([]string, len(square.Columns)-len(row)))...)
+	}
+	return square
+}
 
 // EndingInText marks the last column as text.
 func (t Table) EndingInText() Table {
-	t.Columns[len(t.Columns)-1].Text = true
+	if len(t.Columns) > 0 {
+		t.Columns[len(t.Columns)-1].Text = true
+	}
 	return t
 }
 

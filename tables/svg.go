@@ -99,7 +99,7 @@ func (c *canvas) axes() {
 }
 
 func (c *canvas) stroke(path string, look Look) {
-	c.printf(`<path d="%s" fill="none" stroke="%s" stroke-width="2.2" stroke-dasharray="%s" stroke-linejoin="round"/>`, path, look.colour(), looks[look].dashes)
+	c.printf(`<path d="%s" fill="none" stroke="%s" stroke-width="2.2" stroke-dasharray="%s" stroke-linejoin="round"/>`, path, look.colour(), look.style().dashes)
 }
 
 func (c *canvas) tint(path string, look Look, opacity float64) {
@@ -108,7 +108,7 @@ func (c *canvas) tint(path string, look Look, opacity float64) {
 
 func (c *canvas) stamp(path string, look Look) {
 	fill := "none"
-	if looks[look].filled {
+	if look.style().filled {
 		fill = look.colour()
 	}
 	c.printf(`<path d="%s" fill="%s" stroke="%s" stroke-width="1.2"/>`, path, fill, look.colour())
@@ -126,7 +126,7 @@ func (c *canvas) lines(s Series) {
 		}
 	}
 	switch {
-	case s.Shape == Rule && c.X.shows(s.Points[0].X):
+	case s.Shape == Rule && len(s.Points) > 0 && c.X.shows(s.Points[0].X):
 		c.stroke(fmt.Sprintf("M%.1f %vV%v", c.x(s.Points[0].X), frameTop, c.bottom), s.Look)
 	case path.Len() == 0:
 	case s.Shape == Area:
@@ -146,7 +146,7 @@ func (c *canvas) markers(s Series) {
 		x, y, radius := c.x(point.X), c.y(point.Y), 3.4*cmp.Or(point.Size, 1)
 		edgeX, edgeY := min(max(x, c.left), frameRight), min(max(y, frameTop), c.bottom)
 		if math.Abs(x-edgeX)+math.Abs(y-edgeY) < 0.5 {
-			fmt.Fprintf(&path, "M%.1f %.1f%s", x, y, looks[s.Look].outline(radius))
+			fmt.Fprintf(&path, "M%.1f %.1f%s", x, y, s.Look.style().outline(radius))
 			continue
 		}
 		sin, cos := math.Sincos(math.Atan2(y-edgeY, x-edgeX))
@@ -210,7 +210,7 @@ func (c *canvas) legend() float64 {
 			c.stroke(fmt.Sprintf("M%.1f %.1fh24", x, y-6), s.Look)
 		}
 		if s.Shape == Markers || s.Shape == MarkedLine {
-			c.stamp(fmt.Sprintf("M%.1f %.1f%s", x+12, y-6, looks[s.Look].outline(4.4)), s.Look)
+			c.stamp(fmt.Sprintf("M%.1f %.1f%s", x+12, y-6, s.Look.style().outline(4.4)), s.Look)
 		}
 		next(s.Label)
 	}
@@ -224,14 +224,15 @@ func (c *canvas) legend() float64 {
 
 // png is the grid as a picture, one pixel to a value, in base 64.
 func (h *Heat) png() string {
-	rows := len(h.Values) / h.Columns
-	picture, shade := image.NewNRGBA(image.Rect(0, 0, h.Columns, rows)), looks[h.Look].colour
+	columns := max(h.Columns, 1)
+	rows := len(h.Values) / columns
+	picture, shade := image.NewNRGBA(image.Rect(0, 0, columns, rows)), h.Look.style().colour
 	for i, value := range h.Values {
 		shade.A = 0
 		if value > 0 {
 			shade.A = uint8(205 * min(value, 1))
 		}
-		picture.SetNRGBA(i%h.Columns, rows-1-i/h.Columns, shade)
+		picture.SetNRGBA(i%columns, rows-1-i/columns, shade)
 	}
 	var encoded bytes.Buffer
 	png.Encode(&encoded, picture) // to memory, which cannot fail

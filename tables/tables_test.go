@@ -66,3 +66,16 @@ func TestAwkwardValuesDraw(t *testing.T) {
 		}
 	}
 }
+
+func TestBlocksThatAreHalfFilledStillRender(t *testing.T) {
+	ragged, dot := NewTable("a", "b"), []Point{{X: 1, Y: 1}}
+	ragged.Add("short")
+	ragged.Add("1", "2", "long")
+	page := Page(Report{Blocks: []Block{ragged, Table{}.EndingInText(), Figure{Heat: &Heat{Values: []float64{1}}},
+		Figure{Series: []Series{{Label: "beyond", Look: 99, Points: dot}, {Label: "before", Look: -1, Points: dot}, {Shape: Rule}}}}})
+	for _, text := range []string{"short", "long", "beyond", "before"} {
+		if !strings.Contains(page, ">"+text+"<") {
+			t.Errorf("the page lacks %s", text)
+		}
+	}
+}
