@@ -123,6 +123,7 @@ func (h history) estimate(variance Variance, vouched bool) importance.Estimate {
 	e := j.Estimate
 	if h.target.HasProof() && !h.outcomes.Assumed && !math.IsNaN(e.Value) {
 		e = h.within(cautious, e)
+		j.mature = j.mature && j.Low <= cautious.High && cautious.Low <= j.High // else nothing is left of the narrow one
 	}
 	if !j.mature {
 		e.Interval = cautious
