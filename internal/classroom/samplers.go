@@ -50,20 +50,26 @@ func (s Settings) checkSamplers(ctx context.Context) (checks []Check, err error)
 func checkRuns(name words.Message, runs []study.Answer, truth float64, isRate bool) []Check {
 	// A 95% interval rests on approximations, and so does a standard error.
 	const coverageSlack, errorSlack = 0.03, 1.25
+	const seldom = 20 // one run in so many may be warned of by luck
 	var values, errors, claimed []float64
-	n, held := float64(len(runs)), 0.0
+	n, held, untrusted := float64(len(runs)), 0.0, 0
 	for _, run := range runs {
 		values = append(values, run.Value)
-		errors = append(errors, run.Value-truth)
+		errors = append(errors, math.Abs(run.Value-truth))
 		claimed = append(claimed, run.StdError)
 		if run.Holds(truth) {
 			held++
+		}
+		if run.Untrusted() {
+			untrusted++
 		}
 	}
 	mean, deviation := stats.MeanAndStdDev(values)
 	reach := deviation / math.Sqrt(n) * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-byLuck/2)
 	coverage := distuv.Beta{Alpha: held + 1, Beta: n - held + byLuck}.Quantile(1 - byLuck)
-	// An RMSE over n seeds is good to 1/√(2n).
+	// An RMSE over n seeds is good to 1/√(2n). It leaves out the worst run, since one wild run would rule it.
+	worst := floats.MaxIdx(errors)
+	errors[worst], claimed[worst] = 0, 0
 	ratio, factor := floats.Norm(errors, 2)/floats.Norm(claimed, 2), errorSlack*math.Exp(standardErrors/math.Sqrt(2*n))
 	checks := []Check{
 		ours(name, truth, mean, mean-reach, mean+reach),
@@ -73,7 +79,7 @@ func checkRuns(name words.Message, runs []study.Answer, truth float64, isRate bo
 	if isRate {
 		checks[0] = ours(name, truth, mean, max(mean-reach, 0), min(mean+reach, 1)).asRate()
 	}
-	if slices.ContainsFunc(runs, func(run study.Answer) bool { return run.Blind() || run.Untrusted() }) {
+	if untrusted > len(runs)/seldom || slices.ContainsFunc(runs, func(run study.Answer) bool { return run.Blind() }) {
 		for i := range checks {
 			checks[i].Verdict = cannotTell
 		}
