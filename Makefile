@@ -23,7 +23,7 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	GOOS=windows go vet .
-	GOOS=js GOARCH=wasm go vet -trimpath ./internal/classroom/web/wasm
+	GOOS=js GOARCH=wasm go vet -trimpath -tags page ./internal/classroom/web/wasm
 	$(STATICCHECK) ./...
 
 verify:

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brakerisk/brakerisk/internal/maths"
@@ -35,12 +33,6 @@ type Estimate struct {
 	Warnings   []Warning    `json:"warnings"`
 	// Limit is the verdict of active sampling against one, if one was given.
 	Limit *Verdict `json:"limit,omitzero"`
-}
-
-// MarshalJSON writes null for a figure that does not exist, since JSON has no NaN.
-func (e Estimate) MarshalJSON() ([]byte, error) {
-	type fields Estimate
-	return json.Marshal(fields(e), json.WithMarshalers(maths.NullForNaN))
 }
 
 // Outcomes is the range of the outcome of a mean or a total.

@@ -4,9 +4,6 @@ package maths
 import (
 	"encoding/binary"
 	"math/rand/v2"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Stream returns the generator for one numbered part of one purpose (a name of
@@ -22,11 +19,3 @@ func Stream(seed uint64, purpose string, part int) *rand.Rand {
 
 // Finite reports whether x is neither NaN nor infinite.
 func Finite(x float64) bool { return x-x == 0 }
-
-// NullForNaN writes a number that is not finite as null.
-var NullForNaN = json.MarshalToFunc(func(out *jsontext.Encoder, x float64) error {
-	if !Finite(x) {
-		return out.WriteToken(jsontext.Null)
-	}
-	return out.WriteToken(jsontext.Float(x))
-})

@@ -21,7 +21,7 @@ func BuildFile(compression int) (string, error) {
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "page.wasm")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w", "-o", path,
+	build := exec.Command("go", "build", "-tags", "page", "-trimpath", "-ldflags", "-s -w", "-o", path,
 		"github.com/brakerisk/brakerisk/internal/classroom/web/wasm")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if output, err := build.CombinedOutput(); err != nil {

@@ -6,8 +6,7 @@ import (
 	"html"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json"
 
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -90,7 +89,7 @@ func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return json.Marshal(v, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	return json.Marshal(v)
 }
 
 func (v *View) fill(id string, markup ...string) {
