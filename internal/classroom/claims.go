@@ -13,13 +13,13 @@ func (s Settings) checkClaims(ctx context.Context) ([]Check, error) {
 	var r Rules
 	errRules := s.judge(ctx, &r, &r.Paper, &r.TooSure, &r.OneDoubt, &r.Naive)
 	all, errAll := s.comparePopulations(ctx)
-	run, errRun := s.With(onTheCurve).Study().RunActive(ctx)
+	errDoubt := s.judgeDoubt(ctx, &r)
 	line, errLine := s.With(inManyRounds).Study().RunActive(ctx)
-	err := cmp.Or(errRules, errAll, errRun, errLine)
+	err := cmp.Or(errRules, errAll, errDoubt, errLine)
 	if err != nil {
 		return nil, err
 	}
-	early, late := doubtShare(run.Map(ctx, firstModelled)), doubtShare(run.Map(ctx, len(run.Rounds)))
+	early, late := r.EarlyDoubtShare, r.DoubtShare
 	oracle, paper, naive := r.Oracle/r.Random, r.Paper/r.Random, r.Naive/r.Random
 	shuffled, lowered := all.Shuffled.Paper/all.Shuffled.Random, all.Lowered.Paper/all.Lowered.Random
 	onCurve, onLine := r.Paper/min(r.Control, r.Ratio), all.Line.Paper/min(all.Line.Control, all.Line.Ratio)

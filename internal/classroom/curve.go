@@ -22,12 +22,23 @@ const (
 		"--shape line --noise 3 --offset 0 --signal 1 --model linear --budget 400 --pilot 10 --batch 10"
 )
 
-// firstModelled is the round after the pilot.
-const firstModelled = 2
-
-// doubtShare is Σσ²/Σ(η² + σ²), in the model that a round had.
-func doubtShare(m study.Map) float64 {
-	return 1 / (1 + floats.Dot(m.Predicted, m.Predicted)/floats.Dot(m.Doubt, m.Doubt))
+// judgeDoubt fills in Σσ²/Σ(η² + σ²), of the first model and of the last, on average over some runs.
+func (s Settings) judgeDoubt(ctx context.Context, r *Rules) error {
+	const firstModelled = 2 // the round after the pilot
+	share := func(m study.Map) float64 {
+		return 1 / (1 + floats.Dot(m.Predicted, m.Predicted)/floats.Dot(m.Doubt, m.Doubt))
+	}
+	curve := s.With(onTheCurve).Study()
+	for range judgedRuns {
+		run, err := curve.RunActive(ctx)
+		if err != nil {
+			return err
+		}
+		r.EarlyDoubtShare += share(run.Map(ctx, firstModelled)) / judgedRuns
+		r.DoubtShare += share(run.Map(ctx, len(run.Rounds))) / judgedRuns
+		curve.Seed += study.SeedStep
+	}
+	return ctx.Err()
 }
 
 // Populations are the rules on the curve as it is set, and on three changes of it.

@@ -63,7 +63,7 @@ var points = map[Class][]point{
 		}},
 		{5, "Exploitation.", func(l Lesson) bool {
 			r := l.Rules
-			return doubtShare(l.Run.Maps[0]) < doubtShare(l.Run.Maps[1]) && r.Oracle < r.Paper && r.Paper < r.Random
+			return r.DoubtShare < r.EarlyDoubtShare && r.Oracle < r.Paper && r.Paper < r.Random
 		}},
 		{6, "No. Where η is near 0", func(l Lesson) bool { return l.Rules.Naive > l.Rules.Random && l.Rules.TooSure > l.Rules.Paper }},
 		{7, "Where x tells nothing", func(l Lesson) bool { return l.Populations.Shuffled.Paper > 0.95*l.Populations.Shuffled.Random }},

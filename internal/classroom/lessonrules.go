@@ -44,11 +44,8 @@ func peek(ctx context.Context, l *Lesson) error {
 }
 
 func judgeTheRule(ctx context.Context, l *Lesson) error {
-	err := cmp.Or(l.judge(ctx, &l.Rules, &l.Rules.Paper), running(onTheCurve)(ctx, l))
-	if err == nil {
-		l.Run.Maps = append(l.Run.Maps, l.Run.Map(ctx, firstModelled))
-	}
-	return err
+	r := &l.Rules
+	return cmp.Or(l.judge(ctx, r, &r.Paper), l.judgeDoubt(ctx, r), running(onTheCurve)(ctx, l))
 }
 
 func judgeTheMistakes(ctx context.Context, l *Lesson) error {
@@ -144,7 +141,7 @@ func theModel(p Pen, l Lesson) Screen {
 }
 
 func theRule(p Pen, l Lesson) Screen {
-	early, late, rounds := doubtShare(l.Run.Maps[1]), doubtShare(l.Run.Maps[0]), l.Run.Rounds
+	early, late, rounds := l.Rules.EarlyDoubtShare, l.Rules.DoubtShare, l.Run.Rounds
 	figure, sketch := l.underRule(p, "π ∝ √(η² + σ²)", math.Hypot)
 	return Screen{
 		p.T("The paper's rule"),
@@ -152,7 +149,7 @@ func theRule(p Pen, l Lesson) Screen {
 		p.T("which of the two gains as the model learns?"),
 		blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."),
 			p.T("At these settings exploitation hardly gains.")),
-			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}. The table is for whole runs, so the draws that train the model are paid for.",
+			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}, on average. The table is for whole runs, so the draws that train the model are paid for.",
 				percent(early), count(rounds[0].Draws), percent(late), count(LessonDraws-rounds[len(rounds)-1].Draws))),
 			sketch, ruleTable(p, l, rule{"√(η² + σ²)", l.Rules.Paper}, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
 		"noise signal",

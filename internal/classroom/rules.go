@@ -31,6 +31,10 @@ type Rules struct {
 	// These draw for y − β·x with equal chances, and add β times the mean of x.
 	Control float64 `json:"control"` // β is the regression slope
 	Ratio   float64 `json:"ratio"`   // β is the mean of y over that of x
+
+	// These are the doubt's part of η² + σ², after the pilot and before the last round.
+	EarlyDoubtShare float64 `json:"early_doubt_share,omitzero"`
+	DoubtShare      float64 `json:"doubt_share,omitzero"`
 }
 
 // clearly reports whether a exceeds b by enough for a class to call it a difference.
