@@ -47,7 +47,8 @@ func (w Weighted) diagnose(weights weightSum, tail *heaviest) *Diagnostics {
 		return &Diagnostics{math.NaN(), math.NaN(), math.NaN()}
 	}
 	logs := tail.sorted()
-	return &Diagnostics{weights.ESS(), ParetoK(logs, w.all().count), min(1, math.Exp(logs[len(logs)-1]-weights.unit)/weights.sum)}
+	largestShare := min(1, math.Exp(logs[len(logs)-1]-weights.unit)/weights.sum)
+	return &Diagnostics{weights.ESS(), ParetoK(logs, w.all().count), largestShare}
 }
 
 // heaviest keeps the logarithms of the largest weights offered by any goroutine.

@@ -72,7 +72,8 @@ func (t Table) read(ctx context.Context, name string, file io.Reader, q Question
 		return nil, err
 	}
 	_, err = r.Locate(t.wanted(q)...)
-	if err != nil && t.Labelled && slices.ContainsFunc(q.Simulated(), func(name string) bool { return Find(r.Header, name) < 0 }) {
+	isAbsent := func(name string) bool { return Find(r.Header, name) < 0 }
+	if err != nil && t.Labelled && slices.ContainsFunc(q.Simulated(), isAbsent) {
 		return nil, words.New("{0}. If the outcomes are not known yet, give active a simulator after --, or --next FILE").Because(err)
 	} else if err != nil {
 		return nil, err
