@@ -28,6 +28,14 @@ type Run struct {
 	// Retried says that an attempt has failed. That may have been the very failure that
 	// is sought, so a proof takes the outcome to be unknown. The simulator sets it.
 	Retried bool
+	// Others are the numbers that the simulator gave besides, if it sets them. They only train the models.
+	Others []Output
+}
+
+// Output is a number that a simulator gave, under its name.
+type Output struct {
+	Name  string
+	Value float64
 }
 
 // Simulator fills in the Outputs of a batch of runs, which have their length

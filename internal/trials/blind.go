@@ -6,8 +6,7 @@ import (
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// Blind are four more driving simulators. No choice in the sampler rests on them,
-// so they show what to expect of a new one. Keep it that way: do not tune on these.
+// Blind are four more driving simulators, whose failures a model is slow to see.
 var Blind = []Reliability{
 	{Name: "a bend, with three ways to fail", Margin: bend, Risk: 4.725e-3, Inputs: []scenario.Distribution{
 		normal(21, 2.5), lognormal(300, 60), normal(0, 0.38), normal(0, 0.15), lognormal(0.25, 0.06), lognormal(0.7, 0.12), normal(1.3, 0.15),

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -21,6 +22,12 @@ type Reliability struct {
 	Inputs []scenario.Distribution
 	Margin func(x []float64) float64
 	Risk   float64
+	// Simulate, if it is set, gives several named Outputs in place of the Margin. The Event
+	// says which runs fail, or is nil for those whose first output is negative.
+	Simulate    func(x []float64) []float64
+	Outputs     []string
+	Event       estimand.Condition
+	Correlation float64 // of the first two inputs
 	// Peer is the relative RMSE of the best sampler of OpenTURNS, on 300 simulations.
 	Peer float64
 	// Variance, if it is set, makes the target the mean of Margin. Then Risk is that
@@ -91,7 +98,9 @@ func hashedNormal(x []float64) float64 {
 }
 
 // All lists every problem on a space.
-func All() []Reliability { return slices.Concat(Suite, Others, Written, Traps, Hidden, Driving, Blind) }
+func All() []Reliability {
+	return slices.Concat(Suite, Others, Written, Traps, Hidden, Driving, Blind, Awkward, Unseen)
+}
 
 // Named finds one of them.
 func Named(name string) Reliability {
@@ -106,20 +115,43 @@ func (r Reliability) Space() scenario.Space {
 		_, categorical := d.(scenario.Choice)
 		space.Inputs = append(space.Inputs, scenario.Input{Name: "x" + strconv.Itoa(j+1), Categorical: categorical})
 	}
+	if r.Correlation != 0 {
+		correlations := mat.NewSymDense(len(r.Inputs), nil)
+		for j := range r.Inputs {
+			correlations.SetSym(j, j, 1)
+		}
+		correlations.SetSym(0, 1, r.Correlation)
+		space, _ = space.Correlated(correlations)
+	}
 	return space
 }
 
 // Problem is the risk over the space.
 func (r Reliability) Problem() study.Problem {
-	p := study.OnSpace(r.Name, r.Space(), study.Question{Kind: "rate", Of: "y<0", Outputs: []string{"y"}}, estimand.Negative, nil)
+	name := "y"
+	if r.Outputs != nil {
+		name = r.Outputs[0]
+	}
+	p := study.OnSpace(r.Name, r.Space(), study.Question{Kind: "rate", Of: name + "<0", Outputs: []string{name}}, estimand.Negative, nil)
 	p.Exact, p.RandomVariance = r.Risk, r.Risk*(1-r.Risk)
 	if r.Variance > 0 {
 		p.Question.Kind, p.Question.Of = "mean", "y"
 		p.Target, p.RandomVariance = mean, r.Variance
 	}
+	if r.Event != nil {
+		p.Target = estimand.Rate(r.Event)
+	}
 	p.Simulate = func(_ context.Context, runs []scenario.Run) error {
-		for _, run := range runs {
-			run.Outputs[0] = r.Margin(run.Inputs)
+		for i, run := range runs {
+			if r.Simulate == nil {
+				run.Outputs[0] = r.Margin(run.Inputs)
+				continue
+			}
+			outputs := r.Simulate(run.Inputs)
+			run.Outputs[0], runs[i].Others = outputs[0], nil
+			for j := 1; j < len(outputs); j++ {
+				runs[i].Others = append(runs[i].Others, scenario.Output{Name: r.Outputs[j], Value: outputs[j]})
+			}
 		}
 		return nil
 	}
