@@ -8,21 +8,25 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// trueError is the relative standard error that a study really has, as a geometric mean over
-// seeds. An RMSE is mostly luck, since it lies in a few heavy draws. This has none of that.
-func trueError(p study.Problem, budget, seeds int) float64 {
-	return stat.GeometricMean(eachSeed(seeds, func(seed uint64) float64 {
-		s := study.Study{Problem: p, Settings: classroom.Defaults().Settings}
+// audited runs active over some seeds, and gives its true error too: the relative standard error that a study
+// really has, as a geometric mean. An RMSE is mostly luck, since it lies in a few heavy draws.
+func audited(p study.Problem, budget, seeds int) (_ record, trueError float64) {
+	runs := make([]study.Answer, seeds)
+	errors := eachSeed(seeds, func(seed uint64) float64 {
+		s := study.Study{Problem: p, Settings: study.Defaults()}
 		s.Budget, s.Seed, s.Jobs = budget, seed, 1
+		sampler := s.Sampler(study.Active)
 		audit := func(o *search.Outlook, chances []float64) float64 { return roundVariance(p, o, chances) }
-		return must(s.Sampler(study.Active).RunAudited(context.Background(), p.Simulate, audit)) / p.Exact
-	}), nil)
+		stdError := must(sampler.RunAudited(context.Background(), p.Simulate, audit))
+		runs[seed/study.SeedStep] = study.Answer{Method: study.Active, Estimate: sampler.Estimate()}
+		return stdError / p.Exact
+	})
+	return recordOf(p, study.Summarise(runs, p.Exact, p.RandomVariance)), stat.GeometricMean(errors, nil)
 }
 
 // roundVariance simulates a round's whole pool. With the misses m = p·(y − η) and the chances c, the

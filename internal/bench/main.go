@@ -32,7 +32,8 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators}, {"blind", blind}, {"traps", traps}, {"verdicts", verdicts},
+		{"speed", speed}, {"scale", scale}, {"page", page}, {"simulators", simulators},
+		{"awkward", awkward}, {"blind", blind}, {"unseen", unseen}, {"traps", traps}, {"verdicts", verdicts},
 		{"wrong", wrongVerdicts}, {"forecasts", forecasts}, {"releases", releases}, {"regions", regions}, {"spaces", spaces}, {"tables", benchmarkTables},
 		{"exceptions", exceptions}, {"braking", braking}, {"paper", paper}, {"shapes", shapes},
 	} {
@@ -79,7 +80,10 @@ type record struct {
 func repeat(p study.Problem, budget, seeds int, flags string) record {
 	s := classroom.Defaults().With("--methods active " + flags).Settings
 	s.Budget, s.Repeats = budget, seeds
-	summary := must(study.Study{Problem: p, Settings: s}.Repeat(context.Background())).Methods[0]
+	return recordOf(p, must(study.Study{Problem: p, Settings: s}.Repeat(context.Background())).Methods[0])
+}
+
+func recordOf(p study.Problem, summary study.Summary) record {
 	return record{summary, p.Exact, math.Sqrt(p.RandomVariance / summary.Simulations)}
 }
 

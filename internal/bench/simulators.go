@@ -4,6 +4,7 @@ package main
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,23 +18,45 @@ import (
 
 // simulators runs those that are like the ones people write.
 func simulators() {
-	onSimulators(trials.Written, 40, []float64{0.12, 0.12, 0.45, 0.70, 0.09, 0.02})
-	onSimulators(trials.Driving, 20, []float64{none, none, none, none})
+	onSimulators(trials.Written, 0.12, 0.12, 0.45, 0.70, 0.09, 0.02)
+	onSimulators(trials.Driving, none, none, none, none)
 }
 
-// blind runs the simulators that the sampler was not designed on.
-func blind() {
-	mean := stat.GeometricMean(onSimulators(trials.Blind, 40, []float64{none, none, none, none}), nil)
-	row("Geometric mean", "", "", "", checked(words.Percentage(mean, 2), mean <= 0.25), "", "")
+// awkward holds the stand-in of −1 to that of Infinity, lost pings to random draws, and
+// correlated inputs to the same problem without them.
+func awkward() {
+	const alike = 1.5
+	errors := onSimulators(trials.Awkward, 0.25, 0.35, 0.12, none, none, 0.89, none, none)
+	for _, first := range []int{3, 6} {
+		ratio := errors[first] / errors[first+1]
+		row(trials.Awkward[first].Name+", against the next", "", "", checked(words.Digits(ratio, 2), ratio <= alike), "", "", "", "")
+	}
 }
 
-func onSimulators(problems []trials.Reliability, seeds int, most []float64) (errors []float64) {
-	header("Simulator", "Inputs", "Answer", "Random", "`active`", "Narrow", "Cautious")
+// blind and unseen hold the geometric mean to a share of version 0.3.0's.
+func blind()  { meanOn(trials.Blind, 0.65*0.243) }
+func unseen() { meanOn(trials.Unseen, none) }
+
+func meanOn(problems []trials.Reliability, most float64) {
+	mean := stat.GeometricMean(onSimulators(problems, slices.Repeat([]float64{none}, len(problems))...), nil)
+	row("Geometric mean", "", "", checked(words.Percentage(mean, 2), !(mean > most)), "", "", "", "")
+}
+
+// onSimulators gives the true error on each.
+func onSimulators(problems []trials.Reliability, most ...float64) (errors []float64) {
+	const budget, seeds, oftenest = 300, 25, 0.12
+	header("Simulator", "Answer", "Random", "True error", "RMSE", "Narrow, too low", "Narrow, withheld", "Cautious")
 	for i, r := range problems {
-		result := repeat(r.Problem(), 300, seeds, "")
-		errors = append(errors, result.RMSE/r.Risk)
-		row(r.Name, words.Count(len(r.Inputs)), words.Digits(r.Risk, 2), words.Percentage(result.random/r.Risk, 3),
-			result.relative(most[i]), coverage(result.ifSmooth(), none), result.cautious())
+		result, trueError := audited(r.Problem(), budget, seeds)
+		var tooLow, withheld float64
+		for _, run := range result.Runs {
+			tooLow += one(run.IfSmooth.High < r.Risk)
+			withheld += one(run.Narrow() == nil)
+		}
+		errors = append(errors, trueError)
+		row(r.Name, words.Digits(r.Risk, 2), words.Percentage(result.random/r.Risk, 3),
+			checked(words.Percentage(trueError, 2), !(trueError > most[i])), words.Percentage(result.RMSE/r.Risk, 2),
+			checked(coverage(tooLow/seeds, none), tooLow/seeds <= oftenest), coverage(withheld/seeds, none), result.cautious())
 	}
 	return errors
 }
