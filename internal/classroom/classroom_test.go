@@ -175,9 +175,12 @@ func TestAPoorModelGivesNoRegions(t *testing.T) {
 			x.Values, y.Values = append(x.Values, place), append(y.Values, 0.95-place-one(rng.Float64() < scattered))
 		}
 		p := study.OnColumns("line", []scenario.Column{x}, slices.Repeat([]float64{1}, 3000), []scenario.Column{y}, study.Question{}, estimand.Negative)
-		run, _ := study.Study{Problem: p, Settings: with(t, "methods=active", "model=linear", "budget=200").Settings}.RunActive(t.Context())
-		if scattered > 0 && run.Regions != nil || scattered == 0 && (len(run.Regions) != 1 || run.Regions[0].Condition != "x>0.95" || run.Regions[0].Example.Outputs[0] >= 0) {
-			t.Errorf("with %v scattered: %+v", scattered, run.Regions)
+		s := study.Study{Problem: p, Settings: with(t, "methods=active", "model=linear", "budget=200").Settings}
+		for s.Seed = 1; s.Seed <= 4; s.Seed++ {
+			run, _ := s.RunActive(t.Context())
+			if scattered > 0 && run.Regions != nil || scattered == 0 && (len(run.Regions) != 1 || run.Regions[0].Condition != "x>0.95" || run.Regions[0].Example.Outputs[0] >= 0) {
+				t.Errorf("with %v scattered: %+v", scattered, run.Regions)
+			}
 		}
 	}
 }

@@ -20,7 +20,7 @@ type Region struct {
 }
 
 // findRegions gives none where the model is poor: where it rests on few hits, is
-// unsure of most failures, or puts the rate far from the estimate.
+// unsure of most failures, puts the rate far from the estimate, or is belied by the hits.
 func (run *ActiveRun) findRegions(ctx context.Context) (found []Region) {
 	const leastSure, mostApart = 0.5, 1.5
 	target := &run.sampler.Target
@@ -62,5 +62,25 @@ func (run *ActiveRun) findRegions(ctx context.Context) (found []Region) {
 			hits = slices.DeleteFunc(hits, func(hit scenario.Run) bool { return r.Holds(hit.Inputs) })
 		}
 	}
+	if slices.ContainsFunc(found, run.belies) {
+		return nil
+	}
 	return found
+}
+
+// belies reports whether a region's share of the weighted hits is far from the one that the model claims.
+func (run *ActiveRun) belies(r Region) bool {
+	const tolerable, byChance = 0.1, 2 // a share, and standard errors on top
+	var inside, all, squares float64
+	for _, d := range run.Draws {
+		if run.sampler.Target.IsHit(d.Outputs) {
+			all += d.Weight
+			squares += d.Weight * d.Weight
+			if r.Holds(d.Inputs) {
+				inside += d.Weight
+			}
+		}
+	}
+	stdError := math.Sqrt(r.ShareOfRisk*(1-r.ShareOfRisk)*squares) / all
+	return math.Abs(inside/all-r.ShareOfRisk) > tolerable+byChance*stdError
 }
