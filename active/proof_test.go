@@ -99,7 +99,7 @@ func TestASubsetIsDrawnFromItsPrior(t *testing.T) {
 		{negative.Among(everywhere), (scenario.Below(band) - 0.5) / inside},
 		{estimand.Total(0, 1).Among(everywhere), scenario.Below(-3.3) - (scenario.Below(band) - 0.5)},
 	} {
-		s := quick(c.target, 200)
+		s := quick(c.target, 300) // so that it meets the band about 13 times
 		if c.target.NeedsRange() {
 			s.Range = importance.Interval{Low: -1, High: 1}
 		}

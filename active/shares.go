@@ -32,7 +32,7 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 }
 
 // steepest is about how fast the variance of a draw falls on simulators with no noise.
-const steepest = 3
+const steepest = 1.75
 
 // shares gives later rounds more, as the model improves. A share that depended
 // on its own round's outcomes would bias the estimate. So each round takes a

@@ -239,3 +239,16 @@ func TestAPilotsScoutsHaveNoWeight(t *testing.T) {
 		t.Errorf("a scout hit: %v; %+v", hit, e)
 	}
 }
+
+// The pilot has no share in the estimate, but the gambler bets on it. Here all its draws are made hits.
+func TestANarrowIntervalOutsideTheCautiousOneIsWithheld(t *testing.T) {
+	s := on(t, search.NewSpace(space(scenario.Normal{SD: 1}), nil), quick(negative, 100), func(x []float64) float64 { return 2 - x[0] })
+	s.Smooth = true
+	for _, y := range s.rounds[0].y {
+		y[0] = 1
+	}
+	e := s.Estimate()
+	if !e.Has(importance.RuledOut) || e.Interval != *e.Cautious || e.StdError < e.Value-scenario.Below(-2) {
+		t.Errorf("%+v", e)
+	}
+}

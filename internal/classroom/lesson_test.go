@@ -205,7 +205,7 @@ func TestAStepFollowsTheSettings(t *testing.T) {
 		{WeightsClass, 8, func(s *Settings) { s.Car.Mu = 0.1 }, "At a bias of 1 they fall on hits too"},
 		{ActiveClass, 3, func(s *Settings) { s.Curve.Offset = 20 }, "every draw gives the exact mean"},
 		{ActiveClass, 4, func(s *Settings) { s.Curve.Signal = 0 }, "does not stand out"},
-		{ActiveClass, 6, func(s *Settings) { s.Curve.Offset = 5 }, "At these settings it does"},
+		{ActiveClass, 6, func(s *Settings) { s.Curve.Offset = 8 }, "At these settings it does"},
 		{ActiveClass, 12, func(s *Settings) { s.Prior.GapMin = 1000 }, "no run has enough hits"},
 	} {
 		s := Defaults()

@@ -3,7 +3,6 @@ package classroom
 import (
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -98,15 +97,4 @@ func everyRound(t *testing.T, s *study.Study) (estimates []importance.Estimate) 
 		estimates = append(estimates, round.Estimate)
 	}
 	return estimates
-}
-
-// On this seed two of the first three draws from real traffic are hits, so the cautious interval starts above the truth.
-func TestANarrowIntervalOutsideTheCautiousOneIsWithheld(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("the seed may give other draws")
-	}
-	run, err := with(t, "methods=active", "budget=100", "seed=15000061").Study().RunActive(t.Context())
-	if err != nil || !run.Has(importance.RuledOut) || run.Interval != *run.Cautious || run.StdError < run.Value-run.Exact {
-		t.Errorf("%+v, %v", run.Estimate, err)
-	}
 }

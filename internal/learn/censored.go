@@ -30,7 +30,7 @@ func observations(s Sample, kappa float64) (runs []observation) {
 }
 
 // All pseudo-values move at once, so each goes only part of the way, or they would swing.
-const sweeps, damping = 8, 0.7
+const sweeps, damping = 4, 0.85
 
 // propagate conditions on the runs, and moves the pseudo-values until they agree.
 func (p *posterior) propagate(runs []observation) []Prediction {

@@ -17,10 +17,11 @@ type Fitter struct {
 
 const (
 	// Tuning takes long, so it waits until the runs have grown by these factors.
-	growth, lateGrowth, lateRuns = 1.4, 2, 300
-	// It does not wait if the share that the model leaves unexplained grows this much,
-	// and it is skipped while that share is only rounding.
-	surprise, rounding = 10, 1e-6
+	growth, lateGrowth, lateRuns = 1.15, 2, 300
+	// It does not wait if the share that the model leaves unexplained grows this much.
+	surprise = 10
+	// Rounding is a share so small that the model is exact, and needs no tuning.
+	Rounding = 1e-6
 )
 
 // Update refits the model, and tunes the learner anew if that is due.
@@ -36,7 +37,7 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 			wait = lateGrowth
 		}
 		left := 1 - f.Model.R2
-		if left < rounding || float64(len(d.Y)) < wait*float64(f.runs) && left < surprise*(1-earlier.R2) {
+		if left < Rounding || float64(len(d.Y)) < wait*float64(f.runs) && left < surprise*(1-earlier.R2) {
 			return
 		}
 	}

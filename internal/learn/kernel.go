@@ -13,7 +13,7 @@ import (
 // margin often turns on such a sum, as a gap less a speed. With r = |u − u′|, the
 // covariance of two runs is
 //
-//	offset + rough·Matérn₅⸝₂(r) + linear·Σuu′ + squared·Σ(uu′)² + crossed·(Σuu′)²
+//	offset + rough·Matérn₃⸝₂(r) + linear·Σuu′ + squared·Σ(uu′)² + crossed·(Σuu′)²
 //
 // and the noise σ₀² is added where the two are the same run.
 type kernel []float64
@@ -50,7 +50,7 @@ func (k kernel) places(x Matrix) Matrix {
 
 // pair is what the covariance of two places is made of.
 type pair struct {
-	s, decay     float64 // √5·r, and e⁻ˢ
+	s, decay     float64 // √3·r, and e⁻ˢ
 	dot, squares float64 // Σuu′ and Σ(uu′)²
 }
 
@@ -63,14 +63,15 @@ func pairs(u []float64, others Matrix, out []pair) {
 			dot += u[j] * v[j]
 			squares += square(u[j] * v[j])
 		}
-		out[i] = pair{s: math.Sqrt(5 * r2), dot: dot, squares: squares}
+		out[i] = pair{s: math.Sqrt(3 * r2), dot: dot, squares: squares}
 	}
 	for i := range others { // in a loop of its own, the processor works on several at once
 		out[i].decay = math.Exp(-out[i].s)
 	}
 }
 
-func (p pair) matern() float64 { return (1 + p.s + p.s*p.s*(1.0/3)) * p.decay }
+// matern can follow the kinks that a least or a most puts into a margin.
+func (p pair) matern() float64 { return (1 + p.s) * p.decay }
 
 func (k kernel) at(p pair) float64 {
 	return offset + k[rough]*p.matern() + k[linear]*p.dot + k[squared]*p.squares + k[crossed]*p.dot*p.dot
@@ -122,7 +123,7 @@ func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64
 			gradient[linear] += w * p.dot
 			gradient[squared] += w * p.squares
 			gradient[crossed] += w * p.dot * p.dot
-			byDistance := -5.0 / 3 * w * k[rough] * (1 + p.s) * p.decay
+			byDistance := -3 * w * k[rough] * p.decay
 			byDot, bySquares := w*(k[linear]+2*k[crossed]*p.dot), 2*w*k[squared]
 			for j, first := range u[a] {
 				second := u[b][j]

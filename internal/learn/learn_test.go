@@ -166,7 +166,7 @@ func TestPiles(t *testing.T) {
 		{[]float64{-0.02, -0.01, -0.01, 0, 0, 0, 0, 0.01, 0.01, 0.01, 5}, nil}, // rounded
 	} {
 		var got []float64
-		for i, piled := range piles(c.y) {
+		for i, piled := range Piles(c.y) {
 			if piled {
 				got = append(got, c.y[i])
 			}

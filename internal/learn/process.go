@@ -12,7 +12,7 @@ import (
 // on three ideas:
 //
 //   - Far values are trusted less: see observation.
-//   - A run may tell only its sign: see piles and propagate.
+//   - A run may tell only its sign: see Piles and propagate.
 //   - The runs near the threshold pick the scales: see Tune.
 type Process struct {
 	scale      Scale
@@ -44,13 +44,18 @@ func (p Process) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	return withErrorTrees(post.predict, post.condition(runs), s, rng)
 }
 
-// farValues are the ways to take outcomes far from the threshold: as they are, as
-// good to only a third, or compressed from a half, a tenth or a hundredth of the usual size on.
-var farValues = []struct{ compression, kappa float64 }{{0, 0}, {0, 0.35}, {2, 0.03}, {10, 0.1}, {100, 0.03}}
+// farValues are the ways to take outcomes far from the threshold: as good to only a quarter, as they
+// are, or compressed from a half, a tenth or a hundredth of the usual size on.
+var farValues = []struct{ compression, kappa float64 }{{0, usualKappa}, {0, 0}, {2, 0.03}, {10, 0.1}, {100, 0.03}}
+
+// The usual way errs least on ragged margins, where any other can seem this much better by chance.
+const usualKappa, headStart = 0.25, 20
 
 // Tune implements Learner. It tries each way to take far values, and then the other
 // scale of the inputs. Each gets its likeliest kernel, and the least loss wins.
 func (p Process) Tune(d Data) (Learner, Scale) {
+	// Only the amplitudes go on from the last tuning. Lengths and sums would stay stuck where fewer runs put them.
+	p.free = p.free[:min(len(p.free), perLength)]
 	few, many := d.spaced(runsForScale), d.spaced(runsForKernel)
 	best, least := p, math.Inf(1)
 	try := func(scores bool, compression, kappa float64) {
@@ -58,11 +63,18 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 		trial.scale, trial.kappa = Scale{Scores: scores, Compression: compression, Floor: true}, kappa
 		trial = trial.likeliest(few)
 		loss := trial.loss(many)
-		if loss < least || best.free == nil {
+		if d.Margin && kappa == usualKappa {
+			loss -= headStart
+		}
+		if loss < least || least == math.Inf(1) {
 			best, least = trial, loss
 		}
 	}
-	for _, way := range farValues {
+	ways := farValues
+	if d.Margin && !slices.Contains(Piles(d.Y), false) { // no run tells more than its sign
+		ways = ways[:1]
+	}
+	for _, way := range ways {
 		try(p.scale.Scores, way.compression, way.kappa)
 	}
 	try(!p.scale.Scores, best.scale.Compression, best.kappa)
@@ -94,7 +106,7 @@ func (p Process) loss(d Data) (loss float64) {
 	const median, leastChance = 0.5, 1e-9 // the latter so that one wrong sign cannot decide
 	s, _ := d.read(p.scale)
 	runs, near := observations(s, p.kappa), sizeAt(median, s.Y, s.Censored)
-	for i, others := range newPosterior(p.kernel(), s.X, runs, mostCentres).propagate(runs) {
+	for i, others := range newPosterior(p.kernel(), s.X, runs, fewestSigned).propagate(runs) {
 		y := s.Y[i]
 		if runs[i].sign != 0 || s.Signed && math.Abs(y) > near {
 			z := math.Copysign(1, y) * others.Mean / math.Sqrt(others.Variance)

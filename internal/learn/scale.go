@@ -57,7 +57,7 @@ type reading struct {
 // like a margin that only says yes or no. Other values are measured from their least.
 func (d Data) read(scale Scale) (Sample, reading) {
 	r := reading{Scale: scale, high: 1, twoValued: true}
-	g, censored := slices.Clone(d.Y), piles(d.Y)
+	g, censored := slices.Clone(d.Y), Piles(d.Y)
 	if !d.Margin {
 		r.low, r.high = slices.Min(g), slices.Max(g)
 		r.twoValued = !slices.ContainsFunc(g, func(y float64) bool { return r.low < y && y < r.high })
@@ -86,10 +86,10 @@ func (d Data) read(scale Scale) (Sample, reading) {
 	return Sample{x, g, censored, r.twoValued || r.floored, d.PoolSize}, r
 }
 
-// piles marks the outcomes that are no measurements: infinite ones, and those of
+// Piles marks the outcomes that are no measurements: infinite ones, and those of
 // a floor, a plateau or a stand-in, on which runs pile up. Rounded outcomes tie
 // too, but about as often as their neighbours do.
-func piles(y []float64) (piled []bool) {
+func Piles(y []float64) (piled []bool) {
 	const overNeighbours = 3 // chance seldom gives one value so many times the runs of the two beside it
 	counts := map[float64]int{}
 	for _, value := range y {

@@ -13,7 +13,7 @@ var usualAmplitudes = []float64{rough: -1, linear: 0, squared: -2, crossed: -2, 
 
 const (
 	amplitudeSD   = 3    // wide: a factor of 20
-	lengthSD      = 1.3  // a wider one lets the model rule out an input too soon
+	lengthSD      = 0.9  // a wider one lets the model rule out an input too soon
 	usualSpan     = 0.5  // of all features together, in lengths: most margins are nearly flat
 	weightSD      = 0.15 // a sum then changes by a tenth of a length or so
 	runsForWeight = 6    // for each feature; on fewer runs the sums can fit any noise
@@ -50,7 +50,7 @@ func prior(features int) (centres, deviations []float64) {
 // starts from its own or from the prior's centre, whichever is likelier.
 func (p Process) likeliest(d Data) Process {
 	const (
-		evaluations      = 20     // the next tuning goes on from here
+		evaluations      = 14     // more would only fit the lengths to chance
 		noGain, patience = 0.1, 2 // a log likelihood that gains less in so many steps has converged
 	)
 	s, r := d.read(p.scale)
@@ -59,11 +59,9 @@ func (p Process) likeliest(d Data) Process {
 	if len(d.Y) >= runsForWeight*len(s.X) {
 		p.weightUnit = weightSD
 	}
-	if p.free == nil {
-		p.free = centres
-	}
+	p.free = slices.Concat(p.free, centres[len(p.free):])
 	runs := observations(s, p.kappa)
-	newPosterior(p.kernel(), s.X, runs, mostCentres).propagate(runs)
+	newPosterior(p.kernel(), s.X, runs, fewestSigned).propagate(runs)
 
 	best, least, gradient := p, math.Inf(1), make([]float64, len(centres))
 	try := func(free []float64) float64 {

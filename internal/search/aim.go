@@ -29,8 +29,9 @@ func (s *Space) aim(h maths.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) 
 	for step := range mostSteps {
 		p, scores := s.draw(s.mixture(h, farther*s.widening(), 1, trialSize), 1, rng)
 		o := look(p)
-		// With no model yet, the masses at least lead to the subset.
-		parts := []Part{{1, o.within(lastReach, func(i int) float64 { return o.unusual(i) + o.doubt(i)/2 })}, p.ByWeight(0)}
+		// With nothing unusual yet, the doubt leads. With no model, the masses at least lead to the subset.
+		matters := func(i int) float64 { return o.unusual(i) + o.byRank(i) }
+		parts := []Part{{1, o.within(lastReach, matters)}, {0, o.within(lastReach, o.doubt)}, p.ByWeight(0)}
 		weights := p.Mix(parts...)
 		if weights == nil {
 			continue

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/brakerisk/brakerisk/importance"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Part is a way to spread draws, with its share of them.
@@ -68,16 +67,19 @@ func Normalised(values []float64) []float64 {
 	return values
 }
 
-// The draws that follow the model go in these shares, and the rest by its doubt.
+// The draws that follow the model go in these shares, as far as more runs can remove its doubt.
 const (
-	learning = 0.55 // by the doubt squared, where a run teaches most; less as the doubt is noise
-	anywhere = 0.12 // by the long-tailed doubt, however light the candidate
-	farOut   = 0.1  // by the long-tailed doubt, at the edges
-	// A model needs all those draws while its relative doubt times its runs is above
-	// sureEnough, and always leastNeed of them. A surer one is more likely to err by what
-	// it has not seen, so half of the spare draws go far out, and half by weight.
-	sureEnough, leastNeed = 40, 0.3
-	goodFit               = 0.7 // a model with a lower R² has a poor doubt too, and gives up draws to the weights
+	anywhere   = 0.12 // by the long-tailed doubt, however light the candidate
+	outwards   = 0.17 // by its square, towards the edges
+	nextInLine = 0.42 // by rank
+	learning   = 0.25 // by the doubt squared, where a run teaches most
+	// As far as the doubt is noise, this share allows for its long tails. The rest go by the doubt.
+	badLuck   = 0.7
+	searching = 0.8 // while all outcomes are alike, this share goes to the edges, and the rest by weight
+	// An exact model needs only this share of its draws. It can err only by what it has not
+	// seen, so half of the spare ones go far out, and half by weight.
+	leastNeed = 0.3
+	goodFit   = 0.7 // a model with a lower R² has a poor doubt too, and gives up draws to the weights
 )
 
 // Parts spreads the draws of a round over the open candidates. Of the share ε that
@@ -91,17 +93,23 @@ func (o *Outlook) Parts(explore float64) []Part {
 	case o.Fallback == Pilot:
 		model, edges, check = 0, 0, 0
 	case o.Fallback == NoVariation: // go and find something
-		model, edges, check = 0, edges+model/2, 0
-	case o.Evidence.Unusual() >= importance.Enough:
-		model *= min(max(o.Fit/goodFit, leastNeed), 1)
-		spare = model * (1 - min(max(o.relativeDoubt*float64(len(o.Runs))/sureEnough, leastNeed), 1))
+		model, edges, check = 0, edges+model*searching, 0
+	case o.Evidence.Unusual() < importance.Enough:
+	case o.IsExact():
+		spare = model * (1 - leastNeed)
 		model -= spare
+	default:
+		model *= min(max(o.Fit/goodFit, leastNeed), 1)
 	}
+	learned, noise := model*o.Reducible, model*(1-o.Reducible)
+	tail := func(i int) float64 { return o.LongTailed[i] }
 	return []Part{
-		{model * anywhere, o.within(o.reach, func(i int) float64 { return o.even(i) * o.LongTailed[i] })},
-		{model*farOut + spare/2, o.within(o.reach, func(i int) float64 { return o.wide[i] * o.LongTailed[i] })},
-		{model * learning * o.Reducible, o.within(o.modelReach, func(i int) float64 { return o.doubt(i) * o.Doubt[i] })},
-		{model * (1 - anywhere - farOut - learning*o.Reducible), o.within(o.modelReach, o.doubt)},
+		{learned*anywhere + spare/2, o.within(o.reach, func(i int) float64 { return o.even(i) * tail(i) })},
+		{learned * outwards, o.within(o.reach, func(i int) float64 { return math.Sqrt(o.Mass[i]*o.wide[i]) * tail(i) * tail(i) })},
+		{learned * nextInLine, o.within(o.modelReach, o.byRank)},
+		{learned * learning, o.within(o.modelReach, func(i int) float64 { return o.doubt(i) * o.Doubt[i] })},
+		{noise * badLuck, o.within(o.modelReach, func(i int) float64 { return o.Mass[i] * tail(i) * tail(i) })},
+		{learned*(1-anywhere-outwards-nextInLine-learning) + noise*(1-badLuck), o.within(o.modelReach, o.doubt)},
 		{check, o.within(o.modelReach, o.unusual)},
 		{edges, o.within(o.reach, o.edge)},
 		{1 - model - spare/2 - check - edges, o.within(math.Inf(1), o.ByWeight(0).Weight)},
@@ -133,43 +141,4 @@ func (o *Outlook) even(i int) float64 {
 		return o.Mass[i]
 	}
 	return 1 / o.count
-}
-
-// A reach is how many deviations out an input may lie.
-const (
-	firstReach   = 4.5   // before any hit; 1 scenario in 300,000 lies farther out on one side
-	negligible   = 1e-3  // after one, a tail that holds this share of the risk cannot matter
-	smallestRisk = 1e-20 // no danger that is rarer is sought
-	lastReach    = 10    // holds such a risk, with room to spare
-)
-
-// bounds sum up a pool for the rules of exploring.
-type bounds struct {
-	// relativeDoubt is about the relative error that one draw would leave, by the model.
-	relativeDoubt float64
-	// The reach of the draws that look for surprises, and of those that follow the model.
-	reach, modelReach float64
-}
-
-func (o *Outlook) setBounds() {
-	least, most := o.Evidence.Span(&o.Target, o.Gradient)
-	var unusual, doubt, danger float64 // the last is the mass of the predicted hits
-	for i, mass := range o.Mass {
-		unusual += o.unusual(i)
-		doubt += o.doubt(i)
-		if math.Abs(o.Predicted[i]-o.typical) > (most-least)/2 {
-			danger += mass
-		}
-	}
-	o.relativeDoubt, o.reach, o.modelReach = math.Inf(1), firstReach, firstReach
-	risk := unusual / (most - least)
-	if risk > smallestRisk && o.Evidence.Unusual() > 0 {
-		o.reach = -scenario.ScoreOf(negligible * min(risk, 1))
-	}
-	if unusual > 0 {
-		o.relativeDoubt = doubt / unusual
-	}
-	if danger > smallestRisk || o.Evidence.Unusual() > 0 {
-		o.modelReach = lastReach
-	}
 }

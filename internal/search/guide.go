@@ -166,3 +166,6 @@ func (g *Guide) summary() (s Summary, reducible float64) {
 	}
 	return s, reducible
 }
+
+// IsExact reports whether the models err only by rounding.
+func (s Summary) IsExact() bool { return s.Fallback == "" && 1-s.Fit < learn.Rounding }
