@@ -171,3 +171,20 @@ func long(t *testing.T) {
 		t.Skip("long")
 	}
 }
+
+func TestRepeatLearnsFromTheSameOutputsAsActive(t *testing.T) {
+	t.Parallel()
+	need(t, "env")
+	dir, uniform := t.TempDir(), "[[input]]\nname = %q\ndistribution = \"uniform\"\nmin = %v\nmax = %v\n"
+	os.WriteFile(filepath.Join(dir, "road.toml"), fmt.Appendf(nil, uniform+uniform, "gap", 15, 90, "speed", 1, 20), 0o666)
+	const rest = " road.toml --rate crash==1 --budget 50 --methods active --format json -- env FAULT=flag sim"
+	var once struct{ Estimate float64 }
+	var repeated struct {
+		Methods []struct{ Estimate struct{ Median float64 } }
+	}
+	json.Unmarshal([]byte(run(t, dir, "active"+rest).stdout), &once)
+	json.Unmarshal([]byte(run(t, dir, "repeat --repeats 1"+rest).stdout), &repeated)
+	if len(repeated.Methods) != 1 || repeated.Methods[0].Estimate.Median != once.Estimate {
+		t.Errorf("%v, and repeated %v", once, repeated)
+	}
+}

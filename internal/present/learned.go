@@ -29,6 +29,10 @@ func learned(p Pen, run study.ActiveRun) blocks {
 	if len(run.Importance) > 1 {
 		list = append(list, ranking(p, run))
 	}
+	if run.Clues != nil {
+		list = append(list, p.Text("The models also learned from other outputs, which tell the hits from the safe runs: {1}.",
+			p.List(run.Clues)))
+	}
 	if list == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -47,10 +48,11 @@ type Knowledge struct {
 }
 
 type model struct {
-	learn.Fitter
-	useful   bool
-	constant learn.Belief   // of every candidate, if the fitted model is of no use
-	rows     []learn.Belief // of a table's rows, until the next fit
+	learn.Fitter // of the quantity itself
+	clues        []clue
+	panel        learn.Panel    // those of their models that are of use
+	constant     learn.Belief   // of every candidate, if none is
+	rows         []learn.Belief // of a table's rows, until the next fit
 }
 
 // A fit waits until the runs have grown by leastGrowth, as small rounds are not worth
@@ -67,33 +69,43 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 			continue
 		}
 		g.fitted = float64(len(k.Lessons))
-		for i, quantity := range k.Target.Quantities {
-			if i == len(g.models) {
-				g.models = append(g.models, model{Fitter: learn.Fitter{Learner: g.Learner}})
-			}
-			// Of a test, the margin is learned.
-			d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize}, quantity.Of
-			if quantity.Comparison != "" {
-				d.Margin, value = true, quantity.Margin
-			}
-			for _, run := range slices.Concat(g.Hints, k.Lessons) {
-				if k.Target.Bears(i, run.Outputs) {
-					d.Points, d.Y = append(d.Points, run.Inputs), append(d.Y, value(run.Outputs))
-				}
-			}
-			g.models[i].Update(d, rng)
-			twin, exists := k.Target.Twin(i)
-			if exists {
-				g.models[i].Follow(g.models[twin].Model, d, rng)
-			}
-			g.models[i].judge(d, k.Evidence.Unusual())
+		for i := range k.Target.Quantities {
+			g.refit(k, i, rng)
 		}
 		g.aim = g.Source.aim(g.aim, func(p *Pool) *Outlook { return g.look(ctx, k, p) }, rng)
 	}
 	return g.History[len(g.History)-1]
 }
 
-// judge decides between the fitted model and a constant. That is the median, since the
+// refit brings the models of quantity i up to date.
+func (g *Guide) refit(k Knowledge, i int, rng *rand.Rand) {
+	if i == len(g.models) {
+		g.models = append(g.models, model{Fitter: learn.Fitter{Learner: g.Learner}})
+	}
+	m, quantity, in := &g.models[i], k.Target.Quantities[i], g.Source.description()
+	d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize}, quantity.Of
+	if quantity.Comparison != "" { // of a test, the margin is learned
+		d.Margin, value = true, quantity.Margin
+	}
+	runs := slices.DeleteFunc(slices.Concat(g.Hints, k.Lessons), func(run scenario.Run) bool { return !k.Target.Bears(i, run.Outputs) })
+	if k.Target.IsPlainRate() {
+		runs = withoutStandIns(runs, &k.Target, quantity)
+	}
+	for _, run := range runs {
+		d.Points, d.Y = append(d.Points, run.Inputs), append(d.Y, value(run.Outputs))
+	}
+	m.Update(d, rng)
+	twin, exists := k.Target.Twin(i)
+	if exists {
+		m.Follow(g.models[twin].Model, d, rng)
+	}
+	if d.Margin {
+		m.followClues(g.Learner, d, runs, rng)
+	}
+	m.judge(d, k.Evidence.Unusual())
+}
+
+// judge decides between the fitted models and a constant. That is the median, since the
 // scouts' wild outcomes would pull at a mean.
 func (m *model) judge(d learn.Data, unusual int) {
 	const leastFit = 0.01 // an R² that noise gives
@@ -108,19 +120,25 @@ func (m *model) judge(d learn.Data, unusual int) {
 	m.rows, m.constant = nil, learn.Belief{Mean: outcomes[len(outcomes)/2], Doubt: stat.PopStdDev(outcomes, nil)}
 	// A few lone hits cannot be predicted from each other, yet the place to look is near them.
 	lone := 0 < unusual && unusual < importance.Enough
-	m.useful = m.Model != nil && maths.Finite(m.Model.Reducible) && (m.Model.R2 > leastFit || lone)
+	models := []*learn.Model{m.Model}
+	for _, c := range m.clues {
+		models = append(models, c.Model)
+	}
+	m.panel = learn.NewPanel(slices.DeleteFunc(models, func(one *learn.Model) bool {
+		return one == nil || !maths.Finite(one.Reducible) || !(one.R2 > leastFit || lone)
+	}))
 }
 
 // beliefs are those of a model about each candidate. Where inputs of wildly different
 // sizes make its arithmetic break down, the constant stands in.
 func (g *Guide) beliefs(ctx context.Context, m *model, p *Pool) []learn.Belief {
 	switch {
-	case !m.useful:
+	case len(m.panel) == 0:
 		return slices.Repeat([]learn.Belief{m.constant}, len(p.Mass))
 	case p.Rows && m.rows != nil:
 		return m.rows
 	}
-	beliefs := m.Model.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
+	beliefs := m.panel.Believe(ctx, p.Columns, g.Inflate, max(g.Jobs, 1))
 	for i, b := range beliefs {
 		if !maths.Finite(b.Mean + b.Doubt + b.LongTailed) {
 			beliefs[i] = m.constant
@@ -146,6 +164,7 @@ const (
 // Summary describes the models of a round.
 type Summary struct {
 	Models   []string // the learner of each quantity of the target; "constant" for none
+	Clues    []string // the other outputs that they have learned from
 	Fit      float64  // the least out-of-sample R² among those in use
 	Fallback Fallback
 }
@@ -155,10 +174,16 @@ func (g *Guide) summary() (s Summary, reducible float64) {
 	s.Fallback = NoVariation
 	for _, m := range g.models {
 		name := "constant"
-		if m.useful {
-			name, s.Fallback = m.Model.Learner.Name(), ""
-			s.Fit = min(cmp.Or(s.Fit, 1), m.Model.R2)
-			reducible = max(reducible, m.Model.Reducible)
+		for _, c := range m.clues {
+			if slices.Contains(m.panel, c.Model) && !slices.Contains(s.Clues, c.name) {
+				s.Clues = append(s.Clues, c.name)
+			}
+		}
+		if len(m.panel) > 0 {
+			best := m.panel[0]
+			name, s.Fallback = best.Learner.Name(), ""
+			s.Fit = min(cmp.Or(s.Fit, 1), best.R2)
+			reducible = max(reducible, best.Reducible)
 		} else if m.Model != nil && s.Fallback != "" {
 			s.Fallback = NoSignal
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -32,12 +33,15 @@ type ActiveRun struct {
 	Rounds    []Round               `json:"rounds"`
 	Variances []active.VarianceView `json:"variances"`
 	// DrawsForGoal is how many random draws the goal would need, judged by the pilot.
-	DrawsForGoal float64            `json:"random_draws_for_goal"`
-	Importance   []search.Influence `json:"importance"`
-	Likeliest    []Simulated        `json:"likeliest"`
-	Regions      []Region           `json:"regions"`
-	Versus       *Versus            `json:"versus,omitzero"`
-	Doubts       []words.Message    `json:"doubts"` // signs that the runs answer another question than was meant
+	DrawsForGoal float64 `json:"random_draws_for_goal"`
+	// LearnedFrom names the outputs that the last models learned from: first the target's own.
+	LearnedFrom []string           `json:"learned_from"`
+	Clues       []string           `json:"-"` // the others among them
+	Importance  []search.Influence `json:"importance"`
+	Likeliest   []Simulated        `json:"likeliest"`
+	Regions     []Region           `json:"regions"`
+	Versus      *Versus            `json:"versus,omitzero"`
+	Doubts      []words.Message    `json:"doubts"` // signs that the runs answer another question than was meant
 
 	// Provable is a round limit that more runs could show a rate to lie below, if none was given.
 	Provable *importance.Verdict `json:"-"`
@@ -198,6 +202,10 @@ func (run *ActiveRun) review() {
 		}
 		run.Rounds = append(run.Rounds, row)
 	}
+	if len(rounds) > 0 && rounds[len(rounds)-1].Fallback == "" {
+		run.Clues = rounds[len(rounds)-1].Clues
+		run.LearnedFrom = append(run.outputsRead(), run.Clues...)
+	}
 	for _, hit := range sampler.LikeliestHits(mostLikeliest) {
 		run.Likeliest = append(run.Likeliest, simulated(hit))
 	}
@@ -205,6 +213,17 @@ func (run *ActiveRun) review() {
 		run.Versus = compareSystems(sampler, *run.Cautious)
 		run.Versus.Examples = run.Likeliest
 	}
+}
+
+// outputsRead names those that the target reads.
+func (run *ActiveRun) outputsRead() (names []string) {
+	for _, quantity := range run.Target.Quantities {
+		name, _, _ := strings.Cut(run.Question.Outputs[quantity.Output], "==") // that of a test on text has the text
+		if !slices.Contains(names, name) && !slices.Contains(run.Question.Inputs, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // IsExact reports whether every row that counts has a sure outcome.

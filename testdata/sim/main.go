@@ -58,6 +58,10 @@ func simulate(input []byte) {
 			s.Run++
 		}
 	}
+	if os.Getenv("FAULT") == "flag" {
+		fmt.Printf("{\"crash\": %v, \"note\": \"fine\", \"margin\": %v}\n", margin < 0, margin)
+		return
+	}
 	if s.Run > 0 {
 		fmt.Printf("got %s\n{\"brakerisk_run\": %d, \"margin\": %v, \"ttc\": Infinity}\n", input, s.Run, margin)
 		return

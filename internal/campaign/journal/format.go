@@ -62,6 +62,7 @@ type roundEntry struct {
 	Number    int             `json:"number"`
 	Budget    int             `json:"budget"`
 	Models    []string        `json:"models,omitempty"`
+	Clues     []string        `json:"clues,omitempty"`
 	Fit       float64         `json:"fit"`
 	Fallback  search.Fallback `json:"fallback,omitempty"`
 	Weight    float64         `json:"weight"`

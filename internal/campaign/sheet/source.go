@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/estimand"
@@ -76,6 +77,21 @@ func (s *Source) Outputs(run scenario.Run, results Record) ([]float64, *Lack) {
 		return outputs, &Lack{s.Question.Outputs[j].Column, whyLacking(cells[j], outputs[j])}
 	}
 	return outputs, nil
+}
+
+// mostOthers is how many of a run's other outputs the models look at.
+const mostOthers = 100
+
+// Others are the numbers among a run's results that the target does not read.
+func (s *Source) Others(results Record) (others []scenario.Output) {
+	isRead := Finder(slices.Concat(s.Question.Simulated(), s.Question.Inputs))
+	for _, f := range results {
+		value := Output{}.of(strings.TrimSpace(f.Text))
+		if !math.IsNaN(value) && isRead(f.Name) < 0 && len(others) < mostOthers {
+			others = append(others, scenario.Output{Name: f.Name, Value: value})
+		}
+	}
+	return others
 }
 
 func whyLacking(cell string, value float64) words.Message {

@@ -141,18 +141,23 @@ func (p Program) Simulator() scenario.Simulator {
 		for i, run := range runs {
 			jobs[i] = Job{Number: done + i + 1, Run: run}
 		}
-		err := p.Run(ctx, jobs, filler{p.Source}, done > 0)
+		err := p.Run(ctx, jobs, filler{p.Source, runs, done + 1}, done > 0)
 		done += len(runs)
 		return err
 	}
 }
 
 // filler puts outputs straight into their runs.
-type filler struct{ source *sheet.Source }
+type filler struct {
+	source *sheet.Source
+	runs   []scenario.Run
+	first  int // the number of the first
+}
 
 func (f filler) Succeeded(job Job, results sheet.Record) error {
 	outputs, _ := f.source.Outputs(job.Run, results)
 	copy(job.Outputs, outputs)
+	f.runs[job.Number-f.first].Others = f.source.Others(results)
 	return nil
 }
 
