@@ -238,3 +238,24 @@ func TestAFarPredictionAddsNextToNothingToTheEstimate(t *testing.T) {
 		t.Errorf("got %+v", b)
 	}
 }
+
+// The margin turns on the small difference of two inputs. Without FindTwins the error is 0.5.
+func TestTwinsCostNoAccuracy(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	drawTwins := func(runs int) Data {
+		d := draw(rng, runs, 2, normal, func(x []float64, _ float64) float64 { return math.Sin(2 * x[1]) })
+		for _, x := range d.Points {
+			x[1] = x[0] + 0.003*x[1]
+		}
+		return d
+	}
+	seen, unseen, axes := drawTwins(80), drawTwins(300), slices.Repeat([]Axis{NewAxis(scenario.Input{}, normal)}, 2)
+	FindTwins(axes, Transposed(unseen.Points))
+	seen.Features = Features(axes, nil)
+	f := Fitter{Learner: process}
+	f.Update(seen, rng)
+	real, _ := trial{f.Model, unseen, f.Model.Believe(t.Context(), Transposed(unseen.Points), 1, 1)}.errors()
+	if real > 0.02 {
+		t.Errorf("a mean squared error of %v", real)
+	}
+}

@@ -49,8 +49,20 @@ func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
 			s.steps = append(s.steps, math.Sqrt(float64(n)))
 		}
 	}
+	learn.FindTwins(s.axes, s.sample())
 	s.TooRare = within != nil && s.isTooRare()
 	return s
+}
+
+// sample gives the columns of some random scenarios, always the same.
+func (s *Space) sample() learn.Matrix {
+	const size = 300 // gives 1 − ρ² to a tenth
+	rng, points := maths.Stream(0, "sample", 0), make(learn.Matrix, size)
+	for i := range points {
+		points[i] = make([]float64, len(s.axes))
+		s.space.At(normals(len(s.axes), rng), points[i])
+	}
+	return learn.Transposed(points)
 }
 
 // Size is without end.

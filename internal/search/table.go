@@ -27,8 +27,10 @@ func NewTable(table scenario.Table) *Table {
 	const sampleSize = 8192 // enough for the quantiles of an input
 	t := &Table{inputs: inputs{poolSize: len(table.Mass)}}
 	sample := Resample(table.Mass, sampleSize)
+	var sampled learn.Matrix
 	for j, column := range table.Columns {
-		values := slices.DeleteFunc(learn.Pick(column, sample), notFinite)
+		sampled = append(sampled, learn.Pick(column, sample))
+		values := slices.DeleteFunc(slices.Clone(sampled[j]), notFinite)
 		slices.Sort(values)
 		axis := learn.NewAxis(table.Inputs[j], empirical(values))
 		axis.Optional = slices.ContainsFunc(column, notFinite)
@@ -37,6 +39,7 @@ func NewTable(table scenario.Table) *Table {
 		}
 		t.axes = append(t.axes, axis)
 	}
+	learn.FindTwins(t.axes, sampled)
 	t.rows = t.newPool(table.Columns, table.Mass)
 	t.rows.Rows, t.heaviest = true, slices.Max(table.Mass)
 	masses := slices.DeleteFunc(slices.Sorted(slices.Values(table.Mass)), func(mass float64) bool { return mass == 0 })
