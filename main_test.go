@@ -48,7 +48,6 @@ func (m inEnglish) Run() int {
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{Dir: "testdata/scripts", Setup: func(env *testscript.Env) error {
-		env.Setenv("GOGC", os.Getenv("GOGC"))
 		return os.CopyFS(env.WorkDir, os.DirFS("testdata/example"))
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
 }

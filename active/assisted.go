@@ -21,6 +21,9 @@ const AssistedExplore = 0.3
 // Random draws seldom get far, and the pilot soon loses its share of the estimate.
 func (Assisted) scouting() float64 { return 0.75 }
 
+// The last few rounds have most of the share.
+func (Assisted) effort(progress float64) float64 { return progress * progress * progress }
+
 // parts is mostly πᵢ ∝ pᵢ·√(gᵀΣᵢg). A share ε/2 goes by weight, so every open
 // candidate has a chance, which is all that the estimate needs of them.
 func (d Assisted) parts(o *search.Outlook) []search.Part { return o.Parts(d.Explore) }

@@ -22,6 +22,9 @@ const ClassicExplore = 0.1
 
 func (Classic) scouting() float64 { return 0 }
 
+// The draws err far more than a pool does.
+func (Classic) effort(progress float64) float64 { return progress / 5 }
+
 // parts is πᵢ ∝ pᵢ·√((gᵀηᵢ)² + gᵀΣᵢg), but for a share ε that goes by weight.
 func (d Classic) parts(o *search.Outlook) []search.Part {
 	return d.steer(o, func(i int) float64 { return math.Hypot(o.Predicted[i], o.Doubt[i]) })

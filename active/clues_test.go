@@ -29,14 +29,16 @@ func withClue(t *testing.T, s Study, fails func(x []float64) bool, clue func(x [
 	return sampler
 }
 
-// From the yes or no alone, the error is about 15%.
+// From the yes or no alone the true error is about 8%, and with the clue 2%.
 func TestAnotherOutputServesAsTheMargin(t *testing.T) {
 	t.Parallel()
 	load := func(x []float64) float64 { return x[0] + x[1] + x[2] }
-	s := withClue(t, usual(negative, 100), func(x []float64) bool { return load(x) > 5 }, load)
-	e, clues, truth := s.Estimate(), s.rounds[len(s.rounds)-1].Clues, scenario.Below(-5/math.Sqrt(3))
-	if !slices.Equal(clues, []string{"clue"}) || math.Abs(e.Value-truth) > 0.04*truth {
-		t.Errorf("from %v: %v, want %v", clues, e.Value, truth)
+	for study := usual(negative, 150); study.Seed <= 3; study.Seed++ {
+		s := withClue(t, study, func(x []float64) bool { return load(x) > 5 }, load)
+		e, clues, truth := s.Estimate(), s.rounds[len(s.rounds)-1].Clues, scenario.Below(-5/math.Sqrt(3))
+		if !slices.Equal(clues, []string{"clue"}) || math.Abs(e.Value-truth) > 0.045*truth {
+			t.Errorf("from %v: %v, want %v", clues, e.Value, truth)
+		}
 	}
 }
 

@@ -22,8 +22,8 @@ type Fresh struct {
 	Outside int `json:"outside,omitempty"`
 }
 
-// The mean of 32 companions adds little noise. In a huge round each draw has fewer.
-const mostCompanions, companionsInARound = 32, 64_000
+// The mean of so many companions adds little noise.
+const companions = 8
 
 // shift lets the model help each bet. For a fresh draw x, and its own companions x′
 // from the mixture h, which are only predicted,
@@ -50,11 +50,10 @@ func (f *fresh) shift(aimed *search.Outlook) {
 		return min(max(unusual(o, i), -most), most)
 	}
 
-	companions := len(aimed.Mass) / len(f.bets)
 	for i := range f.bets {
 		f.bets[i].Shift = -f.bets[i].Weight * cut(f.drawn, i)
 		for k := i * companions; k < (i+1)*companions; k++ {
-			f.bets[i].Shift += aimed.Weight(k) * cut(aimed, k) / float64(companions)
+			f.bets[i].Shift += aimed.Weight(k) * cut(aimed, k) / companions
 		}
 	}
 	if cap > 0 {

@@ -11,6 +11,8 @@ import (
 type Design interface {
 	// scouting is the share of its pilot that is scouts.
 	scouting() float64
+	// effort is what a round's pool deserves, from 0 to 1, if so much of the study is done after it.
+	effort(progress float64) float64
 	// parts are the ways to spread a round's draws, whose Mix is π. The last goes by weight.
 	parts(o *search.Outlook) []search.Part
 	// draw picks size candidates, on average. It scales π, in place, to how often it expects each.

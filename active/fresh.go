@@ -58,7 +58,7 @@ func (s *Sampler) planFresh(ctx context.Context, size int) *fresh {
 	f.density = (1 - f.bounds.Aimed) * f.expected * float64(count+outside-1) / float64(count-1)
 	f.bounds.Expected = f.expected
 	if s.Target.HasProof() && !f.trial.Filtered() {
-		f.shift(beside.Companions(ctx, min(mostCompanions, 1+companionsInARound/count)*count, rng))
+		f.shift(beside.Companions(ctx, companions*count, rng))
 	}
 	return f
 }

@@ -186,6 +186,7 @@ func (s *Sampler) noteKnowledge() {
 		Gradient: g,
 		Settled:  settled,
 		IsPilot:  s.isPilot(),
+		Effort:   s.Design.effort(s.progress()),
 	}
 	k.Outcomes, k.Centre = h.outcomes.Interval, h.centre()
 	s.guide.History = append(s.guide.History, k)

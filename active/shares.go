@@ -17,6 +17,9 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 	m := float64(len(s.known)) + float64(size)/2
 	plan.Weight = float64(size) * math.Sqrt(m) / math.Pow(s.Source.Unknown(s.drawn+size/2), 2)
 	plan.Growth = math.Round(steps*steepest*reducible*reducible) / steps
+	if plan.IsExact() && !s.onTable() {
+		plan.Growth = ofThePools
+	}
 
 	// A large pilot is kept if no model would help. Only its scouts, which get no
 	// weight, have a say in that.
@@ -33,6 +36,9 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 
 // steepest is about how fast the variance of a draw falls on simulators with no noise.
 const steepest = 1.75
+
+// ofThePools is how fast that of a pool falls as it grows, which is all the error of an exact model.
+const ofThePools = 3.5
 
 // shares gives later rounds more, as the model improves. A share that depended
 // on its own round's outcomes would bias the estimate. So each round takes a

@@ -38,6 +38,14 @@ func (s *Sampler) roundSize() int {
 	return size
 }
 
+// progress is the share of the budget that is spent after the next round, or 1 if the study may stop sooner.
+func (s *Sampler) progress() float64 {
+	if s.seeksVerdict() || s.Goal.StdError > 0 || s.drawn >= s.Budget {
+		return 1
+	}
+	return float64(s.drawn+s.roundSize()) / float64(s.Budget)
+}
+
 // scoutsWanted is how many of a round's draws may go to extremes that no run has had,
 // and how many scouts it has at least: those of the pilot, or those that a stop waits for.
 func (s *Sampler) scoutsWanted(size int) (forExtremes, atLeast int) {

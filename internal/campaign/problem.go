@@ -12,7 +12,10 @@ import (
 
 // load reads the table or the space. A built-in problem with its own question has no source.
 func (c *campaign) load(ctx context.Context) (err error) {
-	const garbagePercent, largeTable = 25, 200_000
+	const usualGarbage, leastGarbage, largeTable = 100, 25, 200_000 // the first two in percent
+	if c.Path != "" {                                               // a user's study may keep much
+		debug.SetGCPercent(usualGarbage)
+	}
 	switch {
 	case c.Columns != nil:
 		c.source, err = sheet.FromColumns(c.BuiltIn.Name, c.Columns, completed(c.Asked, c.BuiltIn.Question))
@@ -26,11 +29,11 @@ func (c *campaign) load(ctx context.Context) (err error) {
 	default:
 		// Every line read is garbage at once, and so is every round's view of a large
 		// table. Collecting sooner keeps that from doubling the memory.
-		usual := debug.SetGCPercent(garbagePercent)
+		debug.SetGCPercent(leastGarbage)
 		table := sheet.Table{Format: c.Format, Labelled: !c.IsKept(), Keep: c.Export != ""}
 		c.source, err = table.Open(ctx, c.Path, c.Asked)
 		if err != nil || len(c.source.Table.Mass) < largeTable {
-			debug.SetGCPercent(usual)
+			debug.SetGCPercent(usualGarbage)
 		}
 	}
 	return err

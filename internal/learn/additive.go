@@ -43,9 +43,7 @@ var penalties = []float64{1e-8, 0.03, 0.3, 3, 30} // from an exact fit to nearly
 func (a additive) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	r, heldOut := a.solve(s)
 	return withErrorTrees(func(x Matrix, out []Prediction) {
-		for i, phi := range a.terms(x) {
-			out[i] = r.at(phi)
-		}
+		copy(out, r.at(Transposed(a.terms(x))))
 	}, heldOut, s, rng)
 }
 

@@ -21,7 +21,7 @@ const (
 	// It does not wait if the share that the model leaves unexplained grows this much.
 	surprise = 10
 	// Rounding is a share so small that the model is exact, and needs no tuning.
-	Rounding = 1e-6
+	Rounding = 1e-8
 )
 
 // Update refits the model, and tunes the learner anew if that is due.
@@ -30,6 +30,10 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 		return
 	}
 	earlier := f.Model
+	if earlier != nil && earlier.staysExact(d) {
+		earlier.errors = make([]float64, len(d.Y))
+		return
+	}
 	if earlier != nil {
 		f.Model = fit(earlier.Learner, earlier.Scale, d, rng)
 		wait := growth
@@ -44,6 +48,24 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 	tuned, scale := f.Learner.Tune(d)
 	f.Learner, f.runs = tuned, len(d.Y)
 	f.Model = fit(tuned, scale, d, rng)
+}
+
+// staysExact reports whether the model of a margin is exact, and foretells the runs that are new to it.
+func (m *Model) staysExact(d Data) bool {
+	seen := len(m.errors)
+	if !d.Margin || 1-m.R2 >= Rounding || len(d.Y) <= seen {
+		return false
+	}
+	d.Points, d.Y = d.Points[seen:], d.Y[seen:]
+	sample, _ := d.read(m.Scale)
+	foretold := make([]Prediction, len(d.Y))
+	m.predict(sample.X, foretold)
+	for i, y := range sample.Y {
+		if y*foretold[i].Mean <= 0 || !sample.Censored[i] && square(y-foretold[i].Mean) > Rounding {
+			return false
+		}
+	}
+	return true
 }
 
 // Follow takes over the tuning of a model of a like quantity, unless its own is

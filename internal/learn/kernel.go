@@ -38,14 +38,18 @@ func (k kernel) noise() float64 { return k[nearNoise] + leastNoise }
 
 // places gives u for each row.
 func (k kernel) places(x Matrix) Matrix {
-	places := Transposed(x)
-	for row, u := range places {
-		for weights := range slices.Chunk(k[perLength+len(x):], len(x)) {
-			places[row] = append(places[row], floats.Dot(weights, u))
-		}
-		floats.Mul(places[row][:len(x)], k[perLength:][:len(x)])
+	var u Matrix
+	for j, feature := range x {
+		u = append(u, floats.ScaleTo(make([]float64, len(feature)), k[perLength+j], feature))
 	}
-	return places
+	for weights := range slices.Chunk(k[perLength+len(x):], len(x)) {
+		sum := make([]float64, len(x[0]))
+		for j, feature := range x {
+			floats.AddScaled(sum, weights[j], feature)
+		}
+		u = append(u, sum)
+	}
+	return Transposed(u)
 }
 
 // pair is what the covariance of two places is made of.

@@ -214,7 +214,7 @@ func TestHeldOutPredictionsEqualRefits(t *testing.T) {
 	noises := floats.Span(make([]float64, 12), 0.1, 2)
 	_, heldOut := newRidge(d.Points, d.Y, noises)
 	without, _ := newRidge(d.Points[1:], d.Y[1:], noises[1:])
-	if want := without.at(d.Points[0]); math.Abs(heldOut[0].Mean-want.Mean) > 1e-9 || math.Abs(heldOut[0].Variance-want.Variance) > 1e-9 {
+	if want := without.at(Transposed(d.Points[:1]))[0]; math.Abs(heldOut[0].Mean-want.Mean) > 1e-9 || math.Abs(heldOut[0].Variance-want.Variance) > 1e-9 {
 		t.Errorf("got %+v, want %+v", heldOut[0], want)
 	}
 }

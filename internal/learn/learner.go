@@ -49,9 +49,14 @@ func Pick[T any](all []T, picked []int) (part []T) {
 	return part
 }
 
+// NewMatrix makes count lists of the same length.
+func NewMatrix(count, length int) Matrix {
+	return slices.AppendSeq(make(Matrix, 0, count), slices.Chunk(make([]float64, count*length), length))
+}
+
 // Transposed turns columns into rows, and rows into columns.
 func Transposed(m Matrix) Matrix {
-	turned := slices.Collect(slices.Chunk(make([]float64, len(m)*len(m[0])), len(m)))
+	turned := NewMatrix(len(m[0]), len(m))
 	for j := range turned {
 		for i := range m {
 			turned[j][i] = m[i][j]

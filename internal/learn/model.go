@@ -40,6 +40,8 @@ type Model struct {
 	R2        float64
 	Reducible float64 // the mean over the runs: see Prediction
 
+	Blur float64 // how far the threshold of its margin may be out
+
 	reading
 	features []Feature
 	predict  Predictor
@@ -61,6 +63,9 @@ func fit(learner Learner, scale Scale, d Data, rng *rand.Rand) *Model {
 		}
 	}
 	m.R2 = max(explained(outcomes, m.errors), explained(measured, misses))
+	if 1-m.R2 < Rounding { // what it takes for noise is none
+		m.Reducible = 1
+	}
 	return m
 }
 
@@ -76,8 +81,9 @@ func explained(values, squaredErrors []float64) float64 {
 // Believe gives a belief for each row of the inputs' columns. inflate is a factor
 // on the variance of the model's errors.
 func (m *Model) Believe(ctx context.Context, inputs Matrix, inflate float64, jobs int) []Belief {
-	const block = 512 // rows at a time, which fit in the processor's cache
+	const block = 128 // rows at a time, which fit in the processor's cache
 	beliefs := make([]Belief, len(inputs[0]))
+	blur := m.compress(m.Blur / m.unit)
 	var workers sync.WaitGroup
 	for job := range jobs {
 		workers.Go(func() {
@@ -85,6 +91,7 @@ func (m *Model) Believe(ctx context.Context, inputs Matrix, inflate float64, job
 				out := make([]Prediction, min(block, len(beliefs)-from))
 				m.predict(encode(m.features, m.Scores, inputs, from, from+len(out)), out)
 				for i, p := range out {
+					p.Variance += blur * blur
 					beliefs[from+i] = m.believe(p, inflate)
 				}
 			}

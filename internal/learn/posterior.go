@@ -42,9 +42,10 @@ func newPosterior(k kernel, x Matrix, runs []observation, mostCentres int) *post
 				next, highest = i, need
 			}
 		}
-		if next < 0 {
+		if next < 0 && p.centres != nil {
 			break
 		}
+		next = max(next, 0) // there must be one
 		root, pivot := math.Sqrt(p.left[next]), p.phi[next]
 		pairs(places[next], places, paired)
 		for i := range runs {
@@ -79,15 +80,17 @@ func (p *posterior) addNoise(to *Prediction, left float64) {
 }
 
 func (p *posterior) predict(x Matrix, out []Prediction) {
-	phi, paired := make([]float64, len(p.centres)), make([]pair, len(p.centres))
-	for row, u := range p.kernel.places(x) {
-		pairs(u, p.centres, paired)
-		for j := range phi {
-			phi[j] = p.kernel.at(paired[j])
+	places, phi := p.kernel.places(x), NewMatrix(len(p.centres), len(out))
+	paired := make([]pair, len(places))
+	for j, centre := range p.centres {
+		pairs(centre, places, paired)
+		for row := range paired {
+			phi[j][row] = p.kernel.at(paired[row])
 		}
-		p.lower.solve(phi)
-		left := p.kernel.variance(u) - floats.Dot(phi, phi)
-		out[row] = p.ridge.at(phi)
-		p.addNoise(&out[row], left)
+	}
+	explained := p.lower.solveAll(phi)
+	copy(out, p.ridge.at(phi))
+	for row, u := range places {
+		p.addNoise(&out[row], p.kernel.variance(u)-explained[row])
 	}
 }

@@ -23,6 +23,21 @@ func (l triangle) solve(v []float64) {
 	}
 }
 
+// solveAll does that for many v at once, each a column of the rows. It gives the squared length of each.
+func (l triangle) solveAll(rows Matrix) (squares []float64) {
+	squares = make([]float64, len(rows[0]))
+	for j, row := range rows {
+		for k, earlier := range rows[:j] {
+			floats.AddScaled(row, -l[j][k], earlier)
+		}
+		floats.Scale(1/l[j][j], row)
+		for i, value := range row {
+			squares[i] += value * value
+		}
+	}
+	return squares
+}
+
 // newRidge also predicts each run from the others. Leaving run i out turns its
 // residual r into r/(1 − hᵢ), with the leverage hᵢ = φᵀA⁻¹φ/noise, so no refit is needed.
 func newRidge(terms Matrix, y, noises []float64) (r ridge, heldOut []Prediction) {
@@ -43,16 +58,22 @@ func newRidge(terms Matrix, y, noises []float64) (r ridge, heldOut []Prediction)
 	}
 	r.system.solve(r.moment)
 
-	for i, phi := range terms {
-		fitted := r.at(append([]float64(nil), phi...))
+	for i, fitted := range r.at(Transposed(terms)) {
 		free := 1 - min(fitted.Variance/noises[i], mostLeverage)
 		heldOut = append(heldOut, Prediction{Mean: y[i] - (y[i]-fitted.Mean)/free, Variance: fitted.Variance / free})
 	}
 	return r, heldOut
 }
 
-// at is φᵀA⁻¹·Σφy/noise, with the variance φᵀA⁻¹φ. It overwrites φ.
-func (r *ridge) at(phi []float64) Prediction {
-	r.system.solve(phi)
-	return Prediction{Mean: floats.Dot(phi, r.moment), Variance: floats.Dot(phi, phi)}
+// at is φᵀA⁻¹·Σφy/noise, with the variance φᵀA⁻¹φ, for each column φ of the rows. It overwrites them.
+func (r *ridge) at(rows Matrix) []Prediction {
+	variances := r.system.solveAll(rows)
+	means, predictions := make([]float64, len(variances)), make([]Prediction, len(variances))
+	for j, row := range rows {
+		floats.AddScaled(means, r.moment[j], row)
+	}
+	for i := range predictions {
+		predictions[i] = Prediction{Mean: means[i], Variance: variances[i]}
+	}
+	return predictions
 }

@@ -28,12 +28,13 @@ func (g *Guide) Beside(ctx context.Context) *Beside {
 		return nil
 	}
 	now := g.catchUp(ctx)
-	return &Beside{g, space, now, space.poolMixture(g.aim, len(now.Runs))}
+	return &Beside{g, space, now, space.mixture(g.aim, space.widening(), replicates, g.poolSize(now))}
 }
 
 // Trial is a small pool like the round's.
 func (b *Beside) Trial(ctx context.Context, rng *rand.Rand) *Outlook {
-	p, _ := b.space.draw(b.space.mixture(b.guide.aim, b.space.widening(), 1, trialSize), 1, rng)
+	size := min(b.guide.poolSize(b.now)/2, trialSize)
+	p, _ := b.space.draw(b.space.mixture(b.guide.aim, b.space.widening(), 1, size), 1, rng)
 	return b.guide.look(ctx, b.now, p)
 }
 

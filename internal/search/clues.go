@@ -18,6 +18,7 @@ import (
 type clue struct {
 	name     string
 	margins  []float64 // of each run; infinite where the output tells nothing
+	blur     float64   // how far the threshold may be out
 	measured int       // how many different values it has had
 	learn.Fitter
 }
@@ -31,10 +32,10 @@ const (
 func (m *model) followClues(learner learn.Learner, d learn.Data, runs []scenario.Run, rng *rand.Rand) {
 	var found []clue
 	for _, output := range otherOutputs(runs) {
-		margins, parts := parting(output.Values, d.Y)
-		if parts {
+		margins, blur := parting(output.Values, d.Y)
+		if margins != nil {
 			measured := len(slices.Compact(slices.Sorted(slices.Values(output.Values))))
-			found = append(found, clue{output.Name, margins, measured, learn.Fitter{Learner: learner}})
+			found = append(found, clue{output.Name, margins, blur, measured, learn.Fitter{Learner: learner}})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b clue) int { return cmp.Compare(b.measured, a.measured) })
@@ -46,6 +47,9 @@ func (m *model) followClues(learner learn.Learner, d learn.Data, runs []scenario
 		}
 		d.Y = found[i].margins
 		found[i].Update(d, rng)
+		if found[i].Model != nil {
+			found[i].Model.Blur = found[i].blur
+		}
 	}
 	m.clues = found
 }
@@ -67,10 +71,10 @@ func otherOutputs(runs []scenario.Run) (columns []scenario.Column) {
 	return columns
 }
 
-// parting looks for a threshold with the negative margins on one side of it, and the others on the
-// other. It gives each value's distance from that. A value on which runs pile up, such as a stand-in,
-// tells only its run's side, wherever it lies. So does a stray.
-func parting(values, margins []float64) (distances []float64, parts bool) {
+// parting looks for a threshold with the runs of negative margin on one side, and the others on the other.
+// It gives each value's distance from that, or nil, and half the gap in which the threshold lies. A value
+// on which runs pile up, such as a stand-in, tells only its run's side, wherever it lies. So does a stray.
+func parting(values, margins []float64) (distances []float64, blur float64) {
 	piled := learn.Piles(values)
 	var kept []int
 	for _, i := range Order(slices.Clone(values)) {
@@ -87,8 +91,12 @@ func parting(values, margins []float64) (distances []float64, parts bool) {
 		below, above := values[kept[k-1]], values[kept[k]]
 		either := float64(min(wrong, len(kept)-wrong))
 		if below < above && either < fewest {
-			fewest, threshold, sign = either, (below+above)/2, math.Copysign(1, float64(len(kept)-2*wrong))
+			fewest, sign = either, math.Copysign(1, float64(len(kept)-2*wrong))
+			threshold, blur = (below+above)/2, (above-below)/2
 		}
+	}
+	if sign == 0 {
+		return nil, 0
 	}
 	for i, value := range values {
 		distance := sign * (value - threshold)
@@ -97,7 +105,7 @@ func parting(values, margins []float64) (distances []float64, parts bool) {
 		}
 		distances = append(distances, distance)
 	}
-	return distances, sign != 0
+	return distances, blur
 }
 
 func isNegative(x float64) bool { return x < 0 }

@@ -23,9 +23,9 @@ func TestParting(t *testing.T) {
 		"a yes or no":         {[]float64{1, 1, 0, 0, 0, 0}, nil},
 		"a constant":          {[]float64{3, 3, 3, 3, 3, 3}, nil},
 	} {
-		got, parts := parting(c.values, margins)
-		if parts != (c.want != nil) || parts && !slices.Equal(got, c.want) {
-			t.Errorf("%s: %v, %v", name, got, parts)
+		got, blur := parting(c.values, margins)
+		if !slices.Equal(got, c.want) || got != nil && blur != 1 {
+			t.Errorf("%s: %v, %v", name, got, blur)
 		}
 	}
 }
@@ -34,13 +34,13 @@ func TestPartingBearsAFewStrays(t *testing.T) {
 	values := floats.Span(make([]float64, 40), -19.5, 19.5)
 	margins := slices.Clone(values)
 	margins[30] = -1
-	got, parts := parting(values, margins)
-	if !parts || got[30] != math.Inf(-1) || got[31] != values[31] {
-		t.Errorf("one stray: %v, %v", got, parts)
+	got, _ := parting(values, margins)
+	if got == nil || got[30] != math.Inf(-1) || got[31] != values[31] {
+		t.Errorf("one stray: %v", got)
 	}
 	margins[33], margins[36] = -1, -1
-	_, parts = parting(values, margins)
-	if parts {
+	got, _ = parting(values, margins)
+	if got != nil {
 		t.Error("three strays of 17 are too many")
 	}
 }

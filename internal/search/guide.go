@@ -31,6 +31,7 @@ type Guide struct {
 	fitted  float64 // the runs of its last fit
 	models  []model
 	aim     maths.Mixture
+	aimedAt int // the unusual runs when that was set
 }
 
 // Knowledge is what a study knows before a round.
@@ -44,7 +45,8 @@ type Knowledge struct {
 	// Outcomes are what a mean's outcome can be, and Centre is its estimate.
 	Outcomes importance.Interval
 	Centre   float64
-	IsPilot  bool // the round is to ignore the models
+	Effort   float64 // that the round's pool deserves, from 0 to 1
+	IsPilot  bool    // the round is to ignore the models
 }
 
 type model struct {
@@ -72,9 +74,28 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 		for i := range k.Target.Quantities {
 			g.refit(k, i, rng)
 		}
-		g.aim = g.Source.aim(g.aim, func(p *Pool) *Outlook { return g.look(ctx, k, p) }, rng)
+		if g.poolSize(k) > roughPool || k.Evidence.Unusual() >= 2*g.aimedAt { // a rough pool can do with an old aim
+			g.aimedAt = k.Evidence.Unusual()
+			g.aim = g.Source.aim(g.aim, func(p *Pool) *Outlook { return g.look(ctx, k, p) }, rng)
+		}
 	}
 	return g.History[len(g.History)-1]
+}
+
+// A large pool has less error of its own, but takes longer to predict. An exact model has no other error.
+const (
+	smallestPool, largestPool, poolPerRun = 3000, 12000, 40
+	roughPool, largestExactPool           = 500, 16000
+)
+
+// poolSize is that of a round on a space. An exact model has nothing to learn from the round, so
+// its pool need only suit the round's share in the estimate.
+func (g *Guide) poolSize(k Knowledge) int {
+	summary, _ := g.summary()
+	if summary.IsExact() {
+		return max(int(largestExactPool*k.Effort), roughPool)
+	}
+	return min(max(poolPerRun*len(k.Runs), smallestPool), largestPool)
 }
 
 // refit brings the models of quantity i up to date.
@@ -88,7 +109,7 @@ func (g *Guide) refit(k Knowledge, i int, rng *rand.Rand) {
 		d.Margin, value = true, quantity.Margin
 	}
 	runs := slices.DeleteFunc(slices.Concat(g.Hints, k.Lessons), func(run scenario.Run) bool { return !k.Target.Bears(i, run.Outputs) })
-	if k.Target.IsPlainRate() {
+	if k.Target.IsPlainRate() && len(k.Target.Quantities) > 1 {
 		runs = withoutStandIns(runs, &k.Target, quantity)
 	}
 	for _, run := range runs {
@@ -189,8 +210,13 @@ func (g *Guide) summary() (s Summary, reducible float64) {
 		}
 		s.Models = append(s.Models, name)
 	}
+	if s.Fallback == NoVariation { // all is still to be learned
+		reducible = 1
+	}
 	return s, reducible
 }
 
-// IsExact reports whether the models err only by rounding.
-func (s Summary) IsExact() bool { return s.Fallback == "" && 1-s.Fit < learn.Rounding }
+// IsExact reports whether the models err only by rounding. That of a clue is unsure of its threshold.
+func (s Summary) IsExact() bool {
+	return s.Fallback == "" && s.Clues == nil && 1-s.Fit < learn.Rounding
+}

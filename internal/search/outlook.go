@@ -37,7 +37,7 @@ type Outlook struct {
 // Look gives the outlook on a new pool.
 func (g *Guide) Look(ctx context.Context, rng *rand.Rand) *Outlook {
 	now := g.catchUp(ctx)
-	return g.look(ctx, now, g.Source.pool(g.aim, len(now.Runs), rng))
+	return g.look(ctx, now, g.Source.pool(g.aim, g.poolSize(now), rng))
 }
 
 // LookAt gives the outlook on given scenarios, as if they were the pool.

@@ -96,7 +96,7 @@ func Order(keys []float64) []int {
 
 // NeverRun lists the levels that a pool has, and none of the runs.
 func NeverRun(source Source, runs []scenario.Run, rng *rand.Rand) (levels []importance.Level) {
-	in, p := source.description(), source.pool(nil, 0, rng)
+	in, p := source.description(), source.pool(nil, smallestPool, rng)
 	seen := tried{}.add(in, runs...)
 	for i, mass := range p.Mass {
 		for e, lacks := seen.lacks(in, p, i); lacks && mass > 0; e, lacks = seen.lacks(in, p, i) {

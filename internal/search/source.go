@@ -32,7 +32,7 @@ type Source interface {
 	description() *inputs
 	// aim improves where the pools lie, given what the models make of a trial pool.
 	aim(previous maths.Mixture, look func(*Pool) *Outlook, rng *rand.Rand) maths.Mixture
-	pool(aimed maths.Mixture, runs int, rng *rand.Rand) *Pool
+	pool(aimed maths.Mixture, size int, rng *rand.Rand) *Pool
 }
 
 // inputs is what a source knows before any run.
@@ -82,7 +82,7 @@ func (p *Pool) Run(i int) (run scenario.Run) {
 
 // newPool makes one of given scenarios.
 func (in *inputs) newPool(columns learn.Matrix, mass []float64) *Pool {
-	p := &Pool{Mass: mass, Columns: columns, replicates: 1}
+	p := &Pool{Mass: mass, Columns: columns, replicates: 1, wide: make([]float64, len(mass)), farthest: make([]float64, len(mass))}
 	for i := range mass {
 		squares, farthest := 0.0, 0.0
 		for j, column := range columns {
@@ -90,8 +90,7 @@ func (in *inputs) newPool(columns learn.Matrix, mass []float64) *Pool {
 			squares += score * score
 			farthest = max(farthest, math.Abs(score))
 		}
-		p.wide = append(p.wide, mass[i]*in.widened(squares))
-		p.farthest = append(p.farthest, farthest)
+		p.wide[i], p.farthest[i] = mass[i]*in.widened(squares), farthest
 	}
 	return p
 }

@@ -24,10 +24,7 @@ type Space struct {
 }
 
 const (
-	// A large pool has less error of its own, but takes longer to predict. Early
-	// rounds have little share, so a small one serves.
-	smallestPool, largestPool, poolPerRun = 3000, 12000, 40
-	replicates                            = 4 // their spread measures that error
+	replicates = 4 // of a pool; their spread measures its error
 	// The prior bounds every mass, and the widened prior keeps the edges in view.
 	priorShare, wideShare = 0.1, 0.2
 )
@@ -57,9 +54,8 @@ func NewSpace(space scenario.Space, within func(inputs []float64) bool) *Space {
 // sample gives the columns of some random scenarios, always the same.
 func (s *Space) sample() learn.Matrix {
 	const size = 300 // gives 1 − ρ² to a tenth
-	rng, points := maths.Stream(0, "sample", 0), make(learn.Matrix, size)
+	rng, points := maths.Stream(0, "sample", 0), learn.NewMatrix(size, len(s.axes))
 	for i := range points {
-		points[i] = make([]float64, len(s.axes))
 		s.space.At(normals(len(s.axes), rng), points[i])
 	}
 	return learn.Transposed(points)
@@ -80,14 +76,9 @@ func (s *Space) Unknown(int) float64 { return 1 }
 // Rarity implements Source.
 func (s *Space) Rarity(run scenario.Run) float64 { return s.space.Rarity(run.Inputs) }
 
-func (s *Space) pool(aimed maths.Mixture, runs int, rng *rand.Rand) *Pool {
-	p, _ := s.draw(s.poolMixture(aimed, runs), replicates, rng)
+func (s *Space) pool(aimed maths.Mixture, size int, rng *rand.Rand) *Pool {
+	p, _ := s.draw(s.mixture(aimed, s.widening(), replicates, size), replicates, rng)
 	return p
-}
-
-// poolMixture is that of a round's pool, after so many runs.
-func (s *Space) poolMixture(aimed maths.Mixture, runs int) maths.Mixture {
-	return s.mixture(aimed, s.widening(), replicates, min(max(poolPerRun*runs, smallestPool), largestPool))
 }
 
 // mixture joins the aimed one, the prior and the prior widened, for a pool of about size
@@ -119,10 +110,9 @@ func (s *Space) draw(h maths.Mixture, replicates int, rng *rand.Rand) (p *Pool, 
 
 // candidates gives the scenarios of some scores, with the masses that they would have in a pool from h.
 func (s *Space) candidates(h maths.Mixture, scores learn.Matrix) *Pool {
-	prior, points := maths.Standard(len(s.axes)), make(learn.Matrix, len(scores))
+	prior, points := maths.Standard(len(s.axes)), learn.NewMatrix(len(scores), len(s.axes))
 	mass, wide := make([]float64, len(scores)), make([]float64, len(scores))
 	for i, z := range scores {
-		points[i] = make([]float64, len(z))
 		weight := s.space.Balanced(z, points[i])
 		if s.within == nil || s.within(points[i]) {
 			ratio := prior.Density(z).Over(h.Density(z)).Value()
@@ -146,14 +136,13 @@ func (s *Space) lattice(component maths.Component, count int, rng *rand.Rand) (s
 	for range s.axes {
 		shift = append(shift, rng.Float64())
 	}
-	for i := range count {
-		z := make([]float64, len(shift))
+	scores = learn.NewMatrix(count, len(shift))
+	for i, z := range scores {
 		for j := range z {
 			_, fraction := math.Modf(shift[j] + float64(i)*steps[j])
 			z[j] = scenario.ScoreOf(max(fraction, edge))
 		}
 		place(z)
-		scores = append(scores, z)
 	}
 	return scores
 }

@@ -20,7 +20,7 @@ func TestAPoolIsUnbiasedWhereverItIsAimed(t *testing.T) {
 	source, rng := NewSpace(space, func(x []float64) bool { return x[1] > 0 }), rand.New(rand.NewPCG(1, 1))
 	var totals []float64
 	for range pools {
-		p, total := source.pool(maths.Mixture{astray}, 0, rng), 0.0
+		p, total := source.pool(maths.Mixture{astray}, smallestPool, rng), 0.0
 		for i, mass := range p.Mass {
 			if p.Columns[0][i] > 1 {
 				total += mass * p.Columns[2][i]
