@@ -153,10 +153,7 @@ func (g *gambler) onRows(r *Round) bet {
 
 // onFresh bets on each fresh draw of a space.
 func (g *gambler) onFresh(r *Round) bet {
-	b := bet{known: excess{g.end, g.sign}.times(r.Fresh.heaviest()), most: r.Fresh.Rise}
-	if g.sign < 0 {
-		b.most = r.Fresh.Fall
-	}
+	b := bet{known: excess{g.end, g.sign}.times(r.Fresh.heaviest()), most: g.mostShift(r.Fresh)}
 	if len(r.Base) == 1 { // a total counts what lies outside its subset as 0
 		b.zeros = r.Fresh.Outside
 	}
@@ -168,6 +165,14 @@ func (g *gambler) onFresh(r *Round) bet {
 		}
 	}
 	return b
+}
+
+// mostShift is the most that the model's help could have added to a fresh draw's X.
+func (g *gambler) mostShift(f Fresh) float64 {
+	if g.sign < 0 {
+		return f.Fall
+	}
+	return f.Rise
 }
 
 // onTotal bets once on a whole round of a space. Σ w·(end − y) over its draws is never

@@ -56,7 +56,7 @@ func (s *Sampler) runsToGain(gain float64, h history, g *gambler, t, value float
 }
 
 // growth is what a bet on one draw adds to the logarithm of the wealth. With the gap δ to the limit,
-// the room R to the end of the range, and the variance v of the model's errors, that is about δ²/(δ·R + 2·v).
+// the room R to the largest X, and the variance v of the model's errors, that is about δ²/(δ·R + 2·v).
 func (h history) growth(g *gambler, t, value float64) float64 {
 	var mass, variance float64 // of the scenarios that are left to chance
 	for k, share := range h.shares {
@@ -72,5 +72,6 @@ func (h history) growth(g *gambler, t, value float64) float64 {
 		}
 	}
 	gap := math.Abs(t-value) * excessOf(h.totals, 1).count
-	return gap * gap / mass / (gap*(g.end-g.sign*value) + 2*variance)
+	room := g.end - g.sign*value + g.mostShift(h.last().Fresh)
+	return gap * gap / mass / (gap*room + 2*variance)
 }

@@ -262,11 +262,15 @@ func TestAForecastIsRightOrWithheld(t *testing.T) {
 	} {
 		s := quick(negative, 80)
 		s.Limit = &limit
-		early := on(t, normals(2), s, margin).Verdict(limit)
-		s.Budget = 3000
-		more := float64(on(t, normals(2), s, margin).drawn - 80)
-		if !(math.Abs(math.Log(early.MoreRuns/more)) < math.Log(3)) {
-			t.Errorf("%+v, and it took %v", early, more)
+		var ratios []float64 // the runs that a verdict takes are a matter of luck too
+		for ; s.Seed <= 3; s.Seed++ {
+			s.Budget = 80
+			early := on(t, normals(2), s, margin).Verdict(limit)
+			s.Budget = 3000
+			ratios = append(ratios, early.MoreRuns/float64(on(t, normals(2), s, margin).drawn-80))
+		}
+		if !(math.Abs(math.Log(stat.GeometricMean(ratios, nil))) < math.Log(2)) {
+			t.Errorf("limit %v: the forecasts were %v of what it took", limit, ratios)
 		}
 	}
 	// The estimate of a noisy rate cannot tell on which side of this limit it lies.

@@ -38,10 +38,14 @@ func (s *Sampler) roundSize() int {
 	return size
 }
 
-// progress is the share of the budget that is spent after the next round, or 1 if the study may stop sooner.
+// progress is the share of the study that is done after the next round. With a goal, any round may be the last.
 func (s *Sampler) progress() float64 {
-	if s.seeksVerdict() || s.Goal.StdError > 0 || s.drawn >= s.Budget {
+	const forVerdict = 0.7 // which needs no precise estimate
+	switch {
+	case s.Goal.StdError > 0 || s.drawn >= s.Budget:
 		return 1
+	case s.seeksVerdict():
+		return forVerdict
 	}
 	return float64(s.drawn+s.roundSize()) / float64(s.Budget)
 }
