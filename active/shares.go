@@ -17,8 +17,12 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 	m := float64(len(s.known)) + float64(size)/2
 	plan.Weight = float64(size) * math.Sqrt(m) / math.Pow(s.Source.Unknown(s.drawn+size/2), 2)
 	plan.Growth = math.Round(steps*steepest*reducible*reducible) / steps
-	if plan.IsExact() && !s.onTable() {
+	switch {
+	case s.onTable():
+	case plan.IsExact():
 		plan.Growth = ofThePools
+	case s.all.Unusual() == 0 && plan.Fallback == "" && reducible > 0.5:
+		plan.Growth = ofAGuess
 	}
 
 	// A large pilot is kept if no model would help. Only its scouts, which get no
@@ -34,11 +38,12 @@ func (s *Sampler) weigh(ctx context.Context, plan *Plan, reducible float64) {
 	}
 }
 
-// steepest is about how fast the variance of a draw falls on simulators with no noise.
-const steepest = 1.75
-
-// ofThePools is how fast that of a pool falls as it grows, which is all the error of an exact model.
-const ofThePools = 3.5
+// These are about how fast the variance of a draw falls.
+const (
+	steepest   = 1.75 // on simulators with no noise
+	ofThePools = 3.5  // with an exact model, whose error is all in the pools, as they grow
+	ofAGuess   = 12   // from a model that has met no failure, and may put a tiny risk a million times too high
+)
 
 // shares gives later rounds more, as the model improves. A share that depended
 // on its own round's outcomes would bias the estimate. So each round takes a

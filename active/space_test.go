@@ -252,3 +252,16 @@ func TestANarrowIntervalOutsideTheCautiousOneIsWithheld(t *testing.T) {
 		t.Errorf("%+v", e)
 	}
 }
+
+// A twentieth of the mean lies beyond the largest of 50,000 random draws.
+func TestTheMeanOfAHeavyTail(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	source := search.NewSpace(space(scenario.LogNormal{Mean: 1, SD: 20}, scenario.Uniform{Max: 1}), nil)
+	for s := usual(mean, 200); s.Seed <= 3; s.Seed++ {
+		e := on(t, source, s, func(x []float64) float64 { return x[0] }).Estimate()
+		if !e.IfSmooth.Covers(1) || e.IfSmooth.HalfWidth() > 0.1 {
+			t.Errorf("%v, in %v", e.Value, e.IfSmooth)
+		}
+	}
+}

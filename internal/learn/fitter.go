@@ -34,7 +34,7 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 		earlier.errors = make([]float64, len(d.Y))
 		return
 	}
-	if earlier != nil {
+	if earlier != nil && (earlier.Scores || !d.reachesFar()) {
 		f.Model = fit(earlier.Learner, earlier.Scale, d, rng)
 		wait := growth
 		if f.runs > lateRuns {

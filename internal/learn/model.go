@@ -63,6 +63,9 @@ func fit(learner Learner, scale Scale, d Data, rng *rand.Rand) *Model {
 		}
 	}
 	m.R2 = max(explained(outcomes, m.errors), explained(measured, misses))
+	if stat.Mean(misses, nil) > Rounding { // in units of the usual size: one huge outcome makes any R² look exact
+		m.R2 = min(m.R2, 1-2*Rounding)
+	}
 	if 1-m.R2 < Rounding { // what it takes for noise is none
 		m.Reducible = 1
 	}

@@ -53,6 +53,7 @@ func newPosterior(k kernel, x Matrix, runs []observation, mostCentres int) *post
 			p.phi[i] = append(p.phi[i], coordinate)
 			p.left[i] = max(p.left[i]-square(coordinate), 0)
 		}
+		p.phi[next][len(p.centres)], p.left[next] = root, 0 // as they are but for rounding, which could leave L singular
 		p.centres = append(p.centres, places[next])
 		p.lower = append(p.lower, p.phi[next])
 	}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
@@ -74,10 +76,13 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 	if d.Margin && !slices.Contains(Piles(d.Y), false) { // no run tells more than its sign
 		ways = ways[:1]
 	}
+	onlyScores := d.reachesFar()
 	for _, way := range ways {
-		try(p.scale.Scores, way.compression, way.kappa)
+		try(p.scale.Scores || onlyScores, way.compression, way.kappa)
 	}
-	try(!p.scale.Scores, best.scale.Compression, best.kappa)
+	if !onlyScores {
+		try(!p.scale.Scores, best.scale.Compression, best.kappa)
+	}
 	if few.spansDecades() {
 		try(true, logarithmic, 0.1)
 	}
@@ -87,6 +92,15 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 		best = best.likeliest(many)
 	}
 	return best, best.scale
+}
+
+// reachesFar reports whether an input, as it is, lies so far out in a heavy tail that its
+// fourth power in a kernel would round the other runs away.
+func (d Data) reachesFar() bool {
+	const mostSpreads = 100
+	return slices.ContainsFunc(encode(d.Features, false, Transposed(d.Points), 0, len(d.Y)), func(x []float64) bool {
+		return floats.Norm(x, math.Inf(1)) > mostSpreads
+	})
 }
 
 // logarithmic is a compression that reads any outcome by its sign and its logarithm.

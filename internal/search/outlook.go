@@ -58,7 +58,7 @@ func (g *Guide) look(ctx context.Context, k Knowledge, p *Pool) *Outlook {
 	o.values, o.y = make([]float64, len(k.Target.Quantities)), make([]float64, k.Target.Size())
 	o.Summary, o.Reducible = g.summary()
 	if k.IsPilot {
-		o.Summary = Summary{Fallback: Pilot}
+		o.Summary, o.Reducible = Summary{Fallback: Pilot}, 0
 	}
 
 	middle := &Pool{Mass: []float64{1}}
