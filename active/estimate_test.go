@@ -305,3 +305,25 @@ func slow(t *testing.T) {
 		t.Skip("slow")
 	}
 }
+
+// Of 100 draws, 20 are hits that the model foresaw, and one is a surprise whose term is 0.001.
+func TestTheNarrowIntervalLeavesRoomForTheNextSurprise(t *testing.T) {
+	for heaviest, room := range map[float64]float64{1: 0.005, 0.002: 0.002} {
+		s := quick(negative, 100)
+		s.Source = normals(1)
+		sampler, plan := New(s), Plan{Base: []float64{0.2}, Weight: 1, Reach: Reach{Weight: heaviest}}
+		for i, run := range scenario.NewRuns(100, 1, 2) {
+			run.Outputs[0] = float64(i) - 20.5
+			d := Draw{Run: run, Mass: 1, Chance: 1000, Predicted: []float64{0}}
+			if i < 20 {
+				d.Predicted[0] = 1
+			}
+			plan.Draws = append(plan.Draws, d)
+		}
+		sampler.record(plan)
+		j := sampler.judge()
+		if math.Abs((j.High-j.Value)-(j.Value-j.Low)-room) > 1e-9 {
+			t.Errorf("%v, in %v", j.Value, j.Interval)
+		}
+	}
+}

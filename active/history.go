@@ -79,6 +79,7 @@ func (h history) judge(variance Variance) judgement {
 		j.Value = h.target.Value(last.evidence.Usual())
 	default:
 		j.Estimate = j.Within(h.stdError(variance))
+		j.High += h.nextSurprise()
 	}
 	j.mature = last.drawn >= matureDraws && (last.ownUnusual >= importance.Enough || h.isPicked()) && j.Exists()
 	return j

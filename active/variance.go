@@ -56,7 +56,31 @@ func (h history) stdError(estimator Variance) (stdError, freedom float64) {
 	if estimator == Bootstrap {
 		observed = h.bootstrap(deviations)
 	}
+	if observed > 0 { // the doubt of a model that knows only yes or no is far too large
+		foreseen = min(foreseen, math.Pow(mostForeseen*observed, 2))
+	}
 	return math.Hypot(observed, math.Sqrt(foreseen/(count+1))), max(1, min(2*count, float64(len(deviations)-1)))
+}
+
+const mostForeseen = 6 // times the standard error that the draws show
+
+// nextSurprise is the room that the narrow interval leaves above. A failure that the model does not
+// foresee is seldom drawn, and then weighs much, so most studies lack the heaviest. The room is for one
+// more, a few times as large as the largest so far, but no larger than one draw can be.
+func (h history) nextSurprise() float64 {
+	const growth = 5 // leaves about 1 interval in 40 too low on ragged simulators
+	var largest, heaviest float64
+	for k, share := range h.shares {
+		round := &h.rounds[k]
+		heaviest = max(heaviest, share*round.Reach.Weight)
+		for i, d := range round.Draws {
+			if !d.Scout {
+				largest = max(largest, share*h.along(round.term(i))*round.uncertain(d.Chance))
+			}
+		}
+	}
+	least, most := h.last().evidence.Span(h.target, h.gradient)
+	return min(growth*largest, heaviest*(most-least))
 }
 
 // deviations have Σd² = gᵀSₖg/nₖ: they are each draw's term less the mean of its
