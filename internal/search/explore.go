@@ -79,7 +79,7 @@ const (
 	// An exact model needs only this share of its draws. It can err only by what it has not
 	// seen, so half of the spare ones go far out, and half by weight.
 	leastNeed = 0.3
-	goodFit   = 0.7 // a model with a lower R² has a poor doubt too, and gives up draws to the weights
+	goodFit   = 0.7 // a noisy model with a lower R² has a poor doubt too, and gives up draws to the weights
 )
 
 // Parts spreads the draws of a round over the open candidates. Of the share ε that
@@ -99,7 +99,7 @@ func (o *Outlook) Parts(explore float64) []Part {
 		spare = model * (1 - leastNeed)
 		model -= spare
 	default:
-		model *= min(max(o.Fit/goodFit, leastNeed), 1)
+		model *= min(max(o.Fit/goodFit, o.Reducible, leastNeed), 1)
 	}
 	learned, noise := model*o.Reducible, model*(1-o.Reducible)
 	tail := func(i int) float64 { return o.LongTailed[i] }

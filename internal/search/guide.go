@@ -82,18 +82,15 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 	return g.History[len(g.History)-1]
 }
 
-// A large pool has less error of its own, but takes longer to predict. An exact model has no other error.
-const (
-	smallestPool, largestPool, poolPerRun = 3000, 12000, 40
-	roughPool, largestExactPool           = 500, 16000
-)
+// A large pool has less error of its own, but takes longer to predict.
+const roughPool, smallestPool, largestPool, poolPerRun = 500, 3000, 16000, 60
 
 // poolSize is that of a round on a space. An exact model has nothing to learn from the round, so
 // its pool need only suit the round's share in the estimate.
 func (g *Guide) poolSize(k Knowledge) int {
 	summary, _ := g.summary()
 	if summary.IsExact() {
-		return max(int(largestExactPool*k.Effort), roughPool)
+		return max(int(largestPool*k.Effort), roughPool)
 	}
 	return min(max(poolPerRun*len(k.Runs), smallestPool), largestPool)
 }
