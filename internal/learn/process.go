@@ -38,6 +38,9 @@ const (
 // Fit implements Learner.
 func (p Process) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	runs, centres := observations(s, p.kappa), min(mostCentres, centresTimesPool/s.PoolSize)
+	if s.Signed && p.kappa == usualKappa { // with more, it would follow a ragged margin too closely
+		centres = fewestSigned
+	}
 	if s.Signed {
 		post := newPosterior(p.kernel(), s.X, runs, max(centres, fewestSigned))
 		return post.predict, post.propagate(runs)
