@@ -62,7 +62,7 @@ func (h history) stdError(estimator Variance) (stdError, freedom float64) {
 	return math.Hypot(observed, math.Sqrt(foreseen/(count+1))), max(1, min(2*count, float64(len(deviations)-1)))
 }
 
-const mostForeseen = 6 // times the standard error that the draws show
+const mostForeseen = 12 // times the standard error that the draws show
 
 // nextSurprise is the room that the narrow interval leaves above. A failure that the model does not
 // foresee is seldom drawn, and then weighs much, so most studies lack the heaviest. The room is for one

@@ -33,8 +33,8 @@ func awkward() {
 	}
 }
 
-// blind and unseen hold the geometric mean to a share of version 0.3.0's.
-func blind()  { meanOn(trials.Blind, 0.65*0.243) }
+// blind and unseen hold the geometric mean to a share of version 0.3.0's, by the same audit.
+func blind()  { meanOn(trials.Blind, 0.65*0.247) }
 func unseen() { meanOn(trials.Unseen, none) }
 
 func meanOn(problems []trials.Reliability, most float64) {

@@ -76,8 +76,8 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 		}
 	}
 	ways := farValues
-	if d.Margin && !slices.Contains(Piles(d.Y), false) { // no run tells more than its sign
-		ways = ways[:1]
+	if d.Margin && !slices.Contains(Piles(d.Y), false) { // no run tells more than its sign, so none is far
+		ways = ways[1:2]
 	}
 	onlyScores := d.reachesFar()
 	for _, way := range ways {
