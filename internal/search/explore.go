@@ -77,7 +77,7 @@ const (
 	badLuck   = 0.7
 	searching = 0.8 // while all outcomes are alike, this share goes to the edges, and the rest by weight
 	// An exact model needs only this share of its draws. It can err only by what it has not
-	// seen, so half of the spare ones go far out, and half by weight.
+	// seen, so half of the spare ones go to the edges, and half by weight.
 	leastNeed = 0.3
 	goodFit   = 0.7 // a noisy model with a lower R² has a poor doubt too, and gives up draws to the weights
 )
@@ -104,14 +104,14 @@ func (o *Outlook) Parts(explore float64) []Part {
 	learned, noise := model*o.Reducible, model*(1-o.Reducible)
 	tail := func(i int) float64 { return o.LongTailed[i] }
 	return []Part{
-		{learned*anywhere + spare/2, o.within(o.reach, func(i int) float64 { return o.even(i) * tail(i) })},
+		{learned * anywhere, o.within(o.reach, func(i int) float64 { return o.even(i) * tail(i) })},
 		{learned * outwards, o.within(o.reach, func(i int) float64 { return math.Sqrt(o.Mass[i]*o.wide[i]) * tail(i) * tail(i) })},
 		{learned * nextInLine, o.within(o.modelReach, o.byRank)},
 		{learned * learning, o.within(o.modelReach, func(i int) float64 { return o.doubt(i) * o.Doubt[i] })},
 		{noise * badLuck, o.within(o.modelReach, func(i int) float64 { return o.Mass[i] * tail(i) * tail(i) })},
 		{learned*(1-anywhere-outwards-nextInLine-learning) + noise*(1-badLuck), o.within(o.modelReach, o.doubt)},
 		{check, o.within(o.modelReach, o.unusual)},
-		{edges, o.within(o.reach, o.edge)},
+		{edges + spare/2, o.within(o.reach, o.edge)},
 		{1 - model - spare/2 - check - edges, o.within(math.Inf(1), o.ByWeight(0).Weight)},
 	}
 }
