@@ -33,6 +33,7 @@ const MartingaleRounds = 20
 // number of deviations that matter, (Σd²)²/Σd⁴, and the variance that the model
 // foresaw joins in as one more of them.
 func (h history) stdError(estimator Variance) (stdError, freedom float64) {
+	const mostForeseen = 12 // times the standard error that the draws show
 	var deviations []float64
 	foreseen := 0.0
 	for k, share := range h.shares {
@@ -62,27 +63,6 @@ func (h history) stdError(estimator Variance) (stdError, freedom float64) {
 	return math.Hypot(observed, math.Sqrt(foreseen/(count+1))), max(1, min(2*count, float64(len(deviations)-1)))
 }
 
-const mostForeseen = 12 // times the standard error that the draws show
-
-// nextSurprise is the room that the narrow interval leaves above. A failure that the model does not
-// foresee is seldom drawn, and then weighs much, so most studies lack the heaviest. The room is for one
-// more, a few times as large as the largest so far, but no larger than one draw can be.
-func (h history) nextSurprise() float64 {
-	const growth = 5 // leaves about 1 interval in 40 too low on ragged simulators
-	var largest, heaviest float64
-	for k, share := range h.shares {
-		round := &h.rounds[k]
-		heaviest = max(heaviest, share*round.Reach.Weight)
-		for i, d := range round.Draws {
-			if !d.Scout {
-				largest = max(largest, share*h.along(round.term(i))*round.uncertain(d.Chance))
-			}
-		}
-	}
-	least, most := h.last().evidence.Span(h.target, h.gradient)
-	return min(growth*largest, heaviest*(most-least))
-}
-
 // deviations have Σd² = gᵀSₖg/nₖ: they are each draw's term less the mean of its
 // round, and each replicate of the pool less the mean of the replicates.
 //
@@ -110,16 +90,4 @@ func (h history) deviations(r *Round, apart float64) (deviations []float64) {
 		deviations = append(deviations, apart)
 	}
 	return deviations
-}
-
-// bootstrap is the standard deviation of the sum of resampled deviations.
-func (h history) bootstrap(deviations []float64) float64 {
-	const resamples = 400 // gives the standard error to 4%
-	rng, sums := maths.Stream(h.seed, "bootstrap", len(h.rounds)), make([]float64, resamples)
-	for b := range sums {
-		for range deviations {
-			sums[b] += deviations[rng.IntN(len(deviations))]
-		}
-	}
-	return stat.StdDev(sums, nil)
 }

@@ -30,7 +30,7 @@ func learned(p Pen, run study.ActiveRun) blocks {
 		list = append(list, ranking(p, run))
 	}
 	if run.Clues != nil {
-		list = append(list, p.Text("The models also learned from other outputs, which tell the hits from the safe runs: {1}.",
+		list = append(list, p.Text("The models also learned from other outputs, which show whether a condition is met: {1}.",
 			p.List(run.Clues)))
 	}
 	if list == nil {

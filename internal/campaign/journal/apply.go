@@ -105,7 +105,8 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 	}
 	j.centred = len(j.order)
 	plan := active.Plan{Base: r.Base, Replicates: r.Deals, Distinct: r.Distinct, Weight: r.Weight, Growth: r.Growth, KeepPilot: r.KeepPilot,
-		Forecast: r.Forecast, Fresh: r.Fresh, Summary: search.Summary{Models: r.Models, Clues: r.Clues, Fit: r.Fit, Fallback: r.Fallback}}
+		Forecast: r.Forecast, Fresh: r.Fresh,
+		Summary: search.Summary{Models: r.Models, Clues: r.Clues, Fit: r.Fit, Fallback: r.Fallback}}
 	misfit := func(y []float64) bool { return len(y) != j.target.Size() }
 	for _, d := range r.Draws {
 		run := j.ask(d.runEntry, r.Number)

@@ -189,8 +189,10 @@ func (j *Journal) Recall(round int) (plan active.Plan, found, done bool) {
 
 // Remember is the other half.
 func (j *Journal) Remember(p active.Plan) error {
-	r := &roundEntry{Number: len(j.plans) + 1, Budget: j.Budget, Models: p.Models, Clues: p.Clues, Fit: p.Fit, Fallback: p.Fallback, Weight: p.Weight, Growth: p.Growth,
-		KeepPilot: p.KeepPilot, Distinct: p.Distinct, Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, Bounds: &p.Reach, Fresh: p.Fresh}
+	r := &roundEntry{Number: len(j.plans) + 1, Budget: j.Budget,
+		Models: p.Models, Clues: p.Clues, Fit: p.Fit, Fallback: p.Fallback,
+		Weight: p.Weight, Growth: p.Growth, KeepPilot: p.KeepPilot, Distinct: p.Distinct,
+		Base: p.Base, Deals: p.Replicates, Forecast: p.Forecast, Bounds: &p.Reach, Fresh: p.Fresh}
 	for i, d := range p.Draws {
 		r.Draws = append(r.Draws, drawEntry{newRunEntry(d.Run, len(j.order)+i+1), d.Mass, d.Chance, d.Predicted, d.Scout, d.Bet})
 	}
