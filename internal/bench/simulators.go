@@ -35,7 +35,7 @@ func awkward() {
 
 // blind and unseen hold the geometric mean to a share of version 0.3.0's, by the same audit.
 func blind()  { meanOn(trials.Blind, 0.65*0.247) }
-func unseen() { meanOn(trials.Unseen, none) }
+func unseen() { meanOn(trials.Unseen, 0.6*0.0835) }
 
 func meanOn(problems []trials.Reliability, most float64) {
 	mean := stat.GeometricMean(onSimulators(problems, slices.Repeat([]float64{none}, len(problems))...), nil)
