@@ -40,14 +40,17 @@ func (s *Sampler) roundSize() int {
 
 // progress is the share of the study that is done after the next round. With a goal, any round may be the last.
 func (s *Sampler) progress() float64 {
-	const forVerdict = 0.7 // which needs no precise estimate
+	const (
+		forVerdict = 0.7 // which needs no precise estimate
+		quickLook  = 100 // nor does a smaller budget
+	)
 	switch {
 	case s.Goal.StdError > 0 || s.drawn >= s.Budget:
 		return 1
 	case s.seeksVerdict():
 		return forVerdict
 	}
-	return float64(s.drawn+s.roundSize()) / float64(s.Budget)
+	return float64(s.drawn+s.roundSize()) / float64(max(s.Budget, quickLook))
 }
 
 // scoutsWanted is how many of a round's draws may go to extremes that no run has had,
