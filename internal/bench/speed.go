@@ -58,6 +58,7 @@ func speed() {
 	brakerisk("").show("`brakerisk`", cost{wall: 0.3})
 	brakerisk("verify").show("`verify`", cost{wall: 10})
 	brakerisk("sweep --vary reaction=0.5:2.5:0.25").show("`sweep --vary reaction=0.5:2.5:0.25`", cost{})
+	brakerisk("repeat").show("`repeat`", cost{wall: 30})
 	numpy := cost{wall: math.Inf(1)}
 	if exec.Command(*python, "-c", "import numpy").Run() == nil {
 		numpy = measure(*python, "testdata/bench/weighted.py", "1e8")
