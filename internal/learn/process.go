@@ -38,7 +38,7 @@ const (
 // Fit implements Learner.
 func (p Process) Fit(s Sample, rng *rand.Rand) (Predictor, []Prediction) {
 	runs, centres := observations(s, p.kappa), min(mostCentres, centresTimesPool/s.PoolSize)
-	if s.Signed && p.kappa == usualKappa { // with more, it would follow a ragged margin too closely
+	if s.Signed && p.kappa == usualKappa && len(runs) <= lateRuns { // more would follow so few runs of a ragged margin too closely
 		centres = fewestSigned
 	}
 	if s.Signed {
