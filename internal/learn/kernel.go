@@ -91,6 +91,7 @@ func (k kernel) variance(u []float64) float64 {
 // misfit is −log of the marginal likelihood, ½·yᵀK⁻¹y + ½·log|K|. gradient gets its
 // derivatives by the parameters, ½·tr((K⁻¹ − ααᵀ)·∂K), where α = K⁻¹y.
 func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64 {
+	const jitter = 1e-8 // on the diagonal; without it, rounding would steer the tuning of an exact model
 	n, u := len(runs), k.places(x)
 	covariance, y := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
 	paired := make([][]pair, n) // each run with those before it, and itself
@@ -100,7 +101,7 @@ func (k kernel) misfit(x Matrix, runs []observation, gradient []float64) float64
 		for b, p := range paired[a] {
 			covariance.SetSym(b, a, k.at(p))
 		}
-		covariance.SetSym(a, a, covariance.At(a, a)+k.noise()+run.variance)
+		covariance.SetSym(a, a, covariance.At(a, a)*(1+jitter)+k.noise()+run.variance)
 		y.SetVec(a, run.value)
 	}
 	clear(gradient)

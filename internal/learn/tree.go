@@ -65,7 +65,7 @@ func (g *grower) branch(rows []int, depth int) int {
 		below := partition(rows, g.x[j], cut)
 		// The squared error that the cut removes.
 		gain := square(g.sum(rows[:below])-sum*float64(below)/float64(n)) * float64(n) / float64(below*(n-below))
-		if gain > most && min(below, n-below) >= g.leaf {
+		if gain > most*(1+Rounding) && min(below, n-below) >= g.leaf { // the last bits must not settle a tie
 			best, most = node{value: cut, feature: j}, gain
 		}
 	}

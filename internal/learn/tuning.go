@@ -52,6 +52,9 @@ func (p Process) likeliest(d Data) Process {
 	const (
 		evaluations      = 14     // more would only fit the lengths to chance
 		noGain, patience = 0.1, 2 // a log likelihood that gains less in so many steps has converged
+		// The optimiser magnifies the last bits, in which processors differ. So what it finds is
+		// rounded, to so many steps in a prior's deviation.
+		grain = 32
 	)
 	s, r := d.read(p.scale)
 	centres, deviations := prior(len(s.X))
@@ -91,5 +94,8 @@ func (p Process) likeliest(d Data) Process {
 		Converger:       &optimize.FunctionConverge{Absolute: noGain, Iterations: patience},
 	}
 	optimize.Minimize(problem, best.free, &settings, &optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}})
+	for i, free := range best.free {
+		best.free[i] = math.Round(free/deviations[i]*grain) / grain * deviations[i]
+	}
 	return best
 }

@@ -120,10 +120,20 @@ func (o *Outlook) Totals() (totals [][]float64) {
 func (o *Outlook) Order() []int {
 	const hugePool = 200_000
 	keys := make([]float64, len(o.Mass))
-	if len(keys) <= hugePool {
-		copy(keys, o.Predicted)
+	if len(keys) > hugePool {
+		return Order(keys)
+	}
+	for i, predicted := range o.Predicted {
+		keys[i] = withoutLastBits(predicted)
 	}
 	return Order(keys)
+}
+
+// withoutLastBits rounds to about 8 digits, so that what ties on one processor ties on all.
+func withoutLastBits(x float64) float64 {
+	const steps = 1 << 28
+	fraction, exponent := math.Frexp(x)
+	return math.Ldexp(math.Round(fraction*steps)/steps, exponent)
 }
 
 // Eta is the predicted outcome of a candidate. The next call overwrites it.

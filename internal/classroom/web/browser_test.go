@@ -3,11 +3,8 @@
 package web
 
 import (
-	"compress/gzip"
 	"context"
 	"fmt"
-	"io"
-	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -187,28 +184,24 @@ func TestTheServedPage(t *testing.T) {
 func TestTheFile(t *testing.T) {
 	t.Parallel()
 	ctx, path := browser(t), filepath.Join(t.TempDir(), "brakerisk.html")
-	page, err := BuildFile(gzip.BestSpeed)
+	page, err := builtFile()
 	if err != nil || len(page) > 10e6 || os.WriteFile(path, []byte(page), 0o666) != nil {
 		t.Fatalf("%d bytes, error %v", len(page), err)
 	}
 	visit(t, ctx, "file://"+path)
-	onACourseSite(t, ctx, page)
 }
 
-// onACourseSite serves the file under the policy that the address names, and in a frame.
-func onACourseSite(t *testing.T, ctx context.Context, page string) {
-	const common = "script-src 'self' 'unsafe-inline' 'unsafe-eval'; connect-src 'self'"
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", r.FormValue("policy"))
-		io.WriteString(w, page)
-	}))
-	defer site.Close()
-	under := func(policy string) action {
-		return open(site.URL + "/?view=draws&lang=en&policy=" + url.QueryEscape(policy))
-	}
+func openUnder(site, policy, query string) action {
+	return open(site + "?lang=en&" + query + "&policy=" + url.QueryEscape(policy))
+}
+
+func TestOnACourseSite(t *testing.T) {
+	t.Parallel()
+	ctx, site := browser(t), courseSite(t)
+	under := func(policy string) action { return openUnder(site, policy, "view=draws") }
 	const framed = `$("iframe").contentDocument`
 	perform(t, ctx,
-		under(common), shows("#body", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
+		under(withoutWorkers), shows("#body", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
 		script(`fetch(location.href).then((r) => r.text()).then((srcdoc) => document.body.append(Object.assign(document.createElement("iframe"), { srcdoc })))`),
 		until(`$("iframe") && `+framed+`.querySelector("#tab-lesson")`), script(framed+`.querySelector("#tab-lesson").click()`), until(framed+`.querySelector("#intro").innerText.includes("1/11")`),
 		under("script-src 'unsafe-inline'"), shows("#blocked", "unsafe-eval"),
