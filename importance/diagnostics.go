@@ -8,12 +8,9 @@ import (
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-// collapsed reports whether so few weights hold the sum that its spread is not known. Uneven
-// weights need a larger ESS than equal ones, as still heavier ones may not have been drawn.
-func (s weightSum) collapsed() bool {
-	const healthy, uneven = 50, 0.5
-	return s.ESS() < Enough || s.ESS() < min(healthy, uneven*float64(s.count))
-}
+// LeastESS is what an interval needs. With less, one of 95% holds 9 times in 10 or fewer,
+// as the spread of so few weights is not known.
+const LeastESS = 30
 
 // checked adds the warnings that the draws can give. The mean weight should be
 // near 1. A proposal that is far from the prior but sits on a rare danger is
@@ -23,14 +20,15 @@ func (w Weighted) checked(e Estimate) Estimate {
 	all := w.all()
 	e = e.ofHits(w.hits.count, all.count)
 	mean, rests := math.Exp(all.unit)*all.sum/float64(all.count), w.hits
-	if e.HitWeights == nil && all.collapsed() {
+	if e.HitWeights == nil && all.ESS() < w.hits.ESS() {
 		rests = all
 	}
+	tooFew := rests.count == 0 || rests.ESS() < LeastESS
 	switch {
-	case mean < leastMean && (e.HitWeights == nil || rests.collapsed() || rests.count < Enough):
+	case mean < leastMean && (e.HitWeights == nil || tooFew):
 		e.Warn(Warning{Kind: MissesPrior, Figure: mean})
-	case rests.collapsed() && e.Warnings == nil:
-		e.Warn(Warning{Kind: FewEffective, Figure: rests.ESS(), Of: rests.count})
+	case tooFew && e.Warnings == nil:
+		e.Warn(Warning{Kind: FewEffective, Figure: rests.ESS(), Count: rests.count, Of: all.count})
 	}
 	return e
 }

@@ -67,7 +67,7 @@ const (
 	HeavyHits    Trouble = "the weights of the hits have infinite variance; use less bias"
 	MissesPrior  Trouble = "the draws miss most of the prior: their mean weight is {figure}, and not 1; use less bias"
 	Collapsed    Trouble = "{count} inputs that do not matter cut the ESS by a factor of {figure}; do not shift them"
-	FewEffective Trouble = "{of} uneven weights amount to only {figure} equal ones; aim closer to the likeliest hits"
+	FewEffective Trouble = "the {count} weights that count amount to only {figure} equal ones; use more runs, or aim better"
 )
 
 // These are of active sampling.

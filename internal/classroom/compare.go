@@ -127,8 +127,7 @@ func (c Comparison) Report(p Pen) tables.Report {
 	var notes present.Footnotes
 	r.Add(c.world(p, true), tables.Paragraph(theQuestion(p, c)+notes.Warn(p, c.Warnings)),
 		present.Glosses(p, c.Methods))
-	r.Add(answerTable(p, c.Estimates, c.Exact, &notes), p.Paragraph(columnKey(p, c.Estimates)...),
-		p.Paragraph(findings(p, c)...))
+	r.Add(c.table(p, &notes), c.key(p), p.Paragraph(findings(p, c)...))
 	r.Add(notes.Blocks()...)
 	if c.Details {
 		r.Add(diagnostics(p, c)...)
@@ -153,36 +152,40 @@ func theQuestion(p Pen, c Comparison) string {
 		p.T("Each method estimates it by simulating draws; a dangerous one is a hit."))
 }
 
-// answerTable writes the worth short if there is no room for it.
-func answerTable(p Pen, answers []study.Answer, truth float64, notes *present.Footnotes) tables.Table {
-	t := p.Table("Method", "Sims", "Estimate", "95% interval", "ESS", "Worth", "Verdict").EndingInText()
-	write := chancesNear(truth)
-	for _, a := range answers {
+// table writes the worth short if there is no room for it.
+func (c Comparison) table(p Pen, notes *present.Footnotes) tables.Table {
+	t := p.Table("Method", "Sims", "Estimate", "95% interval", "Worth", "Verdict").EndingInText()
+	write := chancesNear(c.Exact)
+	for _, a := range c.Estimates {
 		t.Add(a.Method.Name, count(a.Simulations), write.Value(a.Estimate), write.Interval(a.Interval),
-			about(a.ESS), worth(a.RandomDraws), present.StandingOf(p, a)+notes.Warn(p, a.Warnings))
+			worth(a.RandomDraws), present.StandingOf(p, a)+notes.Warn(p, a.Warnings))
 	}
 	if !t.Fits() {
-		for i, a := range answers {
-			t.Rows[i][5] = words.Compact(a.RandomDraws)
+		for i, a := range c.Estimates {
+			t.Rows[i][worthColumn] = words.Compact(a.RandomDraws)
 		}
 	}
 	return t
 }
 
-func columnKey(p Pen, answers []study.Answer) []string {
-	return []string{
-		p.T("A sound interval holds the exact risk in 95% of runs."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
-			return a.Unlucky
-		}), "An unlucky miss is one of the other 5%: try another seed."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
-			return finite(a.ESS)
-		}), "ESS: how many equal draws the weights amount to."),
-		p.If(slices.ContainsFunc(answers, func(a study.Answer) bool {
-			return a.HitWeights != nil && finite(a.ESS)
-		}), "For weighted-plain only the hits count."),
-		p.T("Worth: the random draws that would give as narrow an interval."),
+const worthColumn = 4
+
+// key explains the table.
+func (c Comparison) key(p Pen) tables.Paragraph {
+	unlucky := slices.ContainsFunc(c.Estimates, func(a study.Answer) bool { return a.Unlucky })
+	return p.Paragraph(p.T("A sound interval holds the exact risk in 95% of runs."),
+		p.If(unlucky, "An unlucky miss is one of the other 5%: try another seed."),
+		p.T("Worth: the random draws that would give as narrow an interval."), c.effectiveDraws(p))
+}
+
+// effectiveDraws gives each weighted method's ESS.
+func (c Comparison) effectiveDraws(p Pen) (text string) {
+	for _, a := range c.Estimates {
+		text = p.Join(text, when(finite(a.ESS), either(a.Method.OnlyHits,
+			p.T("{1} uses only the hits, which amount to {2} equal ones: its hit-ESS.", a.Method.Name, about(a.ESS)),
+			p.T("The weights of {1} amount to {2} equal draws: its effective sample size, or ESS.", a.Method.Name, about(a.ESS)))))
 	}
+	return text
 }
 
 // findings says what this run shows. Every sentence follows from its results.
@@ -225,7 +228,7 @@ func diagnostics(p Pen, c Comparison) blocks {
 			p.Chance(h.HitRate, 3))
 	}
 	errors := p.Table("Method", "Relative error", "Std error", "Interval made by").EndingInText()
-	weights := p.Table("Weights", "ESS", "Pareto k̂", "Heaviest's share")
+	weights := p.Table("Weights", "Effective draws", "Pareto k̂", "Heaviest's share")
 	for _, a := range c.Estimates {
 		errors.Add(a.Method.Name, words.Signed(percent(a.RelativeError)), chancesNear(c.Exact)(a.StdError, 2),
 			ruleName(p, a.Rule))
@@ -233,7 +236,7 @@ func diagnostics(p Pen, c Comparison) blocks {
 		if d != nil {
 			label := either(d == a.Weights, p.T("of all draws ({1})", a.Method.Name),
 				p.T("of the hits ({1})", a.Method.Name))
-			weights.Add(label, about(d.ESS), digits(d.ParetoK, 2), percent(d.LargestShare))
+			weights.Add(label, present.ESS(p, a.Method)+" "+about(d.ESS), digits(d.ParetoK, 2), percent(d.LargestShare))
 		}
 	}
 	proposal := s.Proposal()

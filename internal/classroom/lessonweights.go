@@ -84,7 +84,7 @@ func lessonTable(p Pen, l Lesson, methods ...*study.Method) tables.Table {
 	for _, m := range methods {
 		answers = append(answers, l.Comparison.Of(m))
 	}
-	return answerTable(p, answers, l.Exact, nil).Without(5).Without(4)
+	return Comparison{Estimates: answers, Exact: l.Exact}.table(p, nil).Without(worthColumn)
 }
 
 func theTrap(p Pen, l Lesson) Screen {
@@ -167,7 +167,7 @@ func thePrice(p Pen, l Lesson) Screen {
 
 func theCure(p Pen, l Lesson) Screen {
 	self, cured := l.Comparison.Of(study.WeightedSelf), l.Comparison.Of(study.Defensive)
-	t := answerTable(p, l.Comparison.Estimates, l.Exact, nil).Without(5)
+	t := l.Comparison.table(p, nil)
 	why := p.T("At these settings the weights of this run needed no cure.")
 	if cured.ESS > 2*self.ESS {
 		why = p.T("Slightly fewer hits are a small price for that.")

@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/study"
 )
 
@@ -97,4 +99,29 @@ func everyRound(t *testing.T, s *study.Study) (estimates []importance.Estimate) 
 		estimates = append(estimates, round.Estimate)
 	}
 	return estimates
+}
+
+func TestOneRuleJudgesTheESS(t *testing.T) {
+	t.Parallel()
+	causes := map[string]bool{}
+	for _, proposal := range []string{"", "--gap-min 85", "--bias-gap-scale 105 --bias-speed-mean 29", "--bias 0"} {
+		for _, draws := range []string{"27", "60", "200", "1000", "40000"} {
+			c, _ := Defaults().With("--methods weighted-plain --samples "+draws+" "+proposal).Compare(t.Context(), nil)
+			a := c.Estimates[0]
+			if a.Exists() && a.Untrusted() != (a.ESS < importance.LeastESS) {
+				t.Errorf("%s, %s draws: a hit-ESS of %.1f gives %q", proposal, draws, a.ESS, a.Verdict)
+			}
+			if a.Has(importance.FewEffective) {
+				text, hits := present.Warning(english, a.Warnings[0]), float64(a.Warnings[0].Count)
+				uneven := strings.Contains(text, "uneven")
+				causes[fmt.Sprint(uneven)] = true
+				if uneven == (a.ESS > hits/2) || !strings.Contains(text, fmt.Sprintf("hit-ESS of %.3g", a.ESS)) {
+					t.Errorf("%v hits with a hit-ESS of %.1f: %s", hits, a.ESS, text)
+				}
+			}
+		}
+	}
+	if len(causes) != 2 {
+		t.Errorf("the causes met are %v", causes)
+	}
 }

@@ -28,8 +28,7 @@ func (c Comparison) Playground(p Pen) tables.Figure {
 
 // Aftermath is what the page shows below the plane and the scoreboard.
 func (c Comparison) Aftermath(p Pen) blocks {
-	list := blocks{p.Heading("The same in numbers"), answerTable(p, c.Estimates, c.Exact, nil),
-		p.Paragraph(columnKey(p, c.Estimates)...), present.Glosses(p, c.Methods), c.world(p, true)}
+	list := blocks{p.Heading("The same in numbers"), c.table(p, nil), c.key(p), present.Glosses(p, c.Methods), c.world(p, true)}
 	return append(list, c.comparisonFigures(p)[1:]...)
 }
 
@@ -37,17 +36,17 @@ func (c Comparison) Aftermath(p Pen) blocks {
 // have fixed axes, so that they hold still while the draws fall.
 func (c Comparison) OneByOne(p Pen) blocks {
 	const timesTheRisk = 4
-	p.Typical = c.Exact
+	p.Typical, p.Remedy = c.Exact, p.T("The tab “Compare” has more draws, and more methods.")
 	running := c.runningEstimate(p)
 	running.X.Max, running.Y.Max = LessonDraws, min(timesTheRisk*c.Exact, 1.05)
 	running.Series[0] = present.ExactLine(p, c.Exact, 0, LessonDraws)
 	running.Series[1].Look = tables.Blue // the usual grey dots are too faint to follow
 	var notes present.Footnotes
-	answers := answerTable(p, c.Estimates, c.Exact, &notes).Without(5)
+	answers := c.table(p, &notes).Without(worthColumn)
 	return slices.Concat(blocks{p.Heading("Draw {1} of {2}", count(c.Samples), count(LessonDraws)),
 		p.Text("Press Play. A hit makes an estimate jump, and a safe draw makes it sink. A weighted hit jumps by its weight, so light hits give a smoother line."),
 		running, c.falling(p, c.Of(study.Random)), c.falling(p, c.Of(study.WeightedPlain)),
-		p.Text("The exact risk is {1}.", risk(c.Exact)), answers}, notes.Blocks())
+		p.Text("The exact risk is {1}.", risk(c.Exact)), answers, p.Paragraph(c.effectiveDraws(p))}, notes.Blocks())
 }
 
 func (c Comparison) falling(p Pen, a study.Answer) tables.Figure {

@@ -119,7 +119,7 @@ func (s Settings) effectiveHits() float64 {
 // milderBias is well short of that at which the variance turns infinite. It is 0
 // if such a bias would leave too few hits.
 func (s Settings) milderBias() float64 {
-	const wellShort, enoughHits = 0.7, 3 * importance.Enough
+	const wellShort, enoughHits = 0.7, 2 * importance.LeastESS
 	if s.Terse {
 		return 0
 	}

@@ -51,7 +51,7 @@ func sweepChart(p Pen, sweep Sweep) (list blocks) {
 	}
 	chart(p.T("Hit rate"), func(point SweepPoint) float64 { return point.HitRate }, risk)
 	for i, m := range sweep.Methods {
-		if chart(p.T("ESS of {1}", m.Name), func(point SweepPoint) float64 {
+		if chart(p.T("{1} of {2}", present.ESS(p, m), m.Name), func(point SweepPoint) float64 {
 			return point.Methods[i].ESS.Median
 		}, about) {
 			return list
@@ -115,7 +115,7 @@ func sweepFigures(p Pen, sweep Sweep) blocks {
 			return relativeRMSE(point, i)
 		}))
 		if hasESS(sweep, i) {
-			balance.Add(sweepLine(sweep, p.T("ESS of {1}", m.Name), m.Look, func(point SweepPoint) float64 {
+			balance.Add(sweepLine(sweep, p.T("{1} of {2}", present.ESS(p, m), m.Name), m.Look, func(point SweepPoint) float64 {
 				return point.Methods[i].ESS.Median / point.Methods[i].Simulations
 			}))
 		}

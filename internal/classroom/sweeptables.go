@@ -117,7 +117,7 @@ func singleRuns(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 				return sweepNotation(sweep)(point.Estimates[i].Value, 4)
 			}}}
 		if hasESS(sweep, i) {
-			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string {
+			group = append(group, sweepColumn{present.ESS(p, m), func(point SweepPoint) string {
 				return about(point.Estimates[i].ESS)
 			}})
 		}
@@ -141,7 +141,7 @@ func repeatedRuns(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 		}
 		if hasESS(sweep, i) {
 			columns = append(columns,
-				sweepColumn{p.T("Median ESS"), func(point SweepPoint) string {
+				sweepColumn{p.T("Median {1}", present.ESS(p, m)), func(point SweepPoint) string {
 					return about(point.Methods[i].ESS.Median)
 				}},
 				sweepColumn{p.T("Range"), func(point SweepPoint) string {
@@ -174,7 +174,7 @@ func tradeOffTables(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 				offBy(percent(relativeRMSE(point, i)))
 		}}}
 		if hasESS(sweep, i) {
-			group = append(group, sweepColumn{p.T("ESS"), func(point SweepPoint) string {
+			group = append(group, sweepColumn{present.ESS(p, first.Method), func(point SweepPoint) string {
 				return about(point.Methods[i].ESS.Median)
 			}})
 		}
@@ -185,7 +185,7 @@ func tradeOffTables(p Pen, sweep Sweep, notes *present.Footnotes) blocks {
 
 func tradeOffKey(p Pen, sweep Sweep, full bool) tables.Paragraph {
 	return p.Paragraph(
-		p.If(sweep.Repeats > 1, "Under each method: its typical error over {1}, relative to the exact risk; * marks the least. ESS is the median.",
+		p.If(sweep.Repeats > 1, "Under each method: its typical error over {1}, relative to the exact risk; * marks the least. An ESS is the median.",
 			p.Seeds(sweep.Repeats)),
 		p.If(full, "The published advice is a hit rate of 10–30%."),
 		p.If(full && finite(sweep.InfiniteFrom), "The variance of the weights w turns infinite at bias {1}.",

@@ -59,3 +59,6 @@ func Tuned(p Pen, found *study.Proposal) string {
 		p.If(found.Speed > 0, "It aims at a gap of {1} m and a speed of {2} m/s.", words.Digits(found.Gap, 3),
 			words.Digits(found.Speed, 3)))
 }
+
+// ESS names a method's: that of all its draws, or that of its hits.
+func ESS(p Pen, m *study.Method) string { return either(m.OnlyHits, p.T("hit-ESS"), "ESS") }

@@ -3,6 +3,7 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -17,6 +18,8 @@ type Pen struct {
 	words.Language
 	// OnPage says that the reader has sliders, and no flags.
 	OnPage bool
+	// Remedy, if set, stands in for the remedies that this reader does not have.
+	Remedy string
 	// Typical is the size of the risk at hand, which sets the notation of every chance beside it.
 	Typical float64
 }
@@ -27,6 +30,8 @@ var (
 	about, percent, exact, count = words.About, words.Percent, words.Exact, words.Count
 	when, either, finite         = words.When, words.Either, maths.Finite
 )
+
+func (p Pen) remedy(usual string) string { return cmp.Or(p.Remedy, usual) }
 
 // Report starts one, with a title that is already in words.
 func (p Pen) Report(title string) tables.Report {

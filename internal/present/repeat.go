@@ -53,13 +53,13 @@ func records(p Pen, result study.Repetition, notes *Footnotes) blocks {
 			p.T("Both are differences, written as the exact value is."))
 	}
 	t := p.Table("Method", "Sims", "Mean error", "RMSE", "Coverage", "Efficiency")
-	ess := p.Table("Method", "Median ESS", "Central 95% of seeds")
+	ess := p.Table("Effective draws", "Median", "Central 95% of seeds")
 	for _, m := range result.Methods {
 		t.Add(Label(p, m.Method, m.WrongOnPurpose)+notes.Mark(tallies(p, m)...), about(m.Simulations),
 			words.Signed(size(m.Bias))+when(m.BiasDetected, "*"),
 			size(m.RMSE), words.Percentage(m.Coverage, 3), about(m.Efficiency))
 		if finite(m.ESS.Median) {
-			ess.Add(m.Method.Name, about(m.ESS.Median), about(m.ESS.Low)+"–"+about(m.ESS.High))
+			ess.Add(p.T("{1} of {2}", ESS(p, m.Method), m.Method.Name), about(m.ESS.Median), about(m.ESS.Low)+"–"+about(m.ESS.High))
 		}
 	}
 	list := blocks{t, p.Paragraph(p.T("The mean error shows whether a method leans one way; a * marks more of it than luck explains. RMSE is the typical error of one run."), units,

@@ -15,8 +15,8 @@ func Warnings(p Pen, list []importance.Warning) (texts []string) {
 
 // Warning gives the figure, the cause and a remedy.
 func Warning(p Pen, w importance.Warning) string {
-	part, all, more := count(w.Count), count(w.Of), p.T("Use more simulations.")
-	milder := p.T("A milder bias would leave too few hits, so use the method active.")
+	part, all, more := count(w.Count), count(w.Of), p.remedy(p.T("Use more simulations."))
+	milder := p.remedy(p.T("A milder bias would leave too few hits, so use the method active."))
 	if w.Remedy > 0 {
 		milder = either(p.OnPage, p.T("Try a bias of {1}.", exact(w.Remedy)), p.T("Try --bias {1}.", exact(w.Remedy)))
 	}
@@ -66,7 +66,7 @@ func Warning(p Pen, w importance.Warning) string {
 	case importance.HeavyHits:
 		return p.Join(p.T("Scenarios that the proposal seldom draws are dangerous too, so the weights of the hits have infinite variance, and the interval may be far too narrow."),
 			p.If(finite(w.Figure), "Here the heaviest hit holds {1} of their sum.", percent(w.Figure)),
-			either(w.Remedy > 0, milder, p.T("Use the method tuned or active.")))
+			either(w.Remedy > 0, milder, p.remedy(p.T("Use the method active."))))
 	case importance.MissesPrior:
 		return p.T("The draws miss most of real traffic: their mean weight is {1}, where it should be near 1, so the estimate says little. Use less bias.",
 			words.Digits(w.Figure, 2))
@@ -74,8 +74,7 @@ func Warning(p Pen, w importance.Warning) string {
 		return p.T("The weights have collapsed. Shifting {1} inputs that do not matter wastes all but 1 draw in {2}, whatever ESS this run shows. Use less bias, or the method active, which finds the inputs that count.",
 			part, about(w.Figure))
 	case importance.FewEffective:
-		return p.T("The estimate rests on {1} draws whose weights are so uneven that they amount to {2} equal ones: too few for an interval. Aim closer to the likeliest hits, or use the method active.",
-			all, about(w.Figure))
+		return fewEffective(p, w)
 
 	case importance.RuledOut:
 		return p.Join(p.T("The estimate came to {1}, which the runs rule out, so a rougher one stands in. That can happen when the model is poor, or a few draws weigh a lot.",
@@ -104,6 +103,20 @@ func Warning(p Pen, w importance.Warning) string {
 		return p.T("Too few finds stand behind the risk and its shares to trust them: {1}. Use a larger --count.", part)
 	}
 	return ""
+}
+
+// fewEffective blames the number of the weights, unless their unevenness wastes more than half of them.
+func fewEffective(p Pen, w importance.Warning) string {
+	ess, needed := words.Digits(min(w.Figure, importance.LeastESS-0.1), 3), count(importance.LeastESS)
+	finding := p.T("The {3} hits have a hit-ESS of {1}, and an interval needs {2}.", ess, needed, count(w.Count))
+	if w.Count == w.Of {
+		finding = p.T("The {3} draws have an ESS of {1}, and an interval needs {2}.", ess, needed, count(w.Count))
+	}
+	if 2*w.Figure > float64(w.Count) {
+		return p.Join(finding, p.T("They are too few."), p.remedy(p.T("Use more simulations.")))
+	}
+	return p.Join(finding, p.T("Their weights are uneven."),
+		p.remedy(p.T("Aim closer to the likeliest hits, or use the method active.")))
 }
 
 func neverRun(p Pen, levels []importance.Level) string {

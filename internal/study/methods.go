@@ -19,6 +19,7 @@ type Method struct {
 
 	UsesProposal bool // it reads the --bias settings
 	Unweighted   bool // all its draws count alike
+	OnlyHits     bool // its ESS is the hit-ESS
 	Cheats       bool
 
 	applies  func(*Problem) bool

@@ -26,7 +26,7 @@ var (
 	WeightedPlain = &Method{
 		Name: "weighted-plain", Title: words.New("Weighted draws"), Look: tables.Green,
 		Gloss:        "the same weights: hits' weight / number of draws",
-		UsesProposal: true, applies: hasAim, run: weighted(importance.Weighted.Plain),
+		UsesProposal: true, OnlyHits: true, applies: hasAim, run: weighted(importance.Weighted.Plain),
 	}
 )
 

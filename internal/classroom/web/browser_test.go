@@ -120,7 +120,7 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		}
 	})
 	perform(t, ctx, append([]action{
-		open(address + "?lang=en&token=a%20b~&part=1"), shows("#verdict", "3.782%"), shows("#verdict", "ESS 8,310"), shows("[data-method=active]", "3.36"),
+		open(address + "?lang=en&token=a%20b~&part=1"), shows("#verdict", "3.782%"), shows("#verdict", "hit-ESS 8,310"), shows("[data-method=active]", "3.36"),
 		until(`$("#reaction").labels[0].innerText.includes("Reaction") && $("#reaction-menu").selectedOptions[0].text == "usual"`),
 
 		chromedp.Focus(chromedp.CSS("#reaction")), chromedp.KeyEvent(kb.ArrowRight), shows("#command", "brakerisk --reaction 1.15"),

@@ -24,7 +24,8 @@ func (r request) scoreboard(c classroom.Comparison, methods []*study.Method, not
 		if a.Method != nil {
 			verdict = present.StandingOf(r.Pen, a) + notes.Warn(r.Pen, a.Warnings)
 			numbers = write.Value(a.Estimate) + words.When(a.Exists(), " ("+write.Interval(a.Interval)+")") + " · " +
-				words.Either(maths.Finite(a.ESS), r.T("ESS {1}", words.About(a.ESS)), r.Simulations(a.Simulations))
+				words.Either(maths.Finite(a.ESS), present.ESS(r.Pen, m)+" "+words.About(a.ESS),
+					r.Simulations(a.Simulations))
 			marks = track(place(a.Low), place(a.Value), place(a.High))
 		}
 		rows += element("li", element("b", text(m.Name), "title", gloss)+
