@@ -115,7 +115,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"--hit-rate 20% --bias 1": "only one", "--methods tuned -n 5": "at least 40", "--budget 1e9": "at most", "-o no/such/x.txt": "--output",
 		"sweep": "--vary", "sweep --vary mu=0.1:1:0": "step above 0", "sweep --vary mu=1:0.1:0.1": "rises", "sweep --vary mu=1:1e9:1": "more than 200",
 		"sweep --vary colour=1,2": "reaction", "sweep --vary mu=0,1": "--mu must be", "sweep --vary mu=1,2 --road ice": "--road sets", "sweep --vary hit-rate=1%": "cannot be reached",
-		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 12": "--step", "lesson --no-answers --format json": "--no-answers", "active --noise 2": "--noise", "lesson third": "or active", "help nosuch": "no command", "serve --listen 80": "HOST:PORT",
+		"replay b1nonsense": "no scenario ID", "replay": "one scenario ID", "lesson --step 13": "--step", "lesson --no-answers --format json": "--no-answers", "active --noise 2": "--noise", "lesson third": "or active", "help nosuch": "no command", "serve --listen 80": "HOST:PORT",
 		"active --mean x": "needs a table", "active --batch 1 --variance design": "--batch 2", "active --problem aeb --gap-min 3": "does not apply", "active --precision 0": "above 0",
 		"active nothing.csv --inputs a --mean b": "cannot read nothing.csv", "repeat --methods ratio": "does not apply", table: "name a target",
 		"active --limit 2": "between 0% and 100%", "active --limit low": "such as 1e-3", "active --limit 1% --methods random": "in rounds", "active --range 0:1": "only to --mean",

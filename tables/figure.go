@@ -9,6 +9,7 @@ type Figure struct {
 	Heat    *Heat // under the series
 	Series  []Series
 	Beneath *Strip // in a frame of its own, over the same X
+	Low     bool   // the frame is only a few lines high
 	// Beyond explains the arrows that stand for markers off the scale. It enters
 	// the legend if there are any.
 	Beyond string

@@ -15,7 +15,8 @@ import (
 // The layout of a figure, in the units of its viewBox.
 const (
 	figureWidth, fontSize, legendLine = 520.0, 18.0, 23.0
-	frameTop, frameBottom, frameRight = 34.0, 300.0, 500.0
+	frameTop, frameRight              = 34.0, 500.0
+	usualFloor, lowFloor              = 300.0, 94.0
 	stripHeight, stripGap             = 62.0, 8.0
 )
 
@@ -23,6 +24,7 @@ const (
 type canvas struct {
 	Figure
 	left, bottom float64 // of the frame
+	floor        float64 // where the X axis lies
 	out          strings.Builder
 	beyond       bool // a marker lay off the scale
 }
@@ -31,7 +33,11 @@ type canvas struct {
 // both axes as data-x and data-y, for a page that lets it be pointed at.
 func (f Figure) SVG() string {
 	f.X, f.Y = f.X.fitted(f.Series, func(p Point) float64 { return p.X }), f.Y.fitted(f.Series, func(p Point) float64 { return p.Y })
-	c := &canvas{Figure: f, left: 62, bottom: frameBottom}
+	c := &canvas{Figure: f, left: 62, floor: usualFloor}
+	if f.Low {
+		c.floor = lowFloor
+	}
+	c.bottom = c.floor
 	if f.Beneath != nil {
 		c.bottom -= stripHeight + stripGap
 	}
@@ -87,14 +93,14 @@ func (c *canvas) text(text string, x, y, room float64, attributes string) {
 
 func (c *canvas) axes() {
 	for _, t := range c.X.ticks() {
-		c.printf(`<path d="M%.1f %vv6" stroke="#777"/>`, c.x(t.value), frameBottom)
-		c.text(t.label, min(c.x(t.value), figureWidth-3-textWidth(t.label)/2), frameBottom+23, 110, `text-anchor="middle"`)
+		c.printf(`<path d="M%.1f %vv6" stroke="#777"/>`, c.x(t.value), c.floor)
+		c.text(t.label, min(c.x(t.value), figureWidth-3-textWidth(t.label)/2), c.floor+23, 110, `text-anchor="middle"`)
 	}
 	for _, t := range c.Y.ticks() {
 		c.printf(`<path d="M%.1f %.1fh-6" stroke="#777"/>`, c.left, c.y(t.value))
 		c.text(t.label, c.left-9, c.y(t.value)+6, figureWidth, `text-anchor="end"`)
 	}
-	c.text(c.X.Label, (c.left+frameRight)/2, frameBottom+46, frameRight-c.left, `text-anchor="middle"`)
+	c.text(c.X.Label, (c.left+frameRight)/2, c.floor+46, frameRight-c.left, `text-anchor="middle"`)
 	c.text(c.Y.Label, -(frameTop+c.bottom)/2, 19, c.bottom-frameTop+30, `text-anchor="middle" transform="rotate(-90)"`)
 }
 
@@ -167,13 +173,13 @@ func (c *canvas) strip(s Strip) {
 	for _, point := range s.Points {
 		highest = max(highest, point.Y)
 	}
-	path := fmt.Sprintf("M%.1f %v", c.left, frameBottom)
+	path := fmt.Sprintf("M%.1f %v", c.left, c.floor)
 	for _, point := range s.Points {
-		path += fmt.Sprintf("L%.1f %.1f", c.x(point.X), frameBottom-(stripHeight-4)*point.Y/highest)
+		path += fmt.Sprintf("L%.1f %.1f", c.x(point.X), c.floor-(stripHeight-4)*point.Y/highest)
 	}
-	c.tint(path+fmt.Sprintf("L%v %v", frameRight, frameBottom), s.Look, 0.6)
-	c.printf(`<rect x="%.1f" y="%v" width="%.1f" height="%v" fill="none" stroke="#777"/>`, c.left, frameBottom-stripHeight, frameRight-c.left, stripHeight)
-	c.text(s.Label, c.left-9, frameBottom-stripHeight/2+6, c.left-9, `text-anchor="end"`)
+	c.tint(path+fmt.Sprintf("L%v %v", frameRight, c.floor), s.Look, 0.6)
+	c.printf(`<rect x="%.1f" y="%v" width="%.1f" height="%v" fill="none" stroke="#777"/>`, c.left, c.floor-stripHeight, frameRight-c.left, stripHeight)
+	c.text(s.Label, c.left-9, c.floor-stripHeight/2+6, c.left-9, `text-anchor="end"`)
 }
 
 func arrow(x, y, sin, cos, size float64) string {
@@ -183,7 +189,10 @@ func arrow(x, y, sin, cos, size float64) string {
 // legend flows the entries into lines, and returns the height of the figure.
 func (c *canvas) legend() float64 {
 	const margin, key = 12.0, 30.0
-	x, y := figureWidth, frameBottom+48
+	x, y := figureWidth, c.floor+48
+	if c.X.Label == "" {
+		y -= legendLine
+	}
 	entry := func(label string, indent float64) bool {
 		if label == "" {
 			return false

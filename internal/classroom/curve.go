@@ -19,7 +19,7 @@ const (
 	// inManyRounds is a run for the three variances. All is well in it: the model is right
 	// from the start, and no round outweighs the others.
 	inManyRounds = onTheCurve +
-		"--shape line --noise 3 --offset 0 --signal 1 --model linear --budget 400 --pilot 10 --batch 10"
+		"--shape line --noise 3 --offset 0 --signal 1 --model linear --pilot 10 --batch 5"
 )
 
 // judgeDoubt fills in Σσ²/Σ(η² + σ²), of the first model and of the last, on average over some runs.
@@ -49,7 +49,7 @@ type Populations struct {
 	Line     Rules `json:"line"`
 }
 
-// lowering is taken off every y, so that it has both signs.
+// lowering is taken off every y, so that the usual curve has much of both signs.
 const lowering = 3
 
 func (s Settings) comparePopulations(ctx context.Context) (p Populations, err error) {
@@ -67,7 +67,7 @@ func (s Settings) comparePopulations(ctx context.Context) (p Populations, err er
 	return p, err
 }
 
-// agreeing is the disagreement that the martingale's 40 rounds seldom give by luck.
+// agreeing is the disagreement that the martingale's 39 rounds seldom give by luck.
 const agreeing = 1.6
 
 // disagreement is the largest of some standard errors over the least.

@@ -15,7 +15,7 @@ func (l Lesson) underRule(p Pen, rule string, size func(eta, sigma float64) floa
 		m.Chance = append(m.Chance, size(eta, m.Doubt[cell]))
 	}
 	f := present.CurveModel(p, *l.Run, m)
-	f.Title, f.Series = p.T("The model, and {1}", rule), f.Series[:len(f.Series)-1]
+	f.Title, f.Series = p.T("The model, and {1}", rule), f.Series[:len(f.Series)-2] // without the round's own draws
 	return f, tables.Sketch{bars(rule, m.Chance)}
 }
 

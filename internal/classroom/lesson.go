@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -79,7 +80,7 @@ func comparing(flags string) work {
 		l.Settings = l.With("--methods random,biased,weighted-self,weighted-plain " + flags)
 		l.Pictures = true
 		c, err := l.Compare(ctx, nil)
-		l.Comparison = &c
+		l.Comparison, l.Exact = &c, c.Exact
 		return err
 	}
 }
@@ -119,6 +120,7 @@ type Screen struct {
 func (l Lesson) Screen(p Pen) Screen {
 	screen := l.class.steps()[l.Step-1].show(p, l)
 	screen.Title = fmt.Sprintf("%d/%d  %s", l.Step, l.class.Steps(), screen.Title)
+	screen.Answer = slices.DeleteFunc(screen.Answer, func(block tables.Block) bool { return block == tables.Paragraph("") })
 	for i, block := range screen.Answer {
 		figure, is := block.(tables.Figure)
 		if is { // steps share names, and each needs a file
@@ -129,9 +131,10 @@ func (l Lesson) Screen(p Pen) Screen {
 	return screen
 }
 
-// Question is a screen before its answer.
-func (s Screen) Question(p Pen) blocks {
-	return blocks{tables.Heading(s.Title), tables.Paragraph(s.Idea), p.Text("Guess: {1}", s.Guess)}
+// Question is a screen before its answer, with the guess that a student has typed, if any.
+func (s Screen) Question(p Pen, typed string) blocks {
+	return blocks{tables.Heading(s.Title), tables.Paragraph(s.Idea),
+		p.Paragraph(p.T("Guess: {1}", s.Guess), p.If(typed != "", "You said: {1}", typed))}
 }
 
 // Course is the steps of a class, from that of the settings on.
@@ -155,7 +158,7 @@ func (c Course) Report(p Pen, answers bool) tables.Report {
 	r := p.Report(c.Steps[0].class.title(p))
 	for _, l := range c.Steps {
 		screen := l.Screen(p)
-		r.Add(screen.Question(p)...)
+		r.Add(screen.Question(p, "")...)
 		if answers {
 			r.Add(screen.Answer...)
 		} else {

@@ -23,19 +23,28 @@ var activeClass = []step{
 	{judgeTheMistakes, tooSure},
 	{changePopulation, whenItPays},
 	{judgeOurs, usingPredictions},
-	{running(inManyRounds), threeVariances},
-	{runToAGoal, stopping},
-	{running("--methods active --problem aeb --scenarios 2401 --model forest --budget 600 --batch 100"),
-		emergencyBraking},
+	{running(onTheRoad + "--budget 200 --precision 1%"), stopping},
 	{missTheBlindSpot, noPromise},
-	{runToAVerdict, proving},
+	{running(inManyRounds), optional(threeVariances)},
+	{running("--methods active --problem aeb --scenarios 2401 --model forest --budget 200 --batch 45"),
+		optional(emergencyBraking)},
+	{runToAVerdict, optional(proving)},
+}
+
+// optional marks a step that 50 minutes leave no time for.
+func optional(show func(Pen, Lesson) Screen) func(Pen, Lesson) Screen {
+	return func(p Pen, l Lesson) Screen {
+		screen := show(p, l)
+		screen.Title = p.T("{1} (optional)", screen.Title)
+		return screen
+	}
 }
 
 func threeVariances(p Pen, l Lesson) Screen {
 	run, ratio := *l.Run, disagreement(l.Run.Variances)
 	return Screen{
 		p.T("How wide is the interval?"),
-		p.T("A real study cannot look at every y, so it must estimate its own typical error, the standard error. There are three ways: by the spread within each round (design), by the spread between rounds (martingale), or by redrawing from our own draws (bootstrap). Try them where all is well, on a noisy straight line."),
+		p.T("There are three ways to work out a standard error: by the spread within each round (design), by the spread between rounds (martingale), or by redrawing from our own draws (bootstrap). Try them where all is well, on a noisy straight line."),
 		p.T("do the three agree?"),
 		blocks{p.Paragraph(either(ratio < agreeing, p.T("Closely enough."), p.T("Not well, on this seed.")),
 			p.T("Over {1} rounds, the largest is {2} times the smallest. The martingale has only one number for each round, so it is the roughest, and needs {3} rounds.",
@@ -46,12 +55,8 @@ func threeVariances(p Pen, l Lesson) Screen {
 	}
 }
 
-func runToAGoal(ctx context.Context, l *Lesson) error {
-	return running(onTheCurve+"--methods active --budget 1500 --precision 0.06")(ctx, l)
-}
-
 func stopping(p Pen, l Lesson) Screen {
-	run, goal := *l.Run, l.Goal.StdError
+	run, goal := *l.Run, l.Goal.At(l.Exact)
 	needed := worth(run.RandomVariance / goal / goal)
 	answer := p.T("{1}, pilot and all.", p.Simulations(run.Simulations))
 	if run.Stop != active.PrecisionMet {
@@ -59,13 +64,13 @@ func stopping(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("Planning and stopping"),
-		p.T("Say beforehand how precise the answer must be: here, a standard error of {1}. Then stop as soon as the interval is that narrow. Random sampling needs about {2} draws for that.",
-			exact(goal), needed),
+		p.T("A real study cannot look at every y. It estimates its own typical error from its draws: that is its standard error. Say beforehand how small that must be, and stop once it is. For the car, let it be {1} of the risk. Random sampling needs about {2} draws for that.",
+			percent(l.Goal.StdError), needed),
 		p.T("how many does active need?"),
 		blocks{p.Paragraph(answer,
 			p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough evidence before it stops.")),
 			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
-		"noise explore",
+		"gap-min",
 	}
 }
 
@@ -82,15 +87,15 @@ func emergencyBraking(p Pen, l Lesson) Screen {
 			count(run.Source.Size())),
 		p.T("how many random draws are {1} worth here?", p.Simulations(run.Simulations)),
 		blocks{p.Paragraph(worthOf(p, run),
-			p.T("Of these simulations, {1} were crashes. The others tell the model where crashes begin.",
-				count(crashes))),
+			p.T("Of these simulations, {1} were crashes.", count(crashes)),
+			p.If(crashes < run.Simulations, "The others tell the model where crashes begin.")),
 			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
 		"reaction",
 	}
 }
 
 func missTheBlindSpot(ctx context.Context, l *Lesson) (err error) {
-	const flags = onTheRoad + "--problem blindspot --budget 80 --pilot 20 --batch 30 --repeats 5"
+	const flags = onTheRoad + "--problem blindspot --budget 200 --pilot 20 --batch 60 --repeats 5"
 	l.Seeds, err = l.overSeeds(ctx, flags)
 	return cmp.Or(err, running(flags)(ctx, l))
 }
@@ -108,7 +113,7 @@ func noPromise(p Pen, l Lesson) Screen {
 	smooth := held(func(a study.Answer) *importance.Interval { return a.Narrow() })
 	cautious := held(func(a study.Answer) *importance.Interval { return a.Cautious })
 	t := tables.NewTable(p.T("Interval"), p.T("On the first seed"), p.T("Holds, of {1}", p.Seeds(len(runs))))
-	narrow, answer := words.None, p.T("At these settings no run has enough hits for a narrow interval.")
+	narrow, answer := words.None, p.T("No run gave a narrow interval.")
 	if runs[0].Narrow() != nil {
 		narrow = write.Interval(*runs[0].Narrow())
 	}
@@ -119,7 +124,7 @@ func noPromise(p Pen, l Lesson) Screen {
 		{p.T("cautious"), write.Interval(*runs[0].Cautious), count(cautious)}}
 	return Screen{
 		p.T("What no sampler can promise"),
-		p.T("Back to the car. Now its sensor fails in one small box of gaps and speeds, and nothing around the box hints at it. The model fits the rest perfectly."),
+		p.T("Now the car's sensor fails in one small box of gaps and speeds, and nothing around the box hints at it. The model fits the rest perfectly."),
 		p.T("will the narrow interval hold the exact risk?"),
 		blocks{p.Paragraph(answer,
 			p.T("No method knows of what none of its draws has met. So the cautious interval leaves room for that. It comes with a proof: it holds whatever the simulator does elsewhere.")),
@@ -129,9 +134,9 @@ func noPromise(p Pen, l Lesson) Screen {
 }
 
 func runToAVerdict(ctx context.Context, l *Lesson) error {
-	const gap, share = 0.015, 0.125 // a limit so far above the risk takes a few hundred runs to prove
+	const gap, share = 0.04, 0.5 // a limit so far above the risk can be proved within the budget
 	l.Limit = new(min(math.Ceil(100*(l.Exact+max(gap, share*l.Exact))), 99) / 100)
-	return running(onTheRoad+"--budget 800 --batch 40")(ctx, l)
+	return running(onTheRoad+"--budget 200 --batch 20")(ctx, l)
 }
 
 func proving(p Pen, l Lesson) Screen {
@@ -147,7 +152,8 @@ func proving(p Pen, l Lesson) Screen {
 			risk(l.Exact), written),
 		p.T("how many simulations does that take?"),
 		blocks{p.Paragraph(costOfProof(p, run),
-			p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none, and that takes about 4 / (limit − risk) draws of real traffic.")),
+			p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none."),
+			p.T("For a small risk, that takes about 5 / (limit − risk) runs.")),
 			t, present.Wealth(p, run)},
 		"gap-min",
 	}
@@ -161,7 +167,7 @@ func costOfProof(p Pen, run study.ActiveRun) string {
 
 func worthOf(p Pen, run study.ActiveRun) string {
 	return either(finite(run.RandomDraws), p.T("About {1}.", worth(run.RandomDraws)),
-		p.T("This run has too little evidence to tell."))
+		p.T("This run cannot tell."))
 }
 
 // resultOf gives a run's estimate beside the truth.

@@ -10,6 +10,7 @@ import (
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/classroom/world"
 	"github.com/brakerisk/brakerisk/internal/present"
+	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
 )
@@ -30,6 +31,26 @@ func ruleTable(p Pen, l Lesson, rules ...rule) tables.Table {
 	}
 	return t
 }
+
+// contest shows the chances under one rule, and the errors of several between random's and the oracle's.
+func (l Lesson) contest(p Pen, shown string, size func(eta, sigma float64) float64, rules ...rule) blocks {
+	const farthest = 2 // times random's error
+	level := func(label string, look tables.Look, error float64) tables.Series {
+		return tables.Series{Label: label, Shape: tables.Rule, Look: look, Points: []tables.Point{{X: error / l.Rules.Random}}}
+	}
+	errors := p.Figure("errors", p.T("Error against random's"), tables.Axis{Max: farthest},
+		tables.Axis{Min: -float64(len(rules)), Max: 1, Names: []string{""}},
+		level(study.Oracle.Name, tables.Black, l.Rules.Oracle), level(study.Random.Name, tables.Grey, l.Rules.Random))
+	errors.Low = true
+	for i, r := range rules {
+		errors.Add(markers(r.name, tables.Vermilion+tables.Look(i),
+			tables.Point{X: r.error / l.Rules.Random, Y: -float64(i), Size: 2}))
+	}
+	model, sketch := l.underRule(p, "π ∝ "+shown, size)
+	return blocks{sketch, ruleTable(p, l, rules...), model, errors}
+}
+
+const papersRule = "√(η² + σ²)"
 
 // offBy marks an error, so that it is not taken for an estimate.
 func offBy(size string) string { return when(size != words.None, "±") + size }
@@ -94,7 +115,7 @@ func unequalChances(p Pen, l Lesson) Screen {
 	figure, sketch := l.withChances(p)
 	return Screen{
 		p.T("Unequal chances"),
-		p.T("Give each of the N scenarios its own chance π, higher where y is large. To make up for that, divide each y by how many times an equal chance it had: take the mean of y/(Nπ). That is the Horvitz–Thompson idea."),
+		p.T("Give each of the N scenarios its own chance π, higher where we expect a large y. To make up for that, divide each y by how many times an equal chance it had: take the mean of y/(Nπ). That is the Horvitz–Thompson idea."),
 		p.T("does favouring large y push the estimate up?"),
 		blocks{p.Text("Not on average: the division undoes it. The plain mean of these {1} draws is {2}, the divided one {3} (95% interval {4}), and the truth {5}. Any chances will do, as long as none is 0.",
 			count(len(run.Draws)), digits(plainMean, 3), digits(run.Value, 3),
@@ -123,16 +144,15 @@ func bestChances(p Pen, l Lesson) Screen {
 func theModel(p Pen, l Lesson) Screen {
 	run, m := *l.Run, l.Run.Maps[0]
 	inside, outside := m.MeanDoubt(world.NoisyFrom, world.NoisyTo)
-	answer := p.T("At these settings the stretch from x = {1} to {2} does not stand out: σ averages {3} there, and {4} elsewhere.",
-		exact(world.NoisyFrom), exact(world.NoisyTo), digits(inside, 2), digits(outside, 2))
-	if clearly(inside, outside) {
-		answer = p.T("In the noisy stretch: σ averages {1} there, and {2} elsewhere. A model can learn a curve, but never the noise around it.",
-			digits(inside, 2), digits(outside, 2))
-	}
+	noisy := clearly(inside, outside) && l.Curve.Noise > 0 && !l.Curve.Straight
+	answer := p.Join(p.If(noisy, "In the noisy stretch."),
+		p.T("From x = {1} to {2}, σ averages {3}, and elsewhere {4}.", exact(world.NoisyFrom), exact(world.NoisyTo),
+			digits(inside, 2), digits(outside, 2)),
+		p.If(noisy, "A model can learn a curve, but never the noise around it."))
 	return Screen{
 		p.T("A model stands in for the oracle"),
 		p.T("Work in rounds. Start with a few random draws, the pilot. Before each later round, fit a model to what is known. For every scenario it gives a prediction η, and a doubt σ: how far off it has been on like runs that it had not seen."),
-		p.T("after {1}, where is the doubt largest?", p.Simulations(run.Rounds[m.Round-2].Simulations)),
+		p.T("before the last round of our {1} draws, where is the doubt largest?", count(LessonDraws)),
 		blocks{p.Paragraph(answer),
 			tables.Sketch{bars(p.T("prediction η"), m.Predicted), "", bars(p.T("doubt σ"), m.Doubt)},
 			present.CurveModel(p, run, m)},
@@ -141,57 +161,57 @@ func theModel(p Pen, l Lesson) Screen {
 }
 
 func theRule(p Pen, l Lesson) Screen {
-	early, late, rounds := l.Rules.EarlyDoubtShare, l.Rules.DoubtShare, l.Run.Rounds
-	figure, sketch := l.underRule(p, "π ∝ √(η² + σ²)", math.Hypot)
+	early, late := l.Rules.EarlyDoubtShare, l.Rules.DoubtShare
 	return Screen{
 		p.T("The paper's rule"),
 		p.T("Imberg and others (2024) draw with π ∝ √(η² + σ²), as active-classic does. The term η² is exploitation: draw where y is thought to be large. The term σ² is exploration: draw where it might be."),
 		p.T("which of the two gains as the model learns?"),
-		blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."),
-			p.T("At these settings exploitation hardly gains.")),
-			p.T("The doubt's part of η² + σ² is {1} after {2} draws, and {3} after {4}, on average. The table is for whole runs, so the draws that train the model are paid for.",
-				percent(early), count(rounds[0].Draws), percent(late), count(LessonDraws-rounds[len(rounds)-1].Draws))),
-			sketch, ruleTable(p, l, rule{"√(η² + σ²)", l.Rules.Paper}, rule{"|y| (oracle)", l.Rules.Oracle}), figure},
+		append(blocks{p.Paragraph(p.If(clearly(early, late), "Exploitation."),
+			p.T("The doubt's part of η² + σ² is {1} after the pilot, and {2} before the last round, on average. The errors are those of whole runs, so the draws that train the model are paid for. The oracle's is {3} random's.",
+				percent(early), percent(late), times(l.Rules.Oracle/l.Rules.Random)))},
+			l.contest(p, papersRule, math.Hypot, rule{papersRule, l.Rules.Paper})...),
 		"noise signal",
 	}
 }
 
 func tooSure(p Pen, l Lesson) Screen {
-	r, answer := l.Rules, p.T("At these settings it does, or comes close. It fails where η is near 0 and y is not.")
-	if clearly(r.Naive, r.Random) {
-		answer = p.T("No. Where η is near 0 it hardly ever draws, although y is not 0 there. When it does, y is divided by a tiny chance, and throws the estimate off. Most runs look fine, and a few are far out.")
+	r, answer := l.Rules, p.T("The two are about level.")
+	switch {
+	case clearly(r.Random, r.Naive):
+		answer = p.T("At these settings it does.")
+	case clearly(r.Naive, r.Random):
+		answer = p.T("No. Where η is near 0 it hardly draws: over {1} runs, as little as 1/{2} of an equal chance. But y is not 0 there, and divided by so tiny a chance it throws a run far off.",
+			count(judgedRuns), worth(r.Starved))
 	}
-	figure, sketch := l.underRule(p, "π ∝ |η|", func(eta, _ float64) float64 { return math.Abs(eta) })
 	return Screen{
 		p.T("A model that is too sure"),
 		p.T("active-naive only exploits: it drops the doubt, and draws with π ∝ |η|."),
 		p.T("does it still beat random sampling?"),
-		blocks{p.Paragraph(answer,
-			p.T("So our methods enlarge the doubt a little, and let a share of the draws ignore the model.")), sketch,
-			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper},
+		append(blocks{p.Paragraph(answer,
+			p.T("To be safe, our methods enlarge the doubt a little, and let a share of the draws ignore the model."))},
+			l.contest(p, "|η|", func(eta, _ float64) float64 { return math.Abs(eta) }, rule{papersRule, r.Paper},
 				rule{p.T("the same, σ/{1} (wrong)", count(understated)), r.TooSure},
-				rule{p.T("{1} (wrong)", "|η|"), r.Naive}), figure},
+				rule{p.T("{1} (wrong)", "|η|"), r.Naive})...),
 		"noise offset",
 	}
 }
 
 func whenItPays(p Pen, l Lesson) Screen {
 	all := l.Populations
-	t := tables.NewTable(p.T("Error against random's"), "√(η² + σ²)", p.T("Control variate"))
-	names := []string{p.T("as it is"), p.T("y shuffled"), p.T("y lowered by {1}", count(lowering)),
-		p.T("a straight line")}
+	t := tables.NewTable(p.T("Error against random's"), papersRule, p.T("Control variate"))
+	names := []string{p.T("as it is"), p.T("y shuffled"), p.T("y lowered by {1}", count(lowering)), p.T("a straight line")}
 	for i, r := range []Rules{all.AsSet, all.Shuffled, all.Lowered, all.Line} {
 		t.Add(names[i], times(r.Paper/r.Random), times(r.Control/r.Random))
 	}
 	gains := all.AsSet.Paper / all.AsSet.Random
 	return Screen{
 		p.T("When does it pay?"),
-		p.T("Change the population: shuffle y, so that x tells nothing; lower y, so that it takes both signs; or make it a straight line. Compare with a control variate, which corrects random draws by a straight line through x."),
+		p.T("Change the population: shuffle y, so that x tells nothing; lower y; or make it a straight line. Compare with a control variate, which corrects random draws by a straight line through x."),
 		p.T("where does the paper's rule gain nothing?"),
 		blocks{p.Paragraph(p.T("Where x tells nothing: there is nothing to learn."),
-			p.If(clearly(all.Lowered.Paper/all.Lowered.Random, gains),
-				"With both signs it gains less, since chances can even out sizes, but not signs."),
-			p.If(clearly(all.AsSet.Control, all.AsSet.Paper),
+			p.If(clearly(all.Lowered.Paper/all.Lowered.Random, gains) && all.Lowered.Oracle > all.AsSet.Oracle,
+				"With much of both signs it gains less, since chances can even out sizes, but not signs."),
+			p.If(clearly(all.AsSet.Control, all.AsSet.Paper) && !l.Curve.Straight,
 				"It beats the control variate on a curve, which no line fits."),
 			p.If(level(all.Line.Paper, all.Line.Control), "On a line the two are about level."),
 			p.If(clearly(all.Line.Paper, all.Line.Control),
@@ -202,18 +222,16 @@ func whenItPays(p Pen, l Lesson) Screen {
 
 func usingPredictions(p Pen, l Lesson) Screen {
 	r := l.Rules
-	figure, sketch := l.underRule(p, "π ∝ σ", func(_, sigma float64) float64 { return sigma })
 	return Screen{
 		p.T("Draw where the model is unsure"),
 		p.T("Our method, active, starts from the mean of η over all scenarios, which is free. Its draws only estimate the model's error: it adds the mean of (y − η)/(Nπ). That is right on average, however wrong the model is."),
 		p.T("where should it draw now?"),
-		blocks{p.Paragraph(p.T("Where the error y − η may be large: π ∝ σ. What is predicted need not be drawn."),
-			either(clearly(r.Corrected, r.Aimed),
-				p.T("It pays to model where the errors are large: that saves {1} of the draws.",
-					percent(1-math.Pow(r.Aimed/r.Corrected, 2))),
-				p.T("At these settings that gains little over equal chances."))), sketch,
-			ruleTable(p, l, rule{"√(η² + σ²)", r.Paper}, rule{p.T("equal, for y − η"), r.Corrected},
-				rule{p.T("σ, for y − η (active)"), r.Aimed}), figure},
+		append(blocks{p.Paragraph(p.T("Where the error y − η may be large: π ∝ σ. What is predicted need not be drawn."),
+			p.If(clearly(r.Corrected, r.Aimed), "It pays to model where the errors are large: that saves {1} of the draws.",
+				percent(1-math.Pow(r.Aimed/r.Corrected, 2))),
+			p.If(clearly(r.Oracle, r.Aimed), "It even beats the oracle, whose estimate uses no prediction."))},
+			l.contest(p, "σ", func(_, sigma float64) float64 { return sigma }, rule{papersRule, r.Paper},
+				rule{p.T("equal, for y − η"), r.Corrected}, rule{p.T("σ, for y − η (active)"), r.Aimed})...),
 		"noise offset",
 	}
 }

@@ -22,6 +22,7 @@ var weightsClass = []step{
 	{repeatWeights, thePrice},
 	{comparing("--methods weighted-self,defensive"), theCure},
 	{sweepBias, howMuchBias},
+	{comparing(rareWorld), aRareRisk},
 	{runOnTheRoad, learning},
 	{addInputs, manyInputs},
 	{comparing(""), takeAways},
@@ -78,13 +79,21 @@ func biasedDraws(p Pen, l Lesson) Screen {
 	}
 }
 
-// lessonTable gives estimates with their intervals, costs and verdicts.
-func lessonTable(p Pen, l Lesson, methods ...*study.Method) tables.Table {
-	var answers []study.Answer
+// shortTable gives some methods' estimates with their intervals, costs and verdicts.
+func (l Lesson) shortTable(p Pen, methods ...*study.Method) tables.Table {
+	c := Comparison{Exact: l.Exact}
 	for _, m := range methods {
-		answers = append(answers, l.Comparison.Of(m))
+		c.Estimates = append(c.Estimates, l.Comparison.Of(m))
 	}
-	return Comparison{Estimates: answers, Exact: l.Exact}.table(p, nil).Without(worthColumn)
+	return c.table(p, nil).Without(worthColumn)
+}
+
+// warningOf gives an answer's first, if it has any.
+func warningOf(p Pen, a study.Answer) tables.Paragraph {
+	if a.Warnings == nil {
+		return ""
+	}
+	return p.Text("On {1}: {2}", a.Method.Name, present.Warning(p, a.Warnings[0]))
 }
 
 func theTrap(p Pen, l Lesson) Screen {
@@ -96,7 +105,7 @@ func theTrap(p Pen, l Lesson) Screen {
 		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Only this once."), p.Say(unbiased)),
 			p.T("No. The exact risk is {1}. A hit rate describes the proposal that we chose, not the road. More draws only narrow the interval around the wrong number.",
 				risk(l.Exact)))),
-			lessonTable(p, l, study.Random, study.Biased)},
+			l.shortTable(p, study.Random, study.Biased)},
 		"bias samples",
 	}
 }
@@ -104,8 +113,8 @@ func theTrap(p Pen, l Lesson) Screen {
 func theWeights(p Pen, l Lesson) Screen {
 	s, plain := l.Settings, l.Comparison.Of(study.WeightedPlain)
 	prior, proposal := s.Prior, s.Proposal()
-	examples := [][]float64{{prior.GapMin + 5, 5}, {prior.GapMin + 3, 30}, plain.Sample.Heaviest[0].Inputs[:2]}
-	t := p.Table("Gap, speed", "Density in traffic", "In the proposal", "Weight")
+	examples := [][]float64{{prior.GapMin + 5, 5}, {prior.GapMin + 3, 30}}
+	t := p.Table("Gap, speed", "Traffic p", "Proposal q", "Weight")
 	var logs []float64
 	for _, x := range examples {
 		w := importance.Weight(&prior, &proposal, x)
@@ -114,13 +123,15 @@ func theWeights(p Pen, l Lesson) Screen {
 			digits(proposal.Density(x).Value(), 3), digits(w.Value(), 2))
 	}
 	answer := p.Join(either(logs[0] >= logs[1], p.T("The slow one."), p.T("The fast one.")),
-		p.T("The more we overdraw a scenario, the less it counts. The last row is the heaviest draw."))
+		p.T("The more we overdraw a scenario, the less it counts."))
 	return Screen{
 		p.T("Weights undo the bias"),
-		p.T("Give each draw a weight w = density in real traffic / density in the proposal: how much more often the road deals it than we do. With y = 1 for a hit and else 0, the mean of w·y over the n draws, Σwy/n, is right on average (weighted-plain)."),
+		p.T("Give each draw a weight w = p/q: its density p in real traffic, over its density q in the proposal. With y = 1 for a hit and else 0, weighted-plain is the mean of w·y over the n draws, Σwy/n."),
 		p.T("which weighs more, {1} m at 5 m/s or {2} m at 30 m/s?", short(examples[0][0]), short(examples[1][0])),
 		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Neither."), p.Say(unbiased)), answer)), t,
-			lessonTable(p, l, study.Biased, study.WeightedPlain), l.methodPlane(p, plain)},
+			p.Paragraph(p.T("It is right on average, as q cancels: the mean of w·y is ∫q·(p/q)·y = ∫p·y, the risk."),
+				p.T("The ideal q is p·y/risk: every w·y then equals the risk. But it needs the answer.")),
+			l.shortTable(p, study.WeightedPlain), l.methodPlane(p, plain)},
 		"bias",
 	}
 }
@@ -133,25 +144,19 @@ func repeatWeights(ctx context.Context, l *Lesson) (err error) {
 }
 
 func thePrice(p Pen, l Lesson) Screen {
-	const published, huge = 9, 20
+	const published = 9
 	self, plain, seeds := l.Comparison.Of(study.WeightedSelf), l.Comparison.Of(study.WeightedPlain), l.Seeds[0]
 	low := len(slices.DeleteFunc(slices.Clone(seeds.Runs), func(run study.Answer) bool {
 		return !(run.ESS <= published)
 	}))
-	heaviest := self.Sample.Heaviest[0].Weight
-	var cause string
-	switch {
-	case !world.InfiniteVariance(l.Prior, l.Proposal()):
-		cause = p.T("At these settings the weights have finite variance, so the ESS grows in step with the draws.")
-	case heaviest < huge:
-		cause = p.T("This run has met no huge weight yet, but they are out there: the weights' variance is infinite, so the interval cannot be trusted.")
-	default:
-		cause = p.T("The cause is a few huge weights. Their variance is infinite, so the ESS falls whenever a heavier one turns up, and the interval cannot be trusted.")
-	}
-	answer := blocks{p.Paragraph(p.T("About {1} equal draws. The heaviest weighs {2}, which is {3} of Σw.",
-		about(self.ESS), digits(heaviest, 2), percent(self.Weights.LargestShare)), cause),
+	share := self.Weights.LargestShare
+	answer := blocks{p.Paragraph(p.T("About {1} equal draws. The heaviest weighs {2}: that is {3} of Σw, and {4} of Σw².",
+		about(self.ESS), digits(self.Sample.Heaviest[0].Weight, 2), percent(share), percent(share*share*self.ESS)),
+		either(world.InfiniteVariance(l.Prior, l.Proposal()),
+			p.T("The weights' variance is infinite: ever heavier ones will turn up, and cut the ESS. So the interval cannot be trusted."),
+			p.T("At these settings the weights have finite variance, so the ESS grows in step with the draws."))),
 		p.Paragraph(p.If(finite(plain.ESS),
-			"weighted-plain has an ESS of {1} on the same draws, because only its {2} hits count: a safe draw adds 0 to Σwy, however heavy.",
+			"weighted-plain uses only its {2} hits: a safe draw adds 0 to Σwy, however heavy. The same formula on them is the hit-ESS, here {1}.",
 			about(plain.ESS), count(plain.Sample.Hits))),
 		p.Text("A published run found “40,000 draws worth 9”. Over {1} at our settings, the middle ESS is {2}, and 95% lie between {3} and {4}. It was 9 or less in {5} of them, and the interval held the exact risk in {6}.",
 			p.Seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), count(low),
@@ -167,16 +172,12 @@ func thePrice(p Pen, l Lesson) Screen {
 
 func theCure(p Pen, l Lesson) Screen {
 	self, cured := l.Comparison.Of(study.WeightedSelf), l.Comparison.Of(study.Defensive)
-	t := l.Comparison.table(p, nil)
-	why := p.T("At these settings the weights of this run needed no cure.")
-	if cured.ESS > 2*self.ESS {
-		why = p.T("Slightly fewer hits are a small price for that.")
-	}
-	answer := blocks{p.Paragraph(p.T("It goes from {1} to {2}. The heaviest weight goes from {3} to {4}.",
+	answer := blocks{p.Paragraph(p.T("It goes from {1} to {2}. The heaviest weight goes from {3} to {4}, and the hits from {5} to {6}.",
 		about(self.ESS), about(cured.ESS), digits(self.Sample.Heaviest[0].Weight, 2),
-		digits(cured.Sample.Heaviest[0].Weight, 2)), why), t}
-	if self.Sample.Decades != nil {
-		answer = append(answer, weightBars(p, self.Sample))
+		digits(cured.Sample.Heaviest[0].Weight, 2), count(self.Sample.Hits), count(cured.Sample.Hits))),
+		l.shortTable(p, study.WeightedSelf, study.Defensive), warningOf(p, cured)}
+	if self.Sample.Decades != nil && cured.Sample.Decades != nil {
+		answer = append(answer, weightShares(p, self, cured))
 	}
 	return Screen{
 		p.T("A cure: defensive sampling"),
@@ -202,15 +203,13 @@ func howMuchBias(p Pen, l Lesson) Screen {
 	best := slices.MinFunc(sweep.Points, func(a, b SweepPoint) int {
 		return cmp.Compare(a.Methods[1].RMSE, b.Methods[1].RMSE)
 	})
-	answer := p.T("No: the error of weighted-plain is smallest at a bias of {1}.", exact(best.Value))
-	if best.Value == sweep.Points[len(sweep.Points)-1].Value {
-		answer = p.T("Here it is, as far as we tried: weighted-plain does best at {1}.", exact(best.Value))
+	least, last := best.Methods[1].RMSE, sweep.Points[len(sweep.Points)-1].Methods[1].RMSE
+	answer := p.Join(p.If(clearly(last, least), "No."),
+		p.T("Of those tried, a bias of {1} gives weighted-plain its least error.", exact(best.Value)))
+	if least > l.Exact/2 { // the order of such errors is luck
+		answer = p.T("At every bias tried, weighted-plain errs by more than half the risk.")
 	}
-	if !(best.Methods[1].RMSE < l.Exact/2) {
-		answer = p.T("At these settings there are too few hits to tell.")
-	}
-	why := p.T("Up to a bias of {1}, huge weights fall almost only on safe scenarios, where y = 0: they wreck Σw, but spare Σwy.",
-		exact(sweep.Points[len(sweep.Points)-1].Value))
+	why := ""
 	for _, point := range slices.Backward(sweep.Points) {
 		at := l.Settings
 		at.Bias = point.Value
@@ -221,12 +220,32 @@ func howMuchBias(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("How much bias?"),
-		p.T("Bias 0 is real traffic; more bias aims harder at the danger, and finds more hits. Try several, with {1} draws each.",
+		p.T("Bias 0 is real traffic; more bias aims harder at the danger. Try several, with {1} draws each.",
 			count(l.Samples)),
 		p.T("is more bias always better?"),
 		slices.Concat(blocks{p.Paragraph(answer, why)}, tradeOffTables(p, sweep, nil),
 			blocks{tradeOffKey(p, sweep, false), sweepFigures(p, sweep)[1]}),
 		"mu",
+	}
+}
+
+// rareWorld has the usual car, long gaps, and a proposal that is aimed at them by hand.
+const rareWorld = "--reaction 1.1 --mu 0.7 --gravity 9.81 --gap-min 100 --gap-scale 25 --speed-sd 6 " +
+	"--bias 1 --bias-gap-scale 15 --bias-speed-mean 30 --bias-speed-sd 6"
+
+func aRareRisk(p Pen, l Lesson) Screen {
+	random, plain := l.Comparison.Of(study.Random), l.Comparison.Of(study.WeightedPlain)
+	return Screen{
+		p.T("A really rare risk"),
+		p.T("Let the usual car keep gaps of at least {1} m. The exact risk falls to {2}: 1 scenario in {3}. Only the very fast are dangerous now, so we aim the proposal at {4} m/s.",
+			exact(l.Prior.GapMin), risk(l.Exact), worth(1/l.Exact), exact(l.BiasSpeedMean)),
+		p.T("how many hits does each method find in {1} draws?", count(l.Samples)),
+		blocks{p.Paragraph(p.T("Random sampling finds {1}, and can only say that the risk is below {2}. The proposal finds {3}.",
+			count(random.Sample.Hits), words.Chance(random.High, 2), count(plain.Sample.Hits)),
+			p.If(plain.Verdict == study.Covers, "Their tiny weights give the risk to ±{1}, which would take {2} random draws.",
+				percent(plain.HalfWidth()/l.Exact), worth(plain.RandomDraws))),
+			l.shortTable(p, study.Random, study.WeightedPlain), warningOf(p, plain), l.methodPlane(p, plain)},
+		"samples",
 	}
 }
 
@@ -241,7 +260,7 @@ func learning(p Pen, l Lesson) Screen {
 		p.T("Active sampling"),
 		p.T("So far we had to guess the proposal. Now let a model learn from the simulations as they come, and draw where it is unsure: along the boundary. Weights still keep the estimate right on average."),
 		p.T("how many random draws are {1} worth here?", p.Simulations(run.Simulations)),
-		blocks{p.Paragraph(worthOf(p, run), p.T("This toy is easy to learn; real simulators gain less.")),
+		blocks{p.Paragraph(worthOf(p, run), p.T("This toy is far easier to learn than a real simulator.")),
 			resultOf(p, run), p.Paragraph(present.Scouts(p, run, 1, len(run.Rounds))), present.AllDraws(p, run)},
 		"gap-min",
 	}
@@ -258,18 +277,16 @@ func addInputs(ctx context.Context, l *Lesson) error {
 
 func manyInputs(p Pen, l Lesson) Screen {
 	run, points, write := *l.Run, l.Sweep.Points, chancesNear(l.Exact)
-	t := p.Table("Extra inputs", "Estimate", "95% interval", "ESS", "Verdict").EndingInText()
+	t := p.Table("Extra inputs", "Estimate", "95% interval", "hit-ESS", "Verdict").EndingInText()
 	for _, point := range points {
 		a := point.Estimates[0]
 		t.Add(exact(point.Value), write.Value(a.Estimate), write.Interval(a.Interval), about(a.ESS),
 			present.StandingOf(p, a))
 	}
 	first, last := points[0].Estimates[0], points[len(points)-1].Estimates[0]
-	answer := p.T("It goes from {1} to {2}. A weight is a product with one factor for each input, so small mismatches multiply.",
-		about(first.ESS), about(last.ESS))
-	if !(first.ESS > 2*last.ESS) {
-		answer = p.T("At these settings there are too few hits to tell.")
-	}
+	most := l.With("--extra-inputs " + exact(points[len(points)-1].Value))
+	why := p.T("A weight is a product with one factor for each input, so small mismatches multiply: in the long run they divide the hit-ESS by {1}.",
+		about(most.extraCost()))
 	found := ""
 	if len(run.Importance) > 1 {
 		found = p.T("It finds that {1} and {2} matter most.", present.Name(p, run.Problem, run.Importance[0].Input),
@@ -278,8 +295,9 @@ func manyInputs(p Pen, l Lesson) Screen {
 	return Screen{
 		p.T("Many inputs"),
 		p.T("Real scenarios have dozens of inputs. Add some that the car ignores, and let the proposal shift each a little, as we would if we did not know which matter."),
-		p.T("what do {1} such inputs do to the ESS of weighted-plain?", exact(points[len(points)-1].Value)),
-		blocks{p.Paragraph(either(!l.isBiased(), p.Join(p.T("Nothing, but for luck."), p.Say(unbiased)), answer)), t,
+		p.T("what do {1} such inputs do to the hit-ESS of weighted-plain?", exact(points[len(points)-1].Value)),
+		blocks{p.Paragraph(p.If(finite(first.ESS+last.ESS), "It goes from {1} to {2}.", about(first.ESS), about(last.ESS)),
+			either(most.isBiased(), why, p.Say(unbiased))), t,
 			p.Paragraph(p.T("With {1} extra inputs, active gives {2}", count(l.Prior.Extra),
 				present.Result(p, run, run.Estimate)), found, present.Truth(p, run.Problem))},
 		"bias",

@@ -32,6 +32,8 @@ type Rules struct {
 	Control float64 `json:"control"` // β is the regression slope
 	Ratio   float64 `json:"ratio"`   // β is the mean of y over that of x
 
+	// Starved is by how many times active-naive's least chance lay below an equal one.
+	Starved float64 `json:"starved,omitzero"`
 	// These are the doubt's part of η² + σ², after the pilot and before the last round.
 	EarlyDoubtShare float64 `json:"early_doubt_share,omitzero"`
 	DoubtShare      float64 `json:"doubt_share,omitzero"`
@@ -87,6 +89,10 @@ func (s Settings) judge(ctx context.Context, r *Rules, wanted ...*float64) error
 	*r = s.plainRules()
 	_, y := s.Curve.Rows()
 	tooSure := "--explore 0 --inflate " + exact(active.Defaults().Inflate/understated/understated)
+	naive := func(o *search.Outlook, chances []float64) float64 {
+		r.Starved = max(r.Starved, stat.Mean(chances, nil)/slices.Min(chances))
+		return truth(y).classic(o, chances)
+	}
 	runs := map[*float64]struct {
 		flags string
 		audit active.Audit
@@ -94,7 +100,7 @@ func (s Settings) judge(ctx context.Context, r *Rules, wanted ...*float64) error
 		&r.Paper:     {"", truth(y).classic},
 		&r.TooSure:   {tooSure, truth(y).classic},
 		&r.OneDoubt:  {"", truth(y).oneDoubt},
-		&r.Naive:     {"--methods active-naive", truth(y).classic},
+		&r.Naive:     {"--methods active-naive", naive},
 		&r.Aimed:     {"--methods active", truth(y).assisted},
 		&r.Corrected: {"--methods active", truth(y).corrected},
 	}

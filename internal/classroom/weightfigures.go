@@ -1,7 +1,6 @@
 package classroom
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -13,17 +12,17 @@ import (
 
 func (c Comparison) comparisonFigures(p Pen) blocks {
 	list := blocks{c.densities(p)}
-	var weighted *study.Sample
+	var weighted study.Answer
 	for _, a := range c.Estimates {
 		// The two weighted methods share their draws, and a new method may show none.
-		if a.Sample != weighted && a.Sample.Draws > 0 {
+		if a.Sample != weighted.Sample && a.Sample.Draws > 0 {
 			list = append(list, c.methodPlane(p, a))
 		}
-		if a.Weights != nil {
-			weighted = cmp.Or(weighted, a.Sample)
+		if a.Weights != nil && weighted.Sample == nil {
+			weighted = a
 		}
 	}
-	if weighted != nil && weighted.Decades != nil {
+	if weighted.Sample != nil && weighted.Sample.Decades != nil {
 		list = append(list, weightBars(p, weighted))
 	}
 	if f := c.runningEstimate(p); len(f.Series) > 1 {
@@ -32,22 +31,37 @@ func (c Comparison) comparisonFigures(p Pen) blocks {
 	return list
 }
 
-// weightBars shows, by size of weight, where the draws are and where their sum is.
-func weightBars(p Pen, sample *study.Sample) tables.Figure {
-	draws := tables.Series{Label: p.T("share of the draws"), Shape: tables.Area, Look: tables.Blue}
-	sums := tables.Series{Label: p.T("share of all weight"), Look: tables.Vermilion}
-	places := append(slices.Sorted(maps.Keys(sample.Decades)), 0)
-	last := places[max(len(places)-2, 0)]
-	for place := max(places[0], last-60) - 1; place <= last+1; place++ {
-		band := sample.Decades[place]
-		for _, edge := range []float64{math.Pow(10, float64(place)/2), math.Pow(10, float64(place+1)/2)} {
-			draws.Add(edge, float64(band.Count)/float64(sample.Draws))
-			sums.Add(edge, band.Sum/sample.Total)
-		}
+// weightSteps is a share of something, for each size of weight.
+func weightSteps(label string, look tables.Look, sample *study.Sample, share func(study.WeightBand) float64) tables.Series {
+	const mostSteps = 60
+	steps, places := tables.Series{Label: label, Look: look}, slices.Sorted(maps.Keys(sample.Decades))
+	last := places[len(places)-1]
+	for place := max(places[0], last-mostSteps) - 1; place <= last+1; place++ {
+		steps.Add(math.Pow(10, float64(place)/2), share(sample.Decades[place]))
+		steps.Add(math.Pow(10, float64(place+1)/2), share(sample.Decades[place]))
 	}
+	return steps
+}
+
+// weightShares shows where the sum of each method's weights lies, by their size.
+func weightShares(p Pen, answers ...study.Answer) tables.Figure {
 	f := p.Figure("weights", p.T("How the weights are spread"), tables.Axis{Label: p.T("Weight of a draw"), Log: true},
-		tables.Axis{Label: p.T("Share"), Percent: true},
-		draws, tables.Series{Look: tables.Blue, Points: draws.Points}, sums)
+		tables.Axis{Label: p.T("share of all weight"), Percent: true})
+	for _, a := range answers {
+		f.Add(weightSteps(a.Method.Name, a.Method.Look, a.Sample, func(band study.WeightBand) float64 {
+			return band.Sum / a.Sample.Total
+		}))
+	}
+	return f
+}
+
+// weightBars adds where the draws are, and the heaviest of them.
+func weightBars(p Pen, a study.Answer) tables.Figure {
+	f, sample := weightShares(p, a), a.Sample
+	f.Series[0].Label, f.Y.Label = f.Y.Label, p.T("Share")
+	f.Add(weightSteps(p.T("share of the draws"), tables.Blue, sample, func(band study.WeightBand) float64 {
+		return float64(band.Count) / float64(sample.Draws)
+	}))
 	heavy, held := sample.Heaviest[:min(len(sample.Heaviest), max(sample.Draws/400, 1))], 0.0
 	dots := markers("", tables.Purple)
 	for _, d := range heavy {

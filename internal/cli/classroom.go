@@ -80,33 +80,31 @@ func (a *app) homework() *cobra.Command {
 // teach shows one screen at a time.
 func (c *command) teach(ctx context.Context, class classroom.Class) error {
 	keys := bufio.NewScanner(c.stdin)
-	// show returns how many steps to move on, or false to quit.
-	show := func(blocks []tables.Block, prompt string) (int, bool) {
+	// show gives what was typed. The end of the input quits.
+	show := func(blocks []tables.Block, prompt string) string {
 		fmt.Fprint(c.stdout, "\x1b[H\x1b[2J", tables.Text(blocks, colourful(c.stdout)), "\n", prompt, " ")
 		if !keys.Scan() {
-			return 0, false
+			return "q"
 		}
-		key := strings.ToLower(strings.TrimSpace(keys.Text()))
-		if key == "b" {
-			return -1, true
-		}
-		return 1, key != "q"
+		return strings.TrimSpace(keys.Text())
 	}
-	for s := c.settings; s.Step <= max(class.Steps(), c.settings.Step); {
+	for s := c.settings; s.Step <= max(class.Steps(), c.settings.Step); s.Step++ {
 		l, err := s.Lesson(ctx, class)
 		if err != nil {
 			return err
 		}
 		screen := l.Screen(c.Pen)
-		move, more := show(screen.Question(c.Pen), c.T("Enter reveals the answer; b goes back, q quits:"))
-		if more && move > 0 {
-			move, more = show(slices.Concat(screen.Question(c.Pen), screen.Answer),
+		typed := show(screen.Question(c.Pen, ""), c.T("Type a guess, or only Enter; b goes back, q quits:"))
+		if !strings.EqualFold(typed, "b") && !strings.EqualFold(typed, "q") {
+			typed = show(slices.Concat(screen.Question(c.Pen, typed), screen.Answer),
 				c.T("Enter goes on; b goes back, q quits:"))
 		}
-		if !more {
-			break
+		switch strings.ToLower(typed) {
+		case "q":
+			return nil
+		case "b":
+			s.Step = max(s.Step-2, 0)
 		}
-		s.Step = max(s.Step+move, 1)
 	}
 	return nil
 }

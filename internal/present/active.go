@@ -151,7 +151,8 @@ func Learner(p Pen, name string) string {
 func Variances(p Pen, run study.ActiveRun) tables.Table {
 	t, write := p.Table("Variance", "Std error", "95% interval"), notationFor(run)
 	for _, v := range run.Variances {
-		t.Add(v.Name, write(v.StdError, 2), write.Interval(v.Interval))
+		name := either(v.Name == string(active.Martingale), p.T("martingale"), p.T("bootstrap"))
+		t.Add(either(v.Name == string(active.WithinRounds), p.T("design"), name), write(v.StdError, 2), write.Interval(v.Interval))
 	}
 	return t
 }

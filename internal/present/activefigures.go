@@ -78,7 +78,7 @@ func roundSeries(p Pen, run study.ActiveRun, first, last int, label string) []ta
 			return first <= d.Round && d.Round <= last && d.Scout == scout
 		})
 	}
-	series := []tables.Series{plain(label, tables.Blue, 1.1, those(false))}
+	series := []tables.Series{plain(label, tables.Vermilion, 1, those(false))}
 	if run.Target.IsRate() {
 		series = DrawSeries(p, those(false), 0)
 	}

@@ -44,8 +44,8 @@ func CurveModel(p Pen, run study.ActiveRun, m study.Map) tables.Figure {
 	})}
 	f.X.Min, f.X.Max, f.Beneath = m.X.From, m.X.To, ChanceStrip(m)
 	if run.Question.Kind == "mean" && !run.Target.HasSubset() { // else the two have different units
-		f.Add(plain(p.T("runs"), tables.Grey, 0.9, drawn(run, 1, m.Round-1)),
-			plain(p.T("this round"), tables.Vermilion, 0.8, drawn(run, m.Round, m.Round)))
+		f.Add(plain(p.T("runs"), tables.Grey, 0.9, drawn(run, 1, m.Round-1)))
+		f.Add(roundSeries(p, run, m.Round, m.Round, p.T("this round"))...)
 	} else {
 		f.Y.Label = p.T("Effect on the estimate")
 	}

@@ -29,7 +29,7 @@ const (
 // explainedIn is the step of the classes that explains each.
 var explainedIn = map[kind]string{
 	noHits: "--step 3", rawHitRate: "--step 4", missedDanger: "--step 7", infiniteVariance: "--step 6",
-	biased: "--step 5", tooNarrow: "active --step 9", tooWide: "active --step 9", poorAim: "--step 8",
+	biased: "--step 5", tooNarrow: "active --step 11", tooWide: "active --step 11", poorAim: "--step 8",
 }
 
 func finding(k kind, text words.Message) Finding {

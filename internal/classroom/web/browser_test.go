@@ -131,10 +131,10 @@ func visit(t *testing.T, ctx context.Context, address string, more ...action) {
 		chromedp.Click(chromedp.CSS("#reset")), shows("#verdict", "3.782%"), chromedp.EmulateViewport(360, 740),
 		until(`document.documentElement.scrollWidth == 360 && onScreen("#bias") && onScreen("[data-method=weighted-plain] .numbers")`), chromedp.EmulateViewport(1280, 800),
 
-		chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`!$("main").innerText.includes("3.362%")`),
+		chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/12"), until(`!$("main").innerText.includes("3.362%")`),
 		chromedp.SendKeys(chromedp.CSS("#guess"), "9%\r"), shows("#body", "3.362%"),
 		// The second press comes before the step is there, and must not pass it.
-		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/11"), until(`document.body.dataset.revealed == "false"`),
+		script(`$("#next").click(); $("#next").click()`), shows("#intro", "2/12"), until(`document.body.dataset.revealed == "false"`),
 		chromedp.Click(chromedp.CSS("#tab-active")), shows("#body", "Round 2 of"), chromedp.KeyEvent(kb.PageDown), shows("#body", "Round 3 of"),
 	}, append(more, script(`console.log("the end")`))...)...)
 	for message, err := range console {
@@ -201,9 +201,9 @@ func TestOnACourseSite(t *testing.T) {
 	under := func(policy string) action { return openUnder(site, policy, "view=draws") }
 	const framed = `$("iframe").contentDocument`
 	perform(t, ctx,
-		under(withoutWorkers), shows("#body", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/11"), until(`$("#blocked").hidden && $("#starting").hidden`),
+		under(withoutWorkers), shows("#body", "3.362%"), chromedp.Click(chromedp.CSS("#tab-lesson")), shows("#intro", "1/12"), until(`$("#blocked").hidden && $("#starting").hidden`),
 		script(`fetch(location.href).then((r) => r.text()).then((srcdoc) => document.body.append(Object.assign(document.createElement("iframe"), { srcdoc })))`),
-		until(`$("iframe") && `+framed+`.querySelector("#tab-lesson")`), script(framed+`.querySelector("#tab-lesson").click()`), until(framed+`.querySelector("#intro").innerText.includes("1/11")`),
+		until(`$("iframe") && `+framed+`.querySelector("#tab-lesson")`), script(framed+`.querySelector("#tab-lesson").click()`), until(framed+`.querySelector("#intro").innerText.includes("1/12")`),
 		under("script-src 'unsafe-inline'"), shows("#blocked", "unsafe-eval"),
 		under("script-src 'self'"), shows("#starting", "script cannot run"),
 	)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/present"
 	"github.com/brakerisk/brakerisk/internal/setting"
@@ -31,7 +30,6 @@ func (r request) slider(name string) slider {
 		{"gap-min", 0, 120, 1, false},
 		{"bias", 0, 2, 0.05, false},
 		{"samples", 2, math.Log10(float64(r.tab.mostSamples())), 0.1, true},
-		{"explore", 0.05, 1, 0.05, false},
 		{"noise", 0, 3, 0.1, false},
 		{"offset", -5, 5, 0.5, false},
 		{"signal", 0, 1, 0.05, false},
@@ -92,8 +90,7 @@ func (r request) alsoChanged(names []string) (markup string) {
 
 // sliderFor takes a setting at its usual value.
 func (r request) sliderFor(s setting.Setting) string {
-	name, span := s.Name, r.slider(s.Name)
-	value := words.Either(name == "explore", words.Exact(active.AssistedExplore), s.Get())
+	name, span, value := s.Name, r.slider(s.Name), s.Get()
 	most := words.Either(name == "samples", strconv.Itoa(r.tab.mostSamples()), "Infinity")
 	style := words.Either(name == "limit" && span.log, "percent", "decimal")
 	input := element("input", "", "type", "range", "id", name, "name", name, "data-usual", value, "data-most", most,

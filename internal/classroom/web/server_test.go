@@ -71,7 +71,7 @@ func TestAViewShowsWhatItUsed(t *testing.T) {
 		{"view=classes&samples=1e6", "--budget 100000 ", "1000000"},
 		{"view=classes&samples=100&part=1", "the first 10 of 100", "intervals hold"},
 		{"view=lesson&reaction=2&speed-sd=7&noise=2", "Spread of the speed = 7", "undo-noise"},
-		{"view=lesson-active&step=9&part=1&noise=2", "9/13", "undo-noise"},
+		{"view=lesson-active&step=11&part=1&noise=2", "11/13", "undo-noise"},
 		{"view=draws&draw=17", "Draw 17 of 200", "NaN"},
 		{"view=draws&gap-min=100", "Draw 1 of 200", "NaN"},
 		{"view=active&part=1&model=spline&limit=10%25", "Verdict: below the limit of 10%", "undecided"},

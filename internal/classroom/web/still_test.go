@@ -57,7 +57,7 @@ func TestNothingMovesUnderAFinger(t *testing.T) {
 		click("#tab-classes"), shows("#changed", "Proposal: speed = 0"),
 		open(address+"?lang=en&samples=100&view=classes"), until(`$("figure")?.offsetWidth > 350`),
 		open(address+"?lang=en&view=lesson&answer=1"), settled, script(`window.next = JSON.stringify($("#next").getBoundingClientRect()); $("#next").click()`),
-		shows("#intro", "2/11"), check(`JSON.stringify($("#next").getBoundingClientRect()) == window.next`),
+		shows("#intro", "2/12"), check(`JSON.stringify($("#next").getBoundingClientRect()) == window.next`),
 	)
 }
 
@@ -92,7 +92,7 @@ func TestAClassKeepsItsPlace(t *testing.T) {
 	perform(t, browser(t), chromedp.EmulateViewport(1280, 720), open(address+"?lang=en&view=lesson&step=4&samples=1e6"), shows("#intro", "Of 400,000"),
 		check(`$("[data-shows=samples]").value == "400,000"`), click("#reset"), shows("#intro", "Of 40,000"),
 		// The arrow keys still turn the slide after a slider, and after a guess. The guess needs no Tab.
-		click("#bias"), settled, chromedp.KeyEvent(kb.ArrowRight+kb.ArrowRight), shows("#intro", "5/11"),
+		click("#bias"), settled, chromedp.KeyEvent(kb.ArrowRight+kb.ArrowRight), shows("#intro", "5/12"),
 		chromedp.KeyEvent("slow"+kb.ArrowRight), shows("#body", "The slow one"),
 		click("#tab-draws"), shows("#body", "Draw 1 of"), script(`window.entries = history.length`),
 		click("#play"), until(`/Draw [4-9] of/.test($("#body").innerText)`), check(`history.length <= entries + 1`),
