@@ -3,22 +3,35 @@ package classroom
 import (
 	"context"
 	"math"
-	"sync"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-const firstExercise = "--methods random,biased,weighted-self,weighted-plain"
+// Eight exercises have something to work out. The other three ask for a judgement.
 
 func (h *Homework) onWeights(p Pen) {
-	h.addComparison(p.T("Run the comparison. Which intervals hold the exact risk? Which could you have trusted without knowing it?"),
-		firstExercise, func(c Comparison) string {
-			return p.T("These hold it: {1}. These could be trusted: {2}; even they miss in 1 run of 20. biased measures the proposal. The weights of weighted-self have infinite variance, so its interval cannot be trusted, whether it holds or not.",
-				c.MethodsWhere(p, func(a study.Answer) bool { return a.Covers(c.Exact) }),
-				c.MethodsWhere(p, func(a study.Answer) bool { return !a.WrongOnPurpose && !a.Untrusted() }))
+	h.add(p.T("Find one dangerous scenario. Would an alert driver, who reacts in 0.75 s, have stopped? Work it out with v·t + v²/(2μg), then check with brakerisk replay ID --driver alert."),
+		"find --count 1", func() string {
+			hunt, _ := h.settings.With("--count 1 --methods biased").Hunt(context.Background())
+			alert, found := h.settings.With("--driver alert"), hunt.Failures[0]
+			f, car := alert.Drive(scenario.Scenario{Gap: found.Gap, Speed: found.Speed}), alert.Car
+			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed),
+				digits(car.UnbrakedDistance(f.Speed), 4),
+				digits(car.BrakingDistance(f.Speed), 4), digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)),
+				f.Outcome(p))
+		})
+	oneIn := h.whole(2, 90) * 1000
+	h.add(p.T("One scenario in {1} is dangerous. What is the chance that 1,000 random draws find no hit? How many draws find at least one, 19 times in 20?", about(oneIn)),
+		"", func() string {
+			const draws, missed = 1000, 0.05
+			return p.T("Each draw is safe with the chance s = 1 − 1/{1}, so all are with s^1000 = {2}. sⁿ = 0.05 gives n = ln 0.05 / ln s = {3}: about 3 / risk.",
+				about(oneIn), chance(math.Pow(1-1/oneIn, draws)), about(math.Log(missed)/math.Log(1-1/oneIn)))
 		})
 	gap, speed := h.whole(16, 45), h.whole(3, 18)
 	h.add(p.T("Work out the weight of a gap of {1} m at {2} m/s. A gap d has the density exp(−(d − 15)/s)/s, with s = 25 in real traffic and 5 in the proposal. A speed v has φ(v − m) + φ(v + m), where φ is the normal density of deviation 6, with m = 0 in real traffic and 8 in the proposal.",
@@ -32,67 +45,33 @@ func (h *Homework) onWeights(p Pen) {
 				either(w < 1, p.T("It is below 1, since the proposal draws this scenario more often than the road does."),
 					p.T("It is above 1, since the proposal draws this scenario less often than the road does."))
 		})
+	rare, aimed := h.whole(1, 5)/100, h.whole(2, 8)/10
+	h.add(p.T("Suppose that there are only two scenarios. The dangerous one has the chance p = {1} on the road, and q = {2} in the proposal. Work out the mean and the variance of w·y for one draw. How many random draws is it worth? Which q would be ideal?",
+		exact(rare), exact(aimed)), "", func() string {
+		w := rare / aimed
+		variance := aimed*w*w - rare*rare
+		return p.T("w·y is p/q = {1} with the chance q, and else 0. So its mean is q·w = {2}, the risk, and its variance is q·w² − p² = {3}. A random draw has p·(1 − p) = {4}, which is {5} times that. With q = 1, w·y is always p, and the variance is 0.",
+			short(w), short(aimed*w), short(variance), short(rare*(1-rare)), digits(rare*(1-rare)/variance, 3))
+	})
 	h.addComparison(p.T("Open draws.csv in a spreadsheet. From its columns weight (w) and dangerous (y), work out Σwy/Σw, Σwy/n and the ESS."),
 		"-n 1000 --methods weighted-self --export draws.csv", func(c Comparison) string {
 			self := c.Estimates[0]
 			sumW, sumWY := self.Sample.Total, self.Value*self.Sample.Total
 			return p.T("Σw = {1}, Σwy = {2} and Σw² = {3}. So Σwy/Σw = {4}, Σwy/n = {5}, and ESS = (Σw)²/Σw² = {6}. The two estimates differ because Σw is not exactly n.",
 				digits(sumW, 5), digits(sumWY, 5), digits(sumW*sumW/self.ESS, 5), chance(self.Value),
-				chance(sumWY/float64(c.Samples)), about(self.ESS))
+				chance(sumWY/float64(c.Samples)), digits(self.ESS, 4))
 		})
-	h.addComparison(p.T("Make the danger rare. How many hits does random sampling find, and what does that prove? How many draws would give 10 hits, on average?"),
-		"--gap-min 60 -n 1000 --methods random", func(c Comparison) string {
-			a := c.Estimates[0]
-			return p.T("Hits: {1}. That only puts the risk below {2}, which is {3} times the exact {4}. Ten hits take 10 / risk = {5} draws.",
-				count(a.Sample.Hits), chancesNear(c.Exact)(a.High, 3), about(a.High/c.Exact), risk(c.Exact),
-				about(importance.Enough/c.Exact))
+	h.addComparison(p.T("Run the comparison. Which intervals hold the exact risk? Which could you have trusted without knowing it?"),
+		"--methods random,biased,weighted-self,weighted-plain", func(c Comparison) string {
+			return p.T("These hold it: {1}. These could be trusted: {2}; even they miss in 1 run of 20. biased measures the proposal. The weights of weighted-self have infinite variance, so its interval cannot be trusted, whether it holds or not.",
+				c.MethodsWhere(p, func(a study.Answer) bool { return a.Covers(c.Exact) }),
+				c.MethodsWhere(p, func(a study.Answer) bool { return !a.WrongOnPurpose && !a.Untrusted() }))
 		})
 	h.addComparison(p.T("Put the car on ice. Why does weighted-plain get a warning now, and which of the two methods would you use?"),
 		"--road ice --methods random,weighted-plain", func(c Comparison) string {
 			random, plain := c.Estimates[0], c.Estimates[1]
-			return p.T("On ice far gaps are dangerous too, and the proposal seldom draws them, so hits get huge weights: the ESS is {1} of {2} draws. With a risk of {3}, danger is not rare, so use random. It gives {4}, against {5}.",
+			return p.T("On ice far gaps are dangerous too, and the proposal seldom draws them, so hits get huge weights: the hit-ESS is {1}, from {2} draws. With a risk of {3}, danger is not rare, so use random. It gives {4}, against {5}.",
 				about(plain.ESS), count(plain.Simulations), risk(c.Exact), chance(random.Value), chance(plain.Value))
-		})
-	h.add(p.T("Find one dangerous scenario. Would an alert driver, who reacts in 0.75 s, have stopped? Work it out with v·t + v²/(2μg), then check with brakerisk replay ID --driver alert."),
-		"find --count 1", func() string {
-			hunt, _ := h.settings.With("--count 1 --methods biased").Hunt(context.Background())
-			alert, found := h.settings.With("--driver alert"), hunt.Failures[0]
-			f, car := alert.Drive(scenario.Scenario{Gap: found.Gap, Speed: found.Speed}), alert.Car
-			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed),
-				digits(car.UnbrakedDistance(f.Speed), 4),
-				digits(car.BrakingDistance(f.Speed), 4), digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)),
-				f.Outcome(p))
-		})
-}
-
-// onExperiments has the three of the published note, and one on two other ways to a smaller error.
-func (h *Homework) onExperiments(p Pen) {
-	first := sync.OnceValue(func() Comparison { return h.compare(firstExercise) })
-	ess := func(c Comparison) float64 { return c.Of(study.WeightedSelf).ESS }
-	h.addComparison(p.T("Aim less hard: give the proposal's gaps the scale {1} m instead of 5. Against exercise 1, what happens to the hit rate, and to the ESS of weighted-self?", "10"),
-		milderProposal+" --methods biased,weighted-self", func(c Comparison) string {
-			return p.Join(p.T("The hit rate goes from {1} to {2}, and the ESS from {3} to {4}.",
-				words.Chance(first().Of(study.Biased).Value, 3), words.Chance(c.Of(study.Biased).Value, 3),
-				about(ess(first())), about(ess(c))),
-				either(ess(c) > ess(first()),
-					p.T("A proposal that is closer to real traffic finds fewer hits, but has more even weights."),
-					p.T("That is bad luck: on most seeds the weights get more even, and the ESS rises.")))
-		})
-	h.addComparison(p.T("Take ten times the draws of exercise 1. Does the ESS grow tenfold?"),
-		"-n 400000 --methods weighted-self", func(c Comparison) string {
-			return p.T("It goes from {1} to {2}, a factor of {3}. With weights of infinite variance that factor is a matter of luck, and mostly under ten: more draws also meet heavier weights. brakerisk verify gives the typical factor.",
-				about(ess(first())), about(ess(c)), digits(ess(c)/ess(first()), 2))
-		})
-	h.addComparison(p.T("Let the driver take {1} s to react, instead of 1.1 s. Guess the new risk, and then check.", "1.6"),
-		slowerDriver+" --methods weighted-plain", func(c Comparison) string {
-			plain, write := c.Estimates[0], chancesNear(c.Exact)
-			return p.T("The exact risk rises from {1} to {2}, and weighted-plain gives {3} (95% interval {4}). The extra time lengthens every stopping distance.",
-				risk(c.DefaultExact), risk(c.Exact), write.Value(plain.Estimate), write.Interval(plain.Interval))
-		})
-	h.addComparison(p.T("Two methods need no proposal. stratified cuts the plane into boxes, and draws in each. control corrects random draws by a rough score of danger, whose mean is known. How many random draws is a simulation of each worth, and why?"),
-		"--methods random,stratified,control", func(c Comparison) string {
-			return p.T("stratified: {1}. A box that is all safe or all dangerous adds no error, so only those on the boundary count. control: {2}. It removes only that part of the luck which the score explains.",
-				about(gain(c.Of(study.Stratified))), about(gain(c.Of(study.Control))))
 		})
 }
 
@@ -104,7 +83,9 @@ func (h *Homework) onActiveSampling(p Pen) {
 	}
 	chances := func(size func(belief) float64) string {
 		sum := size(beliefs[0]) + size(beliefs[1]) + size(beliefs[2])
-		return each(func(b belief) string { return words.Percentage(size(b)/sum, 3) })
+		return each(func(b belief) string {
+			return short(size(b)) + "/" + short(sum) + " = " + words.Percentage(size(b)/sum, 3)
+		})
 	}
 	h.add(p.T("For three equally common scenarios, a model gives η ± σ = {1}. Work out their chances under π ∝ |η|, under π ∝ √(η² + σ²), and under π ∝ σ. What is wrong with the first rule?",
 		each(func(b belief) string { return exact(b.eta) + " ± " + exact(b.sigma) })),
@@ -114,17 +95,22 @@ func (h *Homework) onActiveSampling(p Pen) {
 				chances(func(b belief) float64 { return math.Hypot(b.eta, b.sigma) }),
 				chances(func(b belief) float64 { return b.sigma }))
 		})
-	h.addRun(p.T("Run active sampling on the curve. How many random draws is each of its simulations worth? Why can no model make that as large as we like?"),
-		"--problem curve --model spline --budget 200", func(run study.ActiveRun) string {
-			return p.T("{1} / {2} = {3}. The outcome has noise, which no model predicts. In the last round the model explained {4} of the variation, and the draws must still average out the rest.",
-				worth(run.RandomDraws), count(run.Simulations), about(gain(run.Answer)),
-				percent(max(run.Rounds[len(run.Rounds)-1].Fit, 0)))
-		})
-	h.addRun(p.T("Shuffle the outcomes, so that x tells nothing. What is each simulation worth now?"),
-		"--problem curve --signal 0 --model spline --budget 200", func(run study.ActiveRun) string {
-			return p.T("{1} / {2} = {3}. With nothing to learn, the best that a sampler can do is to equal random sampling: a worth of about 1, give or take luck.",
-				worth(run.RandomDraws), count(run.Simulations), about(gain(run.Answer)))
-		})
+	first, second, likelier := h.whole(6, 12), h.whole(1, 4), h.whole(6, 8)/10
+	h.add(p.T("Two equally common scenarios have y = {1} and {2}, and a model predicts η = {3} and {2}. We draw one: the first with the chance π = {4}. For each possible draw, work out y/(Nπ), and the mean of η plus (y − η)/(Nπ). Is each estimate right on average? Which varies less?",
+		exact(first), exact(second), exact(first-1), exact(likelier)), "", func() string {
+		const rows = 2
+		predicted := (first - 1 + second) / rows
+		plain := []float64{first / rows / likelier, second / rows / (1 - likelier)}
+		assisted := []float64{predicted + 1/(rows*likelier), predicted}
+		working := func(x []float64) string {
+			mean, deviation := stat.PopMeanStdDev(x, []float64{likelier, 1 - likelier})
+			return p.T("{1} or {2}, with the mean {3} and the deviation {4}", short(x[0]), short(x[1]), short(mean), digits(deviation, 2))
+		}
+		return p.Join(p.T("The first estimate is {1}. The second is {2}. Both means are the true one.",
+			working(plain), working(assisted)), either(math.Abs(plain[0]-plain[1]) > assisted[0]-assisted[1],
+			p.T("The second varies less: it leaves only the model's error to chance."),
+			p.T("The first varies no more, since here π is nearly in proportion to y.")))
+	})
 	h.addRun(p.T("Run the car with a blind spot. Which of the two intervals hold the exact risk? Which would you report for a simulator that you know little about?"),
 		"--problem blindspot --model spline --budget 100 --batch 40", func(run study.ActiveRun) string {
 			judged := func(i *importance.Interval) string {
@@ -134,10 +120,10 @@ func (h *Homework) onActiveSampling(p Pen) {
 			return p.T("The exact risk is {1}. Narrow: {2}. Cautious: {3}. Report the cautious one: the other cannot allow for a failure that no draw has met.",
 				risk(run.Exact), judged(run.IfSmooth), judged(run.Cautious))
 		})
-	h.addRun(p.T("Show that the car's risk is below {1}. How many simulations does it take? Why so many more than a good estimate?", "5%"),
-		"--limit 5% --model spline --budget 1000 --batch 40", func(run study.ActiveRun) string {
-			return p.Join(costOfProof(p, run),
-				p.T("A fault in {1} of the scenarios would lift the risk to the limit, and only draws of real traffic can rule that out. An estimate trusts its model there.",
-					percent(run.Limit.Limit-run.Exact)))
-		})
+	limit := h.whole(5, 40) / 1000
+	h.add(p.T("A gambler with 1 coin bets all that he has, draw by draw, that a random scenario is safe. The odds are fair if the risk is {1}. By what factor does a safe draw multiply his wealth? How many in a row bring him to 25 coins, and what does that prove?",
+		percent(limit)), "", func() string {
+		return p.T("Fair odds keep the mean wealth at 1, so the factor is 1/(1 − {1}) = {2}. It takes ln 25 / ln {2} = {3} draws, rounded up. With a risk of {1} or more, that happens at most 1 time in 25. So the risk is shown to be lower.",
+			exact(limit), digits(1/(1-limit), 6), exact(math.Ceil(math.Log(active.BelowWealth)/-math.Log(1-limit))))
+	})
 }

@@ -35,7 +35,6 @@ type Exercise struct {
 func (s Settings) Homework(p Pen, key bool) *Homework {
 	h := &Homework{pen: p, settings: s, key: key, class: WeightsClass, rng: maths.Stream(s.Seed, "homework", 0)}
 	h.onWeights(p)
-	h.onExperiments(p)
 	h.class = ActiveClass
 	h.onActiveSampling(p)
 	return h
