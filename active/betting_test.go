@@ -104,7 +104,7 @@ func wrongly(t *testing.T, side importance.Side, seeds float64, run func(seed ui
 	}
 	for seed := range uint64(seeds) {
 		s := run(seed)
-		if s.decide(*s.Limit).Side == side {
+		if s.Decide(len(s.rounds), *s.Limit).Side == side {
 			wrong++
 		}
 	}

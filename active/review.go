@@ -58,7 +58,7 @@ func (s *Sampler) Survey(ctx context.Context, round int, runs []scenario.Run, ma
 	then := s.newGuide()
 	then.History = s.guide.History[:round+1]
 	o = then.LookAt(ctx, runs, mass)
-	return o, o.Mix(s.Design.parts(o)...)
+	return o, o.Mix(s.parts(o)...)
 }
 
 // VarianceView is the uncertainty according to one estimator of the variance.

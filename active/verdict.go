@@ -9,7 +9,7 @@ import (
 
 // Verdict judges the rounds so far. There is none without a proof, nor on a range that is assumed.
 func (s *Sampler) Verdict(limit float64) importance.Verdict {
-	v := s.decide(limit)
+	v := s.Decide(len(s.rounds), limit)
 	if v.Side == importance.Undecided && v.Exists() {
 		v.MoreRuns = s.forecast(v)
 	}
@@ -24,8 +24,9 @@ func (s *Sampler) verdict() *importance.Verdict {
 	return new(s.Verdict(*s.Limit))
 }
 
-func (s *Sampler) decide(limit float64) importance.Verdict {
-	h := s.history(len(s.rounds))
+// Decide is the verdict of the first count rounds, with no forecast.
+func (s *Sampler) Decide(count int, limit float64) importance.Verdict {
+	h := s.history(count)
 	v := importance.Verdict{Limit: limit, Side: importance.Undecided, MoreRuns: math.NaN(), Retried: s.retries}
 	v.Low, v.High = math.NaN(), math.NaN()
 	switch {
@@ -72,7 +73,7 @@ func (s *Sampler) seeksVerdict() bool { return s.Limit != nil }
 
 // isDecided waits for a few draws too, or the estimate beside a clear verdict would be wild.
 func (s *Sampler) isDecided() bool {
-	return s.seeksVerdict() && s.drawn >= matureDraws && s.decide(*s.Limit).Side != importance.Undecided
+	return s.seeksVerdict() && s.drawn >= matureDraws && s.Decide(len(s.rounds), *s.Limit).Side != importance.Undecided
 }
 
 // parts are the design's, with some of the draws moved to settle a limit.

@@ -4,6 +4,7 @@
 package importance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,8 @@ func sample[Sums any](ctx context.Context, e Experiment, from Drawer, purpose st
 			for runs := e.newRuns(min(left, batchSize)); left > 0; left -= len(runs) {
 				runs = runs[:min(left, len(runs))]
 				from.Draw(rng, runs)
-				if err := e.Simulate(running, runs); err != nil {
+				err := cmp.Or(ctx.Err(), e.Simulate(running, runs)) // the page pauses when ctx is asked
+				if err != nil {
 					return err
 				}
 				add(&sums, runs)

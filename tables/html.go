@@ -38,7 +38,9 @@ func HTML(blocks []Block) string {
 		case Heading:
 			element("h2", "", string(b))
 		case Paragraph:
-			element("p", "", string(b))
+			if b != "" {
+				element("p", "", string(b))
+			}
 		case Warning:
 			element("p", ` class="warning"`, b.Mark+" "+b.Text)
 		case Verbatim:

@@ -388,3 +388,17 @@ func slow(t *testing.T) {
 		t.Skip("slow")
 	}
 }
+
+func TestTheMapOfChancesShadesTheBoundary(t *testing.T) {
+	t.Parallel()
+	s := Defaults().With("--methods active --budget 100")
+	run, _ := s.Study().RunActive(t.Context())
+	m := run.Map(t.Context(), len(run.Rounds))
+	for gap := 16.0; gap < 50; gap += 3 {
+		speed := s.Car.SafeSpeed(gap)
+		on, beside := m.Chance[m.CellOf([]float64{gap, speed})], m.Chance[m.CellOf([]float64{gap, speed - 3})]
+		if on < 2*beside {
+			t.Errorf("at %v m the boundary has the chance %.2g, and its neighbour %.2g", gap, on, beside)
+		}
+	}
+}

@@ -50,7 +50,7 @@ func threeVariances(p Pen, l Lesson) Screen {
 			p.T("Over {1} rounds, the largest is {2} times the smallest. The martingale has only one number for each round, so it is the roughest, and needs {3} rounds.",
 				count(len(run.Rounds)), digits(ratio, 3), count(active.MartingaleRounds)),
 			present.Truth(p, run.Problem)),
-			present.Variances(p, run), present.Convergence(p, run, len(run.Rounds))},
+			present.Variances(p, run), present.Convergence(p, run, run.Simulations)},
 		"",
 	}
 }
@@ -69,7 +69,7 @@ func stopping(p Pen, l Lesson) Screen {
 		p.T("how many does active need?"),
 		blocks{p.Paragraph(answer,
 			p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough evidence before it stops.")),
-			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
+			resultOf(p, run), present.Convergence(p, run, run.Simulations)},
 		"gap-min",
 	}
 }
@@ -89,7 +89,7 @@ func emergencyBraking(p Pen, l Lesson) Screen {
 		blocks{p.Paragraph(worthOf(p, run),
 			p.T("Of these simulations, {1} were crashes.", count(crashes)),
 			p.If(crashes < run.Simulations, "The others tell the model where crashes begin.")),
-			resultOf(p, run), present.Convergence(p, run, len(run.Rounds))},
+			resultOf(p, run), present.Convergence(p, run, run.Simulations)},
 		"reaction",
 	}
 }
@@ -154,7 +154,7 @@ func proving(p Pen, l Lesson) Screen {
 		blocks{p.Paragraph(costOfProof(p, run),
 			p.T("An estimate may trust its model. A proof must rule out a fault that hides where the model sees none."),
 			p.T("For a small risk, that takes about 5 / (limit − risk) runs.")),
-			t, present.Wealth(p, run)},
+			t, present.Wealth(p, run, run.Simulations)},
 		"gap-min",
 	}
 }

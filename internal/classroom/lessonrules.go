@@ -229,7 +229,7 @@ func usingPredictions(p Pen, l Lesson) Screen {
 		append(blocks{p.Paragraph(p.T("Where the error y − η may be large: π ∝ σ. What is predicted need not be drawn."),
 			p.If(clearly(r.Corrected, r.Aimed), "It pays to model where the errors are large: that saves {1} of the draws.",
 				percent(1-math.Pow(r.Aimed/r.Corrected, 2))),
-			p.If(clearly(r.Oracle, r.Aimed), "It even beats the oracle, whose estimate uses no prediction."))},
+			p.If(r.Aimed < r.Oracle, "It even beats the oracle, whose estimate uses no prediction."))},
 			l.contest(p, "σ", func(_, sigma float64) float64 { return sigma }, rule{papersRule, r.Paper},
 				rule{p.T("equal, for y − η"), r.Corrected}, rule{p.T("σ, for y − η (active)"), r.Aimed})...),
 		"noise offset",

@@ -16,6 +16,8 @@ type Data struct {
 	// Margin says that the outcome is 1 where Y is negative, and else 0. Then Y may be infinite.
 	Margin   bool
 	PoolSize int // about how many predictions a round needs
+	// Stopped, if set, is asked while tuning. An error cuts that short.
+	Stopped func() error
 }
 
 // fewestRuns is the least that anything is learned from.

@@ -89,6 +89,9 @@ func (p Process) likeliest(d Data) Process {
 	try(centres)
 	// The optimiser asks for a gradient right after the cost. If it gives up, the best so far serves.
 	problem := optimize.Problem{Func: try, Grad: func(to, _ []float64) { copy(to, gradient) }}
+	if d.Stopped != nil {
+		problem.Status = func() (optimize.Status, error) { return optimize.NotTerminated, d.Stopped() }
+	}
 	settings := optimize.Settings{
 		FuncEvaluations: evaluations,
 		Converger:       &optimize.FunctionConverge{Absolute: noGain, Iterations: patience},

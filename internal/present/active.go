@@ -33,7 +33,7 @@ func ActiveRun(p Pen, run study.ActiveRun, checks ...tables.Block) tables.Report
 		return r
 	}
 	if run.Method.InRounds() && len(run.Rounds) > 0 {
-		r.Add(roundTable(p, run, len(run.Rounds))...)
+		r.Add(roundTable(p, run)...)
 	}
 	r.Add(p.Paragraph(ending(p, run), Tuned(p, run.Proposal)))
 	r.Add(learned(p, run)...)
@@ -76,10 +76,10 @@ func DrawsForGoal(draws float64) words.Message {
 		about(max(draws, 1)))
 }
 
-// roundTable is the table of the first upTo of them: a few, unless the details are wanted.
-func roundTable(p Pen, run study.ActiveRun, upTo int) blocks {
+// roundTable shows a few of them, unless the details are wanted.
+func roundTable(p Pen, run study.ActiveRun) blocks {
 	const few, onPage = 5, 30
-	shown := run.Rounds[:upTo]
+	shown := run.Rounds
 	if p.OnPage {
 		shown = Spaced(shown, onPage)
 	} else if !run.Details {
@@ -93,7 +93,7 @@ func roundTable(p Pen, run study.ActiveRun, upTo int) blocks {
 		estimate, narrow, cautious := write.both(round.Estimate)
 		t.Add(count(round.Round), count(round.Simulations), estimate, narrow, cautious, fit, modelOf(p, round))
 	}
-	leftOut := p.If(len(shown) < upTo && !p.OnPage, "--details shows all {1} rounds.", count(upTo))
+	leftOut := p.If(len(shown) < len(run.Rounds) && !p.OnPage, "--details shows all {1} rounds.", count(len(run.Rounds)))
 	if run.Method.Cheats { // it has no use for the model
 		return blocks{t.Without(6).Without(5), p.Paragraph(leftOut)}
 	}

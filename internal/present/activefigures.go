@@ -7,6 +7,7 @@ import (
 
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/search"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/tables"
@@ -14,7 +15,7 @@ import (
 
 func activeFigures(p Pen, run study.ActiveRun) blocks {
 	last := len(run.Rounds)
-	list := blocks{Convergence(p, run, last)}
+	list := blocks{Convergence(p, run, run.Simulations)}
 	for _, round := range slices.Compact([]int{1, min(2, last), max(min(2, last), last/2), last}) {
 		list = append(list, whereItLooks(p, run, round))
 	}
@@ -98,7 +99,7 @@ func Scouts(p Pen, run study.ActiveRun, first, last int) string {
 // whereItLooks shows one round's draws over those before it.
 func whereItLooks(p Pen, run study.ActiveRun, round int) tables.Figure {
 	f := Canvas(p, run, "round-"+strconv.Itoa(round),
-		p.T("Where round {1} of {2} looks", count(round), count(len(run.Rounds))))
+		p.T("Where round {1} looks", count(round)))
 	f.Series = slices.Concat(f.Series,
 		[]tables.Series{plain(p.T("earlier rounds"), tables.Grey, 0.7, drawn(run, 1, round-1))},
 		roundSeries(p, run, round, round, p.T("this round")))
@@ -114,6 +115,12 @@ func AllDraws(p Pen, run study.ActiveRun) tables.Figure {
 
 // mapFigures shows what the model predicts before a round, how unsure it is, and where it will draw.
 func mapFigures(p Pen, run study.ActiveRun, m study.Map) blocks {
+	noModel := run.Method.Cheats || run.Rounds[m.Round-1].Fallback == search.Pilot
+	if m.Y.Input < 0 && noModel {
+		f := whereItLooks(p, run, m.Round)
+		f.X.Min, f.X.Max, f.Beneath = m.X.From, m.X.To, ChanceStrip(m)
+		return blocks{f}
+	}
 	if m.Y.Input < 0 {
 		return blocks{CurveModel(p, run, m), curveDoubt(p, run, m)}
 	}
@@ -151,8 +158,14 @@ func mapFigures(p Pen, run study.ActiveRun, m study.Map) blocks {
 		unsure.Note = p.If(unsure.Heat.Values[m.CellOf(run.Plane.BlindSpot)] < faint,
 			"no shade at the blind spot: it suspects nothing")
 	}
-	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, Shaded(m.Chance, 0.33))
+	draws := start("draws", p.T("Where it will draw"), p.T("likeliest draws"), tables.Green, Shaded(m.Chance, 0.4))
+	if run.OnTheRoad() { // the line would hide the shade along it
+		draws.Series = draws.Series[1:]
+	}
 	draws.Add(roundSeries(p, run, m.Round, m.Round, p.T("this round"))...)
+	if noModel {
+		return blocks{draws}
+	}
 	return blocks{predicts, unsure, draws}
 }
 
@@ -170,9 +183,10 @@ func above(values []float64) []float64 {
 	return Shaded(excess, 1)
 }
 
-// Convergence shows the estimate and its interval over the first rounds. The
-// axis holds the latest half of them, since the first intervals dwarf the rest.
-func Convergence(p Pen, run study.ActiveRun, rounds int) tables.Figure {
+// Convergence shows the estimate and its interval over the rounds, on an axis of so many simulations.
+// The other axis holds the latest half of them, since the first intervals dwarf the rest.
+func Convergence(p Pen, run study.ActiveRun, simulations int) tables.Figure {
+	rounds := len(run.Rounds)
 	line := tables.Series{Label: p.T("estimate"), Shape: tables.MarkedLine, Look: tables.Blue}
 	band := tables.Series{Label: p.T("95% interval"), Shape: tables.Area, Look: tables.Blue}
 	now := run.Rounds[rounds-1]
@@ -187,7 +201,7 @@ func Convergence(p Pen, run study.ActiveRun, rounds int) tables.Figure {
 			}
 		}
 	}
-	for _, r := range Spaced(run.Rounds[:rounds], 100) {
+	for _, r := range Spaced(run.Rounds, 100) {
 		x := float64(max(r.Simulations, 1))
 		line.Add(x, r.Value)
 		if r.Exists() && r.Rule == now.Rule {
@@ -200,7 +214,7 @@ func Convergence(p Pen, run study.ActiveRun, rounds int) tables.Figure {
 	}
 	include(run.Exact)
 	x := tables.Axis{Label: p.T("Simulations"), Log: true, Min: line.Points[0].X / 2.1,
-		Max: float64(max(run.Simulations, 1)) * 1.3}
+		Max: float64(max(simulations, 1)) * 1.3}
 	y := tables.Axis{Label: Target(p, run.Problem), Percent: run.Question.Kind == "rate", Min: low - (high-low)/4,
 		Max: high + (high-low)/4}
 	if run.Target.IsRate() {

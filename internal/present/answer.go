@@ -46,7 +46,7 @@ func headline(p Pen, run study.ActiveRun) string {
 	digits := words.Precision(run.IfSmooth.Low, run.IfSmooth.High)
 	value, of := words.WithUnit(notationFor(run)(run.Value, digits), q.Unit), Name(p, run.Problem, q.Of)
 	if q.Among != "" {
-		of = p.T("{1} among {2}", of, q.Among)
+		of = p.T("{1} among {2}", of, Name(p, run.Problem, q.Among))
 	}
 	switch {
 	case run.Has(importance.NoHits):

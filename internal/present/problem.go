@@ -29,12 +29,14 @@ func Problem(p Pen, s *study.Study) tables.Paragraph {
 		where = p.T("Table {1}: {2} scenarios. Inputs: {3}.", problem.Name, count(len(problem.Table.Mass)),
 			p.List(inputs))
 	}
+	if problem.BuiltIn {
+		where = p.T("There are {1} scenarios. Inputs: {2}.", count(problem.Source.Size()), p.List(inputs))
+	}
 	q, target := problem.Question, Target(p, problem)
 	if q.Among != "" {
-		target = p.T("{1}, among the scenarios with {2}", target, q.Among)
+		target = p.T("{1}, among the scenarios with {2}", target, Name(p, problem, q.Among))
 	}
-	return p.Paragraph(where, p.If(q.Weight != "", "Weights: {1}.", Name(p, problem, q.Weight)),
-		p.Says(problem.About...),
+	return p.Paragraph(where, p.If(q.Weight != "" && !problem.BuiltIn, "Weights: {1}.", q.Weight), p.Says(problem.About...),
 		p.T("Target: {1}.", target), p.Say(Seed(s.Seed)))
 }
 

@@ -10,14 +10,20 @@ import (
 // InRound shows a run of active sampling as it stood in one of its rounds.
 func InRound(p Pen, run study.ActiveRun, m study.Map) blocks {
 	var notes Footnotes
+	rounds, end := len(run.Rounds), run.Simulations
+	run = run.Until(m.Round)
 	p, now := p.Near(run.Problem, run.Value), run.Rounds[m.Round-1]
-	list := blocks{p.Heading("Round {1} of {2}", count(m.Round), count(len(run.Rounds))),
+	list := blocks{p.Heading("Round {1} of {2}", count(m.Round), count(rounds)), p.Paragraph(verdict(p, run)),
 		p.Paragraph(Result(p, run, now.Estimate)+notes.Warn(p, now.Warnings),
 			p.If(now.Rule == importance.CautiousRule,
 				"This is the cautious interval, with room for exceptions that no draw has met."),
 			Truth(p, run.Problem), p.Say(run.Method.Caveat(run.WrongOnPurpose)), Scouts(p, run, m.Round, m.Round))}
-	return slices.Concat(list, mapFigures(p, run, m), blocks{p.Text("Model: {1}.", modelOf(p, now))},
-		towardsVerdict(p, run, now),
-		blocks{Convergence(p, run, m.Round)}, notes.Blocks(), roundTable(p, run, m.Round),
+	list = append(list, mapFigures(p, run, m)...)
+	list = append(list, p.Paragraph(p.If(!run.Method.Cheats, "Model: {1}.", modelOf(p, now))))
+	if run.Limit != nil {
+		list = append(list, p.Text("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 25 coins at most 1 time in 25. So 25 coins show “below”, and “above” takes 100."),
+			Wealth(p, run, end))
+	}
+	return slices.Concat(list, blocks{Convergence(p, run, end)}, notes.Blocks(), roundTable(p, run),
 		blocks{Problem(p, run.Study)})
 }

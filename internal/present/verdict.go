@@ -74,7 +74,7 @@ func whatItTakes(p Pen, run study.ActiveRun) string {
 		return p.T("Otherwise more runs are unlikely to help: it takes more rows, or a space.")
 	case run.IsExact():
 		return p.T("The value equals it.")
-	case run.Stop == active.Exhausted:
+	case run.Stop == active.Exhausted || run.Stop == "" && p.OnPage: // or there are more rounds to show
 		return ""
 	case !finite(more):
 		return p.Join(p.T("There is no telling yet how many more runs it would take."),
@@ -116,22 +116,10 @@ func budgetFor(run study.ActiveRun, more float64) string {
 	return exact(min(words.Round(leeway*(float64(len(run.Draws))+more), 1), active.MostBudget))
 }
 
-// towardsVerdict gives the verdict of a whole run, if it has one, and marks one round on the way there.
-func towardsVerdict(p Pen, run study.ActiveRun, now study.Round) blocks {
-	if run.Limit == nil {
-		return nil
-	}
-	f := Wealth(p, run)
-	f.Add(tables.Series{Label: p.T("this round"), Shape: tables.Rule, Look: tables.Grey,
-		Points: []tables.Point{{X: float64(now.Simulations)}}})
-	return blocks{p.Paragraph(verdict(p, run), p.T("The run took {1}.", p.Simulations(run.Simulations))),
-		p.Text("Two gamblers start with 1 coin each, and bet on opposite sides of the limit. One who is wrong reaches 25 coins at most 1 time in 25. So 25 coins show “below”, and “above” takes 100."), f}
-}
-
-// Wealth shows the gamblers who bet on either side of the run's limit.
-func Wealth(p Pen, run study.ActiveRun) tables.Figure {
+// Wealth shows the gamblers who bet on either side of the run's limit, on an axis of so many simulations.
+func Wealth(p Pen, run study.ActiveRun, simulations int) tables.Figure {
 	const least, most = 0.01, 500
-	limit, end := notationFor(run)(run.Limit.Limit, 3), float64(max(run.Simulations, 1))*1.04
+	limit, end := notationFor(run)(run.Limit.Limit, 3), float64(max(simulations, 1))*1.04
 	f := p.Figure("wealth", p.T("Two gamblers, and the limit {1}", limit),
 		tables.Axis{Label: p.T("Simulations"), Max: end},
 		tables.Axis{Label: p.T("Wealth"), Log: true, Min: least, Max: most})

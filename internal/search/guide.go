@@ -72,7 +72,7 @@ func (g *Guide) catchUp(ctx context.Context) Knowledge {
 		}
 		g.fitted = float64(len(k.Lessons))
 		for i := range k.Target.Quantities {
-			g.refit(k, i, rng)
+			g.refit(ctx, k, i, rng)
 		}
 		if g.poolSize(k) > roughPool || k.Evidence.Unusual() >= 2*g.aimedAt { // a rough pool can do with an old aim
 			g.aimedAt = k.Evidence.Unusual()
@@ -96,12 +96,12 @@ func (g *Guide) poolSize(k Knowledge) int {
 }
 
 // refit brings the models of quantity i up to date.
-func (g *Guide) refit(k Knowledge, i int, rng *rand.Rand) {
+func (g *Guide) refit(ctx context.Context, k Knowledge, i int, rng *rand.Rand) {
 	if i == len(g.models) {
 		g.models = append(g.models, model{Fitter: learn.Fitter{Learner: g.Learner}})
 	}
 	m, quantity, in := &g.models[i], k.Target.Quantities[i], g.Source.description()
-	d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize}, quantity.Of
+	d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize, Stopped: ctx.Err}, quantity.Of
 	if quantity.Comparison != "" { // of a test, the margin is learned
 		d.Margin, value = true, quantity.Margin
 	}

@@ -303,6 +303,18 @@ func (run ActiveRun) Wealth(side importance.Side, limit float64) (wealth []float
 	return wealth
 }
 
+// Until is the run as it stood after one of its rounds, from 1.
+func (run ActiveRun) Until(round int) ActiveRun {
+	if round == len(run.Rounds) {
+		return run
+	}
+	run.Rounds, run.Estimate, run.Stop, run.Regions = run.Rounds[:round], run.Rounds[round-1].Estimate, "", nil
+	if run.Limit != nil {
+		run.Limit = new(run.sampler.Decide(round, run.Limit.Limit))
+	}
+	return run
+}
+
 // Axes are the places of the two inputs that matter most, in the problem's order.
 // The second is −1 if there is only one input.
 func (run ActiveRun) Axes() (x, y int) {

@@ -78,8 +78,8 @@ func (run ActiveRun) Map(ctx context.Context, round int) Map {
 	}
 	floats.Div(m.Predicted, masses)
 	floats.Div(m.Doubt, masses)
-	if run.Table == nil && run.Target.IsPlainRate() {
-		m.doubtBoundary()
+	if run.Table == nil && run.Target.IsPlainRate() && !run.Method.Cheats {
+		m.thickenBoundary(masses)
 	}
 	return m
 }
@@ -87,18 +87,30 @@ func (run ActiveRun) Map(ctx context.Context, round int) Map {
 // CellOf is the place of a scenario among the values.
 func (m Map) CellOf(inputs []float64) int { return m.Y.cellOf(inputs)*m.X.Cells + m.X.cellOf(inputs) }
 
-// doubtBoundary marks the cells between which the chance of a hit crosses ½. The doubt there is
-// √(½·½), but a good model's band of doubt is so thin that it misses the middle of every cell.
-func (m Map) doubtBoundary() {
+// thickenBoundary marks the cells between which the chance of a hit crosses ½. A good model's band
+// of doubt is so thin that it misses the middle of nearly every cell. But the doubt within it is √(½·½),
+// and its draws fall all along it: some by mass and some evenly, so about by the root of the mass.
+func (m Map) thickenBoundary(masses []float64) {
+	const half = 0.5
+	on := make([]float64, len(masses))
 	for cell, chance := range m.Predicted {
 		neighbours := []int{cell + m.X.Cells}
 		if (cell+1)%m.X.Cells > 0 {
 			neighbours = append(neighbours, cell+1)
 		}
 		for _, other := range neighbours {
-			if other < len(m.Predicted) && (chance-0.5)*(m.Predicted[other]-0.5) < 0 {
-				m.Doubt[cell], m.Doubt[other] = max(m.Doubt[cell], 0.5), max(m.Doubt[other], 0.5)
+			if other < len(on) && (chance-half)*(m.Predicted[other]-half) < 0 {
+				on[cell], on[other] = 1, 1
 			}
+		}
+	}
+	for cell, mass := range masses {
+		masses[cell] = math.Sqrt(mass)
+	}
+	perMass := floats.Dot(on, m.Chance) / floats.Dot(on, masses)
+	for cell := range on {
+		if on[cell] > 0 {
+			m.Doubt[cell], m.Chance[cell] = max(m.Doubt[cell], half), perMass*masses[cell]
 		}
 	}
 }

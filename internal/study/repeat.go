@@ -105,7 +105,7 @@ func (s *Study) OverSeeds(ctx context.Context) ([]Summary, error) {
 		one := *s
 		one.Seed, one.Jobs, one.Pictures = s.Seed+uint64(i)*SeedStep, max(1, s.Jobs/s.Repeats), false
 		group.Go(func() error {
-			answers, err := one.Answers(running)
+			answers, err := one.Answers(ctx)
 			for m, a := range answers {
 				runs[m][i] = a
 			}

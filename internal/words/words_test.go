@@ -45,7 +45,7 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 	}
 	used := map[string]bool{}
 	// The names of the built-in inputs and outputs are looked up as they come.
-	for _, name := range strings.Fields("gap speed distance deceleration glance margin impact impact_aeb reduction weight") {
+	for _, name := range strings.Fields("gap speed distance deceleration glance margin impact impact_aeb reduction impact>0") {
 		used[name] = true
 	}
 	check := func(file string, text ast.Expr) {

@@ -169,11 +169,8 @@ func TestTheServedPage(t *testing.T) {
 	t.Parallel()
 	address, abandoned := serve(t, "gap-min=33&")
 	ctx := browser(t)
-	slide := func(value string) action {
-		return script(`$("#gap-min").value = ` + value + `; $("#gap-min").dispatchEvent(new Event("input", {bubbles: true}))`)
-	}
-	visit(t, ctx, address, slide("33"), until(`getComputedStyle($("#body")).opacity < 0.5`), script(`$("#next").click()`), chromedp.Sleep(time.Second),
-		slide("15"), shows("#body", "Round 3 of"))
+	visit(t, ctx, address, slide("#gap-min", "33"), until(`getComputedStyle($("#body")).opacity < 0.5`), script(`$("#next").click()`), chromedp.Sleep(time.Second),
+		slide("#gap-min", "15"), shows("#body", "Round 3 of"))
 	select {
 	case <-abandoned:
 	case <-ctx.Done():

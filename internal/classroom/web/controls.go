@@ -70,7 +70,7 @@ func (r request) controls(used []string, names ...string) (markup string) {
 			markup += r.sliderFor(s)
 		}
 	}
-	reset := "gap=&speed=&" + strings.Join(except(offered, "step"), "=&") + "="
+	reset := "gap=&speed=&draw=&round=&" + strings.Join(except(offered, "step"), "=&") + "="
 	newSeed := element("button",
 		text(r.T("New seed"))+" ("+element("output", "", "data-shows", "seed", "data-usual", "1")+")", "id", "seed")
 	return markup + element("div", newSeed+button("reset", r.T("Reset"), reset), "class", "buttons") +
@@ -98,6 +98,10 @@ func (r request) sliderFor(s setting.Setting) string {
 		"min", words.Exact(span.from), "max", words.Exact(span.to), "step", words.Exact(span.step))
 	output := element("output", "", "data-shows", name, "data-usual", value, "data-most", most, "data-style", style,
 		"aria-hidden", "true")
+	if name == "limit" {
+		output = element("span", output+button("no-limit", "×", "limit=&round=", "aria-label", r.T("Take the limit off"),
+			"title", r.T("Take the limit off")))
+	}
 	return element("div", element("label", text(words.Titled(r.Say(s.Label), s.Unit)), "for", name)+output+input,
 		"class", "control")
 }
@@ -131,7 +135,7 @@ func (r request) stepButtons(play bool) string {
 	markup := element("button", "← "+text(r.T("Back")), "id", "back") +
 		element("button", text(r.T("Next"))+" →", "id", "next")
 	if play {
-		markup += element("button", text(r.T("Play")), "id", "play", "aria-pressed", "false")
+		markup += element("button", text(r.T("Play")), "id", "play", "data-play", r.T("Play"), "data-pause", r.T("Pause"))
 	}
 	return element("div", markup, "id", "steps", "class", "buttons")
 }

@@ -20,7 +20,7 @@ var ownNames = []string{"view", "round", "draw", "answer", "lang", "gap", "speed
 // parse leaves out a parameter whose value is unfit, and says so. wishes are the reader's languages.
 func parse(query, wishes string) request {
 	values, _ := url.ParseQuery(query) // what can be read of it counts
-	r := request{tab: compareTab, round: 2, draw: 1, corrections: map[string]string{}}
+	r := request{tab: compareTab, draw: 1, corrections: map[string]string{}}
 	r.Settings, r.OnPage = *usual(), true
 	r.Language, _ = words.Match(cmp.Or(values.Get("lang"), wishes))
 	r.part, _ = strconv.Atoi(values.Get("part"))
@@ -43,6 +43,10 @@ func parse(query, wishes string) request {
 	for _, name := range offered {
 		take(name, func(text string) error { return r.set(name, name, text) })
 	}
+	if r.Bias > 0 && r.Proposal() == r.Prior { // the ring is on its square, and the slider would have nowhere to lead
+		r.Bias, r.BiasGapScale, r.BiasSpeedMean = 0, usual().BiasGapScale, usual().BiasSpeedMean
+		r.corrections["bias"], r.corrections["bias-gap-scale"], r.corrections["bias-speed-mean"] = "0", "", ""
+	}
 	number := func(name string, least, most float64, use func(float64)) {
 		take(name, func(text string) error {
 			value, err := strconv.ParseFloat(text, 64)
@@ -56,8 +60,8 @@ func parse(query, wishes string) request {
 	gap, speed := r.Bands()
 	r.picked = scenario.Scenario{Gap: words.Round(gap.At(0.15*float64(gap.Cells)), 3),
 		Speed: words.Round(speed.To/2, 2)}
-	number("gap", 0, 1e10, func(x float64) { r.picked.Gap = min(max(x, gap.From), gap.To) })
-	number("speed", 0, 1e10, func(x float64) { r.picked.Speed = min(x, speed.To) })
+	number("gap", gap.From, words.Round(gap.To, 4), func(x float64) { r.picked.Gap = x })
+	number("speed", 0, words.Round(speed.To, 4), func(x float64) { r.picked.Speed = x })
 	number("round", 1, 1e4, func(x float64) { r.round = int(x) })
 	number("draw", 1, classroom.LessonDraws, func(x float64) { r.draw = int(x) })
 	number("answer", 0, 1, func(float64) {})
@@ -86,8 +90,6 @@ func (r *request) set(name, given, text string) error {
 	switch {
 	case err != nil:
 		return err
-	case s.Samples > mostSamples:
-		return words.New("the page takes at most {1} draws", words.Count(mostSamples))
 	case len(s.Methods) != 1:
 		return words.New("the page takes one method")
 	}
@@ -121,6 +123,8 @@ func (r *request) notice(name string) {
 	switch {
 	case isFlag:
 		r.complaints = append(r.complaints, r.T("The page ignores {1}: only the command line has that setting.", name))
+	case plain == "draws":
+		r.complaints = append(r.complaints, r.T("The page ignores {1}. Did you mean {2}?", name, "samples"))
 	case meant >= 0:
 		r.complaints = append(r.complaints, r.T("The page ignores {1}. Did you mean {2}?", name, known[meant]))
 	}

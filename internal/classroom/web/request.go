@@ -26,8 +26,11 @@ var offered = slices.Concat([]string{"road", "driver", "reaction", "mu", "gravit
 
 // named is one of them, bound to s.
 func named(s *classroom.Settings, name string) setting.Setting {
-	if name == "methods" {
+	switch name {
+	case "methods":
 		return s.MethodsAmong(study.RoundMethods...)
+	case "samples":
+		return setting.Count(name, s.List().Named(name).Label, &s.Samples, 1, mostSamples)
 	}
 	return s.List().Named(name)
 }
@@ -62,7 +65,7 @@ type request struct {
 	present.Pen
 	classroom.Settings
 	tab    tab
-	round  int
+	round  int // 0 if none is named
 	draw   int
 	picked scenario.Scenario // the car to play
 	part   int               // 0 is quick; each later one takes longer

@@ -45,7 +45,8 @@ func TestAnAddressIsReadAsFlagsAre(t *testing.T) {
 	}
 	for query, want := range map[string]string{
 		"reacton=2": "Did you mean reaction?", "Gap_Min=2": "Did you mean gap-min?", "sede=2": "Did you mean seed?", "budget=9": "only the command line",
-		"mu=0": "must be a number from", "road=mud": "dry, wet, snow, ice", "n=1e7": "at most 1,000,000", "view=x": "compare, ", "round=0": "from 1 to",
+		"mu=0": "must be a number from", "road=mud": "dry, wet, snow, ice", "n=1e7": "1 to 1,000,000;", "n=1e12": "1 to 1,000,000;",
+		"draws=1000": "Did you mean samples?", "gap=5": "from 15 to 125", "view=x": "compare, ", "round=0": "from 1 to",
 	} {
 		v, _ := view(t, query+"&samples=100&id=7&sig=1&utm_source=x")
 		if !strings.Contains(v.Notice, want) || strings.Count(v.Notice, "The page") != 1 {
@@ -75,6 +76,17 @@ func TestAViewShowsWhatItUsed(t *testing.T) {
 		{"view=draws&draw=17", "Draw 17 of 200", "NaN"},
 		{"view=draws&gap-min=100", "Draw 1 of 200", "NaN"},
 		{"view=active&part=1&model=spline&limit=10%25", "Verdict: below the limit of 10%", "undecided"},
+		{"view=active&part=1&model=spline&limit=0.024", "Verdict: above", "undecided"},
+		{"view=active&part=1&model=spline&limit=0.024&round=2", "Verdict: undecided", "Verdict: above"},
+		{"view=active&part=1&methods=oracle&model=spline", "Where it will draw", "odel"},
+		{"view=active&part=1&methods=oracle&model=spline&problem=curve", "<svg", "odel"},
+		{"view=active&part=1&model=spline&problem=curve&round=1", ">scout</text>", "NaN"},
+		{"view=active&part=1&model=linear&problem=aeb&lang=zh", "发生碰撞", "impact"},
+		{"view=active&part=1&model=linear&problem=aeb&lang=zh", "个场景", "aeb"},
+		{"view=lesson-active&step=11&part=1&lang=zh", ">鞅方法</td>", "martingale"},
+		{"view=draws&draw=27", "They are too few. The tab “Compare”", "Use "},
+		{"view=draws&draw=50&mu=0.1", "The tab “Compare”", "method active"},
+		{"bias-gap-scale=25&bias-speed-mean=0", "brakerisk --bias 0<", "undo-"},
 		{"view=active&part=1&limit=2", "limit of a rate must lie between", "--limit"},
 		{"view=active&part=1&model=spline&problem=blindspot&round=4", "it suspects nothing", "NaN"},
 	} {

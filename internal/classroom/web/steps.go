@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -69,7 +70,11 @@ func (r request) inside(ctx context.Context, v *View) error {
 		run = &namedRun{command, result}
 		latestRun.Store(run)
 	}
-	v.Stepper = &Stepper{"round", min(r.round, len(run.Rounds)), len(run.Rounds), beat}
+	usual := 2 // the first round with a model
+	if s.Limit != nil {
+		usual = len(run.Rounds) // that of the verdict
+	}
+	v.Stepper = &Stepper{"round", min(cmp.Or(r.round, usual), len(run.Rounds)), len(run.Rounds), beat}
 	v.show("body", present.InRound(r.Pen, run.ActiveRun, run.Map(ctx, v.Stepper.Now))...)
 	return ctx.Err()
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -23,6 +24,11 @@ func check(condition string) action {
 }
 
 func click(selector string) action { return chromedp.Click(chromedp.CSS(selector)) }
+
+// slide moves a slider, or picks from a menu.
+func slide(selector, value string) action {
+	return script(fmt.Sprintf(`$(%q).value = %q; $(%[1]q).dispatchEvent(new Event("input", {bubbles: true}))`, selector, value))
+}
 
 // touch puts a finger on a scenario, as the plane lay when the page had loaded.
 func touch(kind input.DispatchTouchEventType, gap, speed float64) action {
@@ -53,8 +59,12 @@ func TestNothingMovesUnderAFinger(t *testing.T) {
 		until(`Math.abs(`+parameter("bias-speed-mean")+` - 20) < 0.5 && Math.abs(`+parameter("bias-gap-scale")+` - 45) < 1`),
 		// Near real traffic, the ring snaps to it.
 		touch("touchStart", 60, 20), touch("touchMove", 50, 9), touch("touchMove", 41, 0.3), touch("touchEnd", 41, 0.3), shows("#plane", "ESS 4,000"), still,
+		check(`$("#bias").value == 0`), slide("#bias", "1"), shows("#status", "Do not trust"),
+		// A tap on the ring picks the scenario beneath it, and leaves the ring where it is.
+		touch("touchStart", 24, 8), touch("touchEnd", 24, 8), until(`Math.abs(`+parameter("gap")+` - 24) < 0.5 && !`+parameter("bias-gap-scale")),
+		touch("touchStart", 20, 6), touch("touchMove", 40, 9), touch("touchEnd", 40, 9),
 
-		click("#tab-classes"), shows("#changed", "Proposal: speed = 0"),
+		click("#tab-classes"), shows("#changed", "Proposal: speed = "),
 		open(address+"?lang=en&samples=100&view=classes"), until(`$("figure")?.offsetWidth > 350`),
 		open(address+"?lang=en&view=lesson&answer=1"), settled, script(`window.next = JSON.stringify($("#next").getBoundingClientRect()); $("#next").click()`),
 		shows("#intro", "2/12"), check(`JSON.stringify($("#next").getBoundingClientRect()) == window.next`),
@@ -65,7 +75,8 @@ func TestEverySlideFitsItsScreen(t *testing.T) {
 	t.Parallel()
 	address, _ := serve(t, "never")
 	ctx := browser(t)
-	fits := check(`$("#results").checkVisibility({visibilityProperty: true}) && parseFloat(getComputedStyle($("#body")).fontSize) >= 15 &&
+	fits := check(`$("#results").checkVisibility({visibilityProperty: true}) && $("#guess").offsetWidth > 200 &&
+		[...document.querySelectorAll("#body, table")].every((e) => parseFloat(getComputedStyle(e).fontSize) >= 14.5) &&
 		[...document.querySelectorAll("html, main, #controls, .table")].every((e) => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1) &&
 		[...document.querySelectorAll("figure > svg, figure text")].map((e) => e.getBoundingClientRect()).every((box) => box.bottom <= innerHeight && box.right <= innerWidth) &&
 		($("figure")?.offsetWidth ?? 300) >= 300`)
@@ -102,5 +113,31 @@ func TestAClassKeepsItsPlace(t *testing.T) {
 
 		click("#tab-compare"), shows("#car", "Gap"), chromedp.Focus(chromedp.CSS("#car-handle")), script(`window.entries = history.length`),
 		chromedp.KeyEvent(kb.ArrowUp+kb.ArrowUp+kb.ArrowUp), check(`history.length == entries + 1`),
+	)
+}
+
+func TestPlayingCanBeLeft(t *testing.T) {
+	t.Parallel()
+	address, _ := serve(t, "never")
+	paused := until(`$("#play").innerText == "Play"`)
+	perform(t, browser(t), open(address+"?lang=en"), shows("#car", "Gap"), click("#tab-draws"), shows("#body", "Draw 1 of"),
+		click("#play"), shows("#play", "Pause"), until(`/Draw [4-9] of/.test($("#body").innerText)`),
+		script("history.back()"), paused, chromedp.Sleep(time.Second), check(`$("#body").innerText.includes("Draw 1 of")`),
+		click("#play"), until(`/Draw [4-9] of/.test($("#body").innerText)`), click("#back"), paused,
+		open(address+"?lang=en&view=draws&draw=200"), shows("#body", "Draw 200 of"), click("#seed"), shows("#body", "Draw 1 of"),
+		open(address+"?lang=en&view=draws&draw=200&mu=0"), shows("#notice", "mu=0"), check(`onScreen("#tab-draws")`),
+		click("#reset"), shows("#body", "Draw 1 of"), check(`$("#notice").innerText == ""`),
+	)
+}
+
+func TestALimitStaysWithItsProblem(t *testing.T) {
+	t.Parallel()
+	address, _ := serve(t, "never")
+	noVerdict := until(`document.body.ariaBusy == "false" && /Round/.test($("#body").innerText) && !/Verdict/.test($("#body").innerText)`)
+	perform(t, browser(t), chromedp.EmulateViewport(390, 740),
+		open(address+"?lang=en&view=active&problem=aeb&model=linear&limit=18"), shows("#body", "Verdict: below"),
+		check(`onScreen("#limit") && onScreen("#body p") && $("#body p").innerText.startsWith("Verdict")`),
+		slide("#problem-menu", "braking"), noVerdict, slide("#limit", "-1"), shows("#body", "the limit of 10%"),
+		click("#no-limit"), noVerdict,
 	)
 }

@@ -65,7 +65,7 @@ func Answer(ctx context.Context, query, wishes string) ([]byte, error) {
 	r := parse(query, wishes)
 	v := &View{Language: r.Language, Title: r.T("Can the car stop in time?"), Corrections: r.corrections,
 		Notice: r.complaint(), Tab: r.tab,
-		Offline: r.T("There is no answer. If the page came from brakerisk serve, is that still running? Trying again…")}
+		Offline: r.T("There is no answer yet. Trying again… If this stays, reload the page. If it came from brakerisk serve, is that still running?")}
 	if r.part == 0 {
 		v.fill("nav", r.navigation())
 	}

@@ -9,7 +9,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 
@@ -76,5 +79,20 @@ func TestTheFileAgreesWithTheBinary(t *testing.T) {
 		if len(differ) > c.seeds/60 {
 			t.Errorf("%s differs on the seeds %v", c.query, differ)
 		}
+	}
+}
+
+func TestAWorkerThatFailsIsToldOf(t *testing.T) {
+	t.Parallel()
+	ctx := browser(t)
+	page, _ := builtFile()
+	for _, fault := range [][2]string{
+		{"WebAssembly.instantiate(data.program,", "WebAssembly.instantiate(null,"},
+		{"answer(data.query,", "answer(undefined.x,"},
+		{"answer(data.query, data.wishes, (view) => postMessage(view))", "answer()"}, // a panic
+	} {
+		path := filepath.Join(t.TempDir(), "broken.html")
+		os.WriteFile(path, []byte(strings.Replace(page, fault[0], fault[1], 1)), 0o666)
+		perform(t, ctx, open("file://"+path), until(`!$("#offline").hidden`))
 	}
 }

@@ -17,6 +17,7 @@ export function show() {
     if (control.type === "range") control.setAttribute("aria-valuetext", value);
     else if (control.selectedIndex < 0) control.value = "";
   }
+  panel.querySelector("#no-limit")?.toggleAttribute("hidden", !address.get("limit"));
   for (const output of panel.querySelectorAll("[data-shows]")) {
     const value = valueOf(output, output.dataset.shows);
     const { style } = output.dataset;
@@ -26,14 +27,16 @@ export function show() {
 
 panel.addEventListener("input", ({ target }) => {
   const value = target.dataset.log === "true" ? Number((10 ** target.value).toPrecision(2)) : target.value;
-  address.preview({ [target.name]: value });
+  // A limit is in the units of its problem, and a new one is judged by the last round.
+  const outdated = { problem: { limit: "" }, limit: { round: "" } }[target.name];
+  address.preview({ [target.name]: value, ...outdated });
 });
 
 panel.addEventListener("change", ({ target }) => address.keep(target.type === "range" && target.id));
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  if (button?.id === "seed") address.go({ seed: 1 + Math.floor(Math.random() * 99999) });
+  if (button?.id === "seed") address.go({ seed: 1 + Math.floor(Math.random() * 99999), draw: "" });
   if (button?.dataset.sets) address.go(Object.fromEntries(new URLSearchParams(button.dataset.sets)));
 });
 

@@ -3,7 +3,7 @@
 // the address changes, and so can never overwrite a newer answer.
 import * as address from "./address.mjs";
 
-const settle = 120, retry = 2000; // ms
+const settle = 120, retry = 2000, patience = 40000; // ms
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Loader {
@@ -53,6 +53,7 @@ export class Loader {
   // ask tries until there is an answer, or the address has moved on.
   async ask(lane, part, turn) {
     while (turn === this.turn) {
+      const overdue = setTimeout(() => this.screen.lost(true), patience); // a worker may die without a word
       try {
         const view = await lane.ask(`part=${part}&${this.wanted}`);
         this.screen.lost(false);
@@ -61,6 +62,8 @@ export class Loader {
         if (turn !== this.turn) break;
         this.screen.lost(true);
         await pause(retry);
+      } finally {
+        clearTimeout(overdue);
       }
     }
     return null;

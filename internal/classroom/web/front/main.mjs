@@ -16,7 +16,6 @@ let scenario = null; // that the car last played
 const screen = {
   notice(markup) {
     slots.fill("notice", markup);
-    document.getElementById("close")?.addEventListener("click", () => slots.fill("notice", ""));
   },
 
   waiting() {
@@ -55,6 +54,13 @@ const screen = {
     offline.hidden = !whether;
   },
 };
+
+// A notice is about the first address. It goes with a click, and not with a drag, as the page then moves.
+addEventListener("click", ({ target }) => {
+  if (!target.closest("#close, #reset, #nav button")) return;
+  slots.fill("notice", "");
+  slide.fit();
+});
 
 function start(lanes) {
   const views = new loader.Loader(lanes, screen);

@@ -12,9 +12,11 @@ const car = {
 const proposal = {
   element: document.getElementById("proposal-handle"),
   // The handle stands at the proposal's mean gap, and the centre of its speeds.
-  parameters: ({ gap, speed }, { x }) => ({
-    "bias-gap-scale": rounded(Math.max(gap - x[0], (x[1] - x[0]) / 100)), "bias-speed-mean": rounded(speed), bias: "",
-  }),
+  parameters({ gap, speed }, { x }) {
+    // At home there is no bias, and the slider leads to the usual proposal again.
+    if (rounded(gap) === rounded(this.home.gap) && speed === 0) return { "bias-gap-scale": "", "bias-speed-mean": "", bias: 0 };
+    return { "bias-gap-scale": rounded(Math.max(gap - x[0], (x[1] - x[0]) / 100)), "bias-speed-mean": rounded(speed), bias: "" };
+  },
 };
 
 // frame gives the ends of the axes, and where they are on the screen.
@@ -54,6 +56,8 @@ function moveTo(handle, { clientX, clientY }) {
 }
 
 let dragged = null;
+let press = null; // where a handle was pressed, until that turns into a drag
+const slip = 4; // px that a finger may move in a tap
 
 // show takes the handles' places from a view, unless that is already out of date.
 export function show(handles, current) {
@@ -67,8 +71,18 @@ export function show(handles, current) {
 
 for (const handle of [car, proposal]) {
   const { element } = handle;
-  element.onpointerdown = (event) => { element.setPointerCapture(event.pointerId); dragged = handle; };
-  element.onpointermove = (event) => { if (dragged === handle) moveTo(handle, event); };
+  element.onpointerdown = (event) => {
+    element.setPointerCapture(event.pointerId);
+    dragged = handle;
+    press = event;
+  };
+  element.onpointermove = (event) => {
+    if (dragged !== handle || press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < slip) return;
+    press = null;
+    moveTo(handle, event);
+  };
+  // A tap picks a scenario, also where a handle covers the plane.
+  element.onpointerup = (event) => { if (dragged === handle && press) moveTo(car, event); };
   element.onlostpointercapture = () => { dragged = null; address.keep(); };
   element.onkeyup = ({ key }) => { if (key.startsWith("Arrow")) address.keep(element.id); };
   element.onkeydown = (event) => {

@@ -28,7 +28,8 @@ export function show() {
   const atStart = shown?.now === 1 && !(isSlide() && revealed()), atEnd = shown?.now === shown?.last && (!isSlide() || revealed());
   $("back")?.setAttribute("aria-disabled", !ready && !playing || atStart);
   $("next")?.setAttribute("aria-disabled", !ready && !playing || atEnd);
-  $("play")?.setAttribute("aria-pressed", playing);
+  const play = $("play"), label = play?.dataset[playing ? "pause" : "play"];
+  if (play && play.textContent !== label) play.textContent = label;
   $("reveal")?.setAttribute("aria-disabled", !isCurrent());
   document.body.dataset.revealed = revealed() && isCurrent();
   const box = $("guess");
@@ -58,12 +59,26 @@ export function forget() {
   playing = false;
 }
 
-function togglePlay() {
-  playing = !playing;
+function pause() {
+  playing = false;
   clearTimeout(timer);
-  if (playing && ready) shown.now === shown.last ? address.go({ [shown.name]: 1 }, shown.name) : move(1);
   show();
 }
+
+function togglePlay() {
+  if (playing) return pause();
+  playing = true;
+  if (ready) shown.now === shown.last ? address.go({ [shown.name]: 1 }, shown.name) : move(1);
+  show();
+}
+
+// turn is a move by hand, which ends the play.
+function turn(by) {
+  pause();
+  move(by);
+}
+
+addEventListener("popstate", pause);
 
 function reveal() {
   if (isCurrent()) address.go({ answer: 1 }, "slide " + shown.now);
@@ -79,7 +94,7 @@ function visit(view) {
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.view) visit(button.dataset.view);
-  const action = { back: () => move(-1), next: () => move(1), play: togglePlay, reveal }[button?.id];
+  const action = { back: () => turn(-1), next: () => turn(1), play: togglePlay, reset: pause, reveal }[button?.id];
   action?.();
 });
 
@@ -100,7 +115,7 @@ addEventListener("keydown", (event) => {
   if (!by || !shown || event.key.startsWith("Arrow") && keepsArrow(event.target, by)) return;
   event.preventDefault();
   tabbed = false;
-  move(by);
+  turn(by);
 });
 
 $("question").addEventListener("input", ({ target }) => memory.set(target.dataset.step, target.value));
