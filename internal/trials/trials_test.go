@@ -108,9 +108,13 @@ func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
 	slow(t)
 	t.Parallel()
 	p := Named("outside a ball in 12 inputs, yes or no").Problem()
-	const budget = 200
-	for _, run := range repeatActive(t, p, budget, 2).Runs {
-		if run.Value <= 0 || math.Abs(run.Value-p.Exact) > 2*math.Sqrt(p.RandomVariance/budget) { // two standard errors of random draws
+	const budget, seeds = 200, 10
+	m := repeatActive(t, p, budget, seeds)
+	if m.RMSE > math.Sqrt(p.RandomVariance/budget) { // the standard error of as many random draws
+		t.Errorf("the error is %v", m.RMSE)
+	}
+	for _, run := range m.Runs {
+		if run.Value <= 0 {
 			t.Errorf("%+v", run.Estimate)
 		}
 	}
