@@ -114,8 +114,8 @@ func page() {
 	one := moves("", 1, 1, 20)
 	row("One slider move", checked(words.Digits(one, 2), one < 0.1))
 	row("30 students who each move a slider at once", words.Digits(moves("", 30, 1, 3), 2))
-	row("30 students who open the heaviest step at once", words.Digits(moves("view=lesson&step=10&part=1", 30, 0, 1), 2))
-	row("The same, each with a seed of their own", words.Digits(moves("view=lesson&step=10&part=1", 30, 1, 1), 2))
+	row("30 students who open the heaviest step at once", words.Digits(moves("view=lesson&step=11&part=1", 30, 0, 1), 2))
+	row("The same, each with a seed of their own", words.Digits(moves("view=lesson&step=11&part=1", 30, 1, 1), 2))
 }
 
 func scale() {

@@ -21,7 +21,7 @@ func (h *Homework) onWeights(p Pen) {
 			hunt, _ := h.settings.With("--count 1 --methods biased").Hunt(context.Background())
 			alert, found := h.settings.With("--driver alert"), hunt.Failures[0]
 			f, car := alert.Drive(scenario.Scenario{Gap: found.Gap, Speed: found.Speed}), alert.Car
-			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", short(f.Speed),
+			return p.Join(p.T("At {1} m/s the car needs {2} + {3} = {4} m, and has {5} m.", digits(f.Speed, 6),
 				digits(car.UnbrakedDistance(f.Speed), 4),
 				digits(car.BrakingDistance(f.Speed), 4), digits(car.StoppingDistance(f.Speed), 4), short(f.Gap)),
 				f.Outcome(p))
@@ -58,7 +58,7 @@ func (h *Homework) onWeights(p Pen) {
 			self := c.Estimates[0]
 			sumW, sumWY := self.Sample.Total, self.Value*self.Sample.Total
 			return p.T("Σw = {1}, Σwy = {2} and Σw² = {3}. So Σwy/Σw = {4}, Σwy/n = {5}, and ESS = (Σw)²/Σw² = {6}. The two estimates differ because Σw is not exactly n.",
-				digits(sumW, 5), digits(sumWY, 5), digits(sumW*sumW/self.ESS, 5), chance(self.Value),
+				digits(sumW, 5), digits(sumWY, 6), digits(sumW*sumW/self.ESS, 5), chance(self.Value),
 				chance(sumWY/float64(c.Samples)), digits(self.ESS, 4))
 		})
 	h.addComparison(p.T("Run the comparison. Which intervals hold the exact risk? Which could you have trusted without knowing it?"),
@@ -70,7 +70,7 @@ func (h *Homework) onWeights(p Pen) {
 	h.addComparison(p.T("Put the car on ice. Why does weighted-plain get a warning now, and which of the two methods would you use?"),
 		"--road ice --methods random,weighted-plain", func(c Comparison) string {
 			random, plain := c.Estimates[0], c.Estimates[1]
-			return p.T("On ice far gaps are dangerous too, and the proposal seldom draws them, so hits get huge weights: the hit-ESS is {1}, from {2} draws. With a risk of {3}, danger is not rare, so use random. It gives {4}, against {5}.",
+			return p.T("On ice far gaps are dangerous too, and the proposal seldom draws them, so hits get huge weights: the hit-ESS is {1}, from {2} draws. With a risk of {3}, danger is not rare, so use random. It gives {4}, and weighted-plain {5}.",
 				about(plain.ESS), count(plain.Simulations), risk(c.Exact), chance(random.Value), chance(plain.Value))
 		})
 }

@@ -54,6 +54,10 @@ type Lesson struct {
 	Sweep      *Sweep           `json:"trade_off,omitzero"`
 	Run        *study.ActiveRun `json:"run,omitzero"`
 
+	// These are of the draws, over some runs: as they are, and divided by their chances.
+	PlainMean   float64 `json:"plain_mean,omitzero"`
+	DividedMean float64 `json:"divided_mean,omitzero"`
+
 	Rules       Rules       `json:"rules,omitzero"`
 	Populations Populations `json:"populations,omitzero"`
 

@@ -16,7 +16,7 @@ import (
 
 var activeClass = []step{
 	{peek, thePopulation},
-	{running(onTheCurve + "--pilot 100 --batch 100"), unequalChances}, // so that the first model has met the hill
+	{averageRuns, unequalChances},
 	{peek, bestChances},
 	{running(onTheCurve), theModel},
 	{judgeTheRule, theRule},
@@ -68,7 +68,7 @@ func stopping(p Pen, l Lesson) Screen {
 			percent(l.Goal.StdError), needed),
 		p.T("how many does active need?"),
 		blocks{p.Paragraph(answer,
-			p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough evidence before it stops.")),
+			p.T("A narrow interval after a few draws is most often luck, so a run also waits for enough hits, and until draws in odd places bring no surprise.")),
 			resultOf(p, run), present.Convergence(p, run, run.Simulations)},
 		"gap-min",
 	}
@@ -83,7 +83,7 @@ func emergencyBraking(p Pen, l Lesson) Screen {
 	}
 	return Screen{
 		p.T("A real question: emergency braking"),
-		p.T("By how much does automatic emergency braking (AEB) cut the impact speed, in the scenarios that crash without it? In {1} made-up scenarios, the car ahead brakes while the driver looks away, for a time called the glance. One model learns which crash, and one how much AEB helps. In the paper's rule, √((gᵀη)² + gᵀΣg), g says how much each moves the answer.",
+		p.T("By how much does automatic emergency braking (AEB) cut the impact speed, in the scenarios that crash without it? In {1} made-up scenarios, the car ahead brakes while the driver looks away, for a time called the glance. One model learns which crash, and one how much AEB helps. The chances weigh each model by how much it moves the answer.",
 			count(run.Source.Size())),
 		p.T("how many random draws are {1} worth here?", p.Simulations(run.Simulations)),
 		blocks{p.Paragraph(worthOf(p, run),
@@ -144,7 +144,7 @@ func proving(p Pen, l Lesson) Screen {
 	written, wealth := words.Percentage(limit, 2), l.Run.Wealth(importance.Below, limit)
 	t := p.Table("Sims", "Estimate", "Wealth")
 	for _, round := range present.Spaced(run.Rounds[min(2, len(run.Rounds)-1):], 4) {
-		t.Add(count(round.Simulations), chancesNear(l.Exact)(round.Value, 3), about(wealth[round.Round-1]))
+		t.Add(count(round.Simulations), chancesNear(l.Exact)(round.Value, 3), digits(wealth[round.Round-1], 3))
 	}
 	return Screen{
 		p.T("Estimating is not proving"),

@@ -64,6 +64,27 @@ func peek(ctx context.Context, l *Lesson) error {
 	return running(onTheCurve+"--methods oracle")(ctx, l)
 }
 
+// averagedRuns leave a fifth of one run's luck.
+const averagedRuns = 25
+
+// averageRuns has a large pilot, so that the first model has met the hill.
+func averageRuns(ctx context.Context, l *Lesson) error {
+	const flags = onTheCurve + "--pilot 100 --batch 100"
+	curve := l.With(flags).Study()
+	for range averagedRuns {
+		run, err := curve.RunActive(ctx)
+		if err != nil {
+			return err
+		}
+		for _, d := range run.Draws {
+			l.PlainMean += d.Outputs[0] / LessonDraws / averagedRuns
+		}
+		l.DividedMean += run.Value / averagedRuns
+		curve.Seed += study.SeedStep
+	}
+	return running(flags)(ctx, l)
+}
+
 func judgeTheRule(ctx context.Context, l *Lesson) error {
 	r := &l.Rules
 	return cmp.Or(l.judge(ctx, r, &r.Paper), l.judgeDoubt(ctx, r), running(onTheCurve)(ctx, l))
@@ -102,10 +123,7 @@ func thePopulation(p Pen, l Lesson) Screen {
 }
 
 func unequalChances(p Pen, l Lesson) Screen {
-	run, plainMean := *l.Run, 0.0
-	for _, d := range run.Draws {
-		plainMean += d.Outputs[0] / float64(len(run.Draws))
-	}
+	run := *l.Run
 	last := slices.DeleteFunc(slices.Clone(run.Draws), func(d active.Counted) bool { return d.Round < len(run.Rounds) })
 	slices.SortFunc(last, func(a, b active.Counted) int { return cmp.Compare(a.Weight, b.Weight) })
 	t := tables.NewTable("x", "y", p.T("Chance / an equal chance"), p.T("Counts as"))
@@ -117,9 +135,8 @@ func unequalChances(p Pen, l Lesson) Screen {
 		p.T("Unequal chances"),
 		p.T("Give each of the N scenarios its own chance π, higher where we expect a large y. To make up for that, divide each y by how many times an equal chance it had: take the mean of y/(Nπ). That is the Horvitz–Thompson idea."),
 		p.T("does favouring large y push the estimate up?"),
-		blocks{p.Text("Not on average: the division undoes it. The plain mean of these {1} draws is {2}, the divided one {3} (95% interval {4}), and the truth {5}. Any chances will do, as long as none is 0.",
-			count(len(run.Draws)), digits(plainMean, 3), digits(run.Value, 3),
-			present.Notation(words.Digits).Interval(run.Interval), digits(l.Exact, 3)), sketch, t, figure},
+		blocks{p.Text("Not on average: the division undoes it. Over {1} runs of {2} draws, the plain mean averages {3}, and the divided one {4}. The truth is {5}. Any chances will do, as long as none is 0.",
+			count(averagedRuns), count(LessonDraws), digits(l.PlainMean, 3), digits(l.DividedMean, 3), digits(l.Exact, 3)), sketch, t, figure},
 		"",
 	}
 }
@@ -145,13 +162,13 @@ func theModel(p Pen, l Lesson) Screen {
 	run, m := *l.Run, l.Run.Maps[0]
 	inside, outside := m.MeanDoubt(world.NoisyFrom, world.NoisyTo)
 	noisy := clearly(inside, outside) && l.Curve.Noise > 0 && !l.Curve.Straight
-	answer := p.Join(p.If(noisy, "In the noisy stretch."),
+	answer := p.Join(p.If(noisy, "In the noisy stretch."), p.If(l.Curve.Noise == 0, "No stretch is noisy now."),
 		p.T("From x = {1} to {2}, σ averages {3}, and elsewhere {4}.", exact(world.NoisyFrom), exact(world.NoisyTo),
 			digits(inside, 2), digits(outside, 2)),
 		p.If(noisy, "A model can learn a curve, but never the noise around it."))
 	return Screen{
 		p.T("A model stands in for the oracle"),
-		p.T("Work in rounds. Start with a few random draws, the pilot. Before each later round, fit a model to what is known. For every scenario it gives a prediction η, and a doubt σ: how far off it has been on like runs that it had not seen."),
+		p.T("Work in rounds. Start with a few random draws, the pilot. Before each later round, fit a model to what is known. For every scenario it gives a prediction η, and a doubt σ: how far off it was on similar scenarios, before it saw their y."),
 		p.T("before the last round of our {1} draws, where is the doubt largest?", count(LessonDraws)),
 		blocks{p.Paragraph(answer),
 			tables.Sketch{bars(p.T("prediction η"), m.Predicted), "", bars(p.T("doubt σ"), m.Doubt)},
@@ -166,7 +183,7 @@ func theRule(p Pen, l Lesson) Screen {
 		p.T("The paper's rule"),
 		p.T("Imberg and others (2024) draw with π ∝ √(η² + σ²), as active-classic does. The term η² is exploitation: draw where y is thought to be large. The term σ² is exploration: draw where it might be."),
 		p.T("which of the two gains as the model learns?"),
-		append(blocks{p.Paragraph(p.If(clearly(early, late), "Exploitation."),
+		append(blocks{p.Paragraph(either(clearly(early, late), p.T("Exploitation."), p.If(level(early, late), "Neither, by much.")),
 			p.T("The doubt's part of η² + σ² is {1} after the pilot, and {2} before the last round, on average. The errors are those of whole runs, so the draws that train the model are paid for. The oracle's is {3} random's.",
 				percent(early), percent(late), times(l.Rules.Oracle/l.Rules.Random)))},
 			l.contest(p, papersRule, math.Hypot, rule{papersRule, l.Rules.Paper})...),
@@ -210,7 +227,7 @@ func whenItPays(p Pen, l Lesson) Screen {
 		p.T("where does the paper's rule gain nothing?"),
 		blocks{p.Paragraph(p.T("Where x tells nothing: there is nothing to learn."),
 			p.If(clearly(all.Lowered.Paper/all.Lowered.Random, gains) && all.Lowered.Oracle > all.AsSet.Oracle,
-				"With much of both signs it gains less, since chances can even out sizes, but not signs."),
+				"Where many y are negative it gains less, since chances can even out sizes, but not signs."),
 			p.If(clearly(all.AsSet.Control, all.AsSet.Paper) && !l.Curve.Straight,
 				"It beats the control variate on a curve, which no line fits."),
 			p.If(level(all.Line.Paper, all.Line.Control), "On a line the two are about level."),

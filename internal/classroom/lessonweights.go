@@ -57,7 +57,7 @@ func randomDraws(p Pen, l Lesson) Screen {
 		blocks{p.Paragraph(p.T("{1} of them. That only puts the risk within {2}: the 95% interval.",
 			count(a.Sample.Hits), chancesNear(l.Exact).Interval(a.Interval)),
 			p.T("Miles prove little: even with no crash in {1} draws, the risk could be {2}. A risk 1,000 times rarer takes 1,000 times the miles.",
-				count(LessonDraws), words.Chance(importance.Binomial(0, LessonDraws).High, 2))),
+				count(LessonDraws), chancesNear(l.Exact)(importance.Binomial(0, LessonDraws).High, 2))),
 			l.sketch(p, a.Sample.Spread), l.methodPlane(p, a)},
 		"gap-min",
 	}
@@ -144,11 +144,7 @@ func repeatWeights(ctx context.Context, l *Lesson) (err error) {
 }
 
 func thePrice(p Pen, l Lesson) Screen {
-	const published = 9
 	self, plain, seeds := l.Comparison.Of(study.WeightedSelf), l.Comparison.Of(study.WeightedPlain), l.Seeds[0]
-	low := len(slices.DeleteFunc(slices.Clone(seeds.Runs), func(run study.Answer) bool {
-		return !(run.ESS <= published)
-	}))
 	share := self.Weights.LargestShare
 	answer := blocks{p.Paragraph(p.T("About {1} equal draws. The heaviest weighs {2}: that is {3} of Σw, and {4} of Σw².",
 		about(self.ESS), digits(self.Sample.Heaviest[0].Weight, 2), percent(share), percent(share*share*self.ESS)),
@@ -158,8 +154,8 @@ func thePrice(p Pen, l Lesson) Screen {
 		p.Paragraph(p.If(finite(plain.ESS),
 			"weighted-plain uses only its {2} hits: a safe draw adds 0 to Σwy, however heavy. The same formula on them is the hit-ESS, here {1}.",
 			about(plain.ESS), count(plain.Sample.Hits))),
-		p.Text("A published run found “40,000 draws worth 9”. Over {1} at our settings, the middle ESS is {2}, and 95% lie between {3} and {4}. It was 9 or less in {5} of them, and the interval held the exact risk in {6}.",
-			p.Seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High), count(low),
+		p.Text("The ESS is itself luck. Over {1}, the middle one is {2}, and 95% lie between {3} and {4}. The interval held the exact risk in {5} of them.",
+			p.Seeds(len(seeds.Runs)), about(seeds.ESS.Median), about(seeds.ESS.Low), about(seeds.ESS.High),
 			words.Percentage(seeds.Coverage, 2)),
 		l.Comparison.runningEstimate(p)}
 	return Screen{
@@ -258,7 +254,7 @@ func learning(p Pen, l Lesson) Screen {
 	run := *l.Run
 	return Screen{
 		p.T("Active sampling"),
-		p.T("So far we had to guess the proposal. Now let a model learn from the simulations as they come, and draw where it is unsure: along the boundary. Weights still keep the estimate right on average."),
+		p.T("So far we had to guess the proposal. Now let a model learn from the simulations as they come, and draw more where it is unsure: along the boundary. Other draws follow traffic, in case it is wrong. Weights keep the estimate right on average."),
 		p.T("how many random draws are {1} worth here?", p.Simulations(run.Simulations)),
 		blocks{p.Paragraph(worthOf(p, run), p.T("This toy is far easier to learn than a real simulator.")),
 			resultOf(p, run), p.Paragraph(present.Scouts(p, run, 1, len(run.Rounds))), present.AllDraws(p, run)},

@@ -132,7 +132,7 @@ func regionOutlines(p Pen, run study.ActiveRun, m study.Map) (outlines []tables.
 		corners := []tables.Point{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top},
 			{X: left, Y: bottom}}
 		outlines = append(outlines,
-			tables.Series{Label: p.If(k == 0, "where it fails"), Look: tables.Green, Points: corners})
+			tables.Series{Label: p.If(k == 0, "where the risk lies"), Look: tables.Green, Points: corners})
 	}
 	return outlines
 }

@@ -38,7 +38,8 @@ func decimals(x float64, digits int) string {
 
 // Scientific writes x with a power of ten.
 func Scientific(x float64, digits int) string {
-	if !maths.Finite(x) || x == 0 {
+	const plain = 0.01 // 0.528 is easier to read than 5.28e-1
+	if !maths.Finite(x) || x == 0 || plain <= math.Abs(x) && math.Abs(x) < 1 {
 		return Digits(x, digits)
 	}
 	return strings.TrimSuffix(shortExponent.Replace(strconv.FormatFloat(x, 'e', digits-1, 64)), "e0")
@@ -86,12 +87,13 @@ func Chance(p float64, digits int) string {
 }
 
 // Percentage writes a fraction as a percentage, however small. A power of ten in a
-// percentage is easily misread, so there is none down to 0.000001%.
+// percentage is easily misread, so below 0.000001% it writes the fraction.
 func Percentage(p float64, digits int) string {
-	if !maths.Finite(p) {
-		return None
-	}
-	if 1e-8 <= math.Abs(p) && math.Abs(p) < 1e-4 {
+	const least, small = 1e-8, 1e-4
+	switch size := math.Abs(p); {
+	case !maths.Finite(p) || 0 < size && size < least:
+		return Digits(p, digits)
+	case 0 < size && size < small:
 		return decimals(100*p, digits) + "%"
 	}
 	return Digits(100*p, digits) + "%"
@@ -142,12 +144,10 @@ func Range(low, high float64, write func(float64, int) string) string {
 	if from == to && low < high {
 		return from + " ± " + Digits((high-low)/2, 1)
 	}
-	if strings.HasSuffix(from, "%") && strings.Contains(from, "e") && !strings.Contains(to, "e") && low > 0 {
+	if strings.HasSuffix(to, "%") && strings.Contains(from, "e") && low > 0 {
 		from = "0" // rounded outwards
 	}
-	if !strings.Contains(from, "e") {
-		from = strings.TrimSuffix(from, "%")
-	}
+	from = strings.TrimSuffix(from, "%")
 	if low < 0 {
 		return from + " … " + to
 	}

@@ -87,7 +87,7 @@ func TestARangeHasOneNotation(t *testing.T) {
 	for _, c := range [][2]string{
 		{Range(2.4e-6, 0.136, Percentage), "0.000240–13.6%"},
 		{Range(1e-12, 0.136, Percentage), "0–13.6%"},
-		{Range(1e-40, 2e-40, Percentage), "1.00e-38%–2.00e-38%"},
+		{Range(1e-40, 2e-40, Percentage), "1.00e-40–2.00e-40"},
 		{Range(5.89e-4, 0.00119, Scientific), "5.89e-4–1.19e-3"},
 	} {
 		if c[0] != c[1] {

@@ -131,7 +131,7 @@ var claims = map[classroom.Class][][]claim{
 			always("weighted-plain uses only its # hits…The same formula on them is the hit-ESS, here #", func(l Lesson, x []float64) bool {
 				return are(x, hits(l, study.WeightedPlain), ess(l, study.WeightedPlain))
 			}),
-			always("A published run found .* the middle ESS is #, .* held the exact risk in #", func(l Lesson, x []float64) bool {
+			always("The ESS is itself luck.* the middle one is #, .* held the exact risk in # of them", func(l Lesson, x []float64) bool {
 				return are(x, l.Seeds[0].ESS.Median, l.Seeds[0].Coverage)
 			}),
 		}, {
@@ -191,8 +191,8 @@ var claims = map[classroom.Class][][]claim{
 				return are(x, stat.PopStdDev(y, nil)/math.Sqrt(classroom.LessonDraws))
 			}),
 		}, {
-			always("Not on average…The plain mean of these 200 draws is #, the divided one # .*, and the truth #. Any chances…", func(l Lesson, x []float64) bool {
-				return are(x[1:], l.Run.Value, l.Exact) && math.Abs(l.Run.Value-l.Exact) <= 4*l.Run.StdError
+			always("Not on average…Over 25 runs of 200 draws, the plain mean averages #, and the divided one #. The truth is #. Any chances…", func(l Lesson, x []float64) bool {
+				return are(x[2:], l.Exact) && math.Abs(x[1]-l.Exact) <= 4*l.Run.StdError/5 && (l.Curve.Offset < 0 || l.Curve.Signal == 0 || x[0] > x[1])
 			}),
 		}, {
 			always("# of it", func(l Lesson, x []float64) bool { return math.Abs(x[0]-l.Rules.Oracle/l.Rules.Random) < 0.01 }),
@@ -207,9 +207,13 @@ var claims = map[classroom.Class][][]claim{
 				inside, outside := l.Run.Maps[0].MeanDoubt(x[0], x[1])
 				return are(x[2:], inside, outside)
 			}),
+			maybe("No stretch is noisy now", func(l Lesson, _ []float64) bool { return l.Curve.Noise == 0 }),
 			general("A model can learn a curve…"),
 		}, {
 			always("Exploitation", func(l Lesson, _ []float64) bool { return l.Rules.DoubtShare < l.Rules.EarlyDoubtShare }),
+			maybe("Neither, by much", func(l Lesson, _ []float64) bool {
+				return math.Abs(l.Rules.DoubtShare/l.Rules.EarlyDoubtShare-1) <= 0.15
+			}),
 			always("The doubt's part of η² . σ² is # after the pilot, and # before…The errors are…The oracle's is # random's", func(l Lesson, x []float64) bool {
 				r := l.Rules
 				return are(x[:2], r.EarlyDoubtShare, r.DoubtShare) && math.Abs(x[2]-r.Oracle/r.Random) < 0.01 && r.Oracle < r.Paper
@@ -223,7 +227,7 @@ var claims = map[classroom.Class][][]claim{
 			general("To be safe…"),
 		}, {
 			always("Where x tells nothing…", func(l Lesson, _ []float64) bool { return ratio(l.Populations.Shuffled) > 0.95 }),
-			always("With much of both signs it gains less…", func(l Lesson, _ []float64) bool {
+			always("Where many y are negative it gains less…", func(l Lesson, _ []float64) bool {
 				l.Curve.Offset -= 3
 				return ratio(l.Populations.Lowered) > ratio(l.Populations.AsSet) && ratio(l.Populations.AsSet) < 1 && hasBothSigns(l.Curve)
 			}),

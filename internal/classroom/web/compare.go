@@ -55,7 +55,7 @@ func (r request) compare(ctx context.Context, v *View) error {
 			proposal.SpeedMean},
 		Traffic: Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
 	}
-	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one. Drag the blue ring to aim the biased draws: it is their proposal, at its mean gap.")))
+	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to move the black dot, and try one. Drag the blue ring to aim the biased draws. What they are drawn from is called the proposal.")))
 	v.fill("car", r.sideView())
 	v.fill("controls", r.controls(except(classroom.World, "bias-gap-scale", "bias-speed-mean"), // the ring shows those two
 		"reaction", "mu", "gap-min", "bias", "samples", "road", "driver"))
@@ -80,7 +80,8 @@ func (r request) classes(ctx context.Context, v *View) error {
 		v.fill("more")
 		v.fill("controls", r.controls(classroom.World, "mu", "gap-min", "bias", "samples"))
 		r.commandSlot(v, r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods %s", seeds, s.Budget,
-			strings.Join(study.Names(s.Methods), ",")), classroom.World))
+			strings.Join(study.Names(s.Methods), ",")), classroom.World)+"; "+
+			r.command(fmt.Sprintf(" repeat --repeats %d --budget %d --methods active", seeds, activeBudget), classroom.World))
 		return nil
 	case 1:
 		s.Repeats = seeds / 10

@@ -44,7 +44,7 @@ func (r request) oneByOne(ctx context.Context, v *View) error {
 
 // inside shows one round of active sampling.
 func (r request) inside(ctx context.Context, v *View) error {
-	const scenarios, budgetForVerdict, beat = 4096, 600, 900 // the first is the size of the AEB study
+	const scenarios, budgetForVerdict, beat = 2401, 600, 900 // the first is that of the class
 	s := &r.Settings
 	s.Budget, s.Scenarios = classroom.LessonDraws, scenarios
 	if s.Limit != nil {
