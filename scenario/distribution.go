@@ -106,17 +106,6 @@ func (d Gumbel) Score(value float64) float64 {
 	return -scoreOfHazard(math.Exp((mode - value) / scale))
 }
 
-// Uniform is even between Min and Max.
-type Uniform struct{ Min, Max float64 }
-
-func (d Uniform) At(score float64) float64 {
-	if score > 0 {
-		return d.Max - (d.Max-d.Min)*Below(-score)
-	}
-	return d.Min + (d.Max-d.Min)*Below(score)
-}
-func (d Uniform) Score(value float64) float64 { return ScoreOf((value - d.Min) / (d.Max - d.Min)) }
-
 // Exponential has P(above x) = exp(−x/Mean).
 type Exponential struct{ Mean float64 }
 

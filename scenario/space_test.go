@@ -25,6 +25,10 @@ func TestAScoreStandsForItsQuantile(t *testing.T) {
 		"lognormal":   {LogNormal{distuv.LogNormal{Mu: 1, Sigma: 0.5}.Mean(), distuv.LogNormal{Mu: 1, Sigma: 0.5}.StdDev()}, distuv.LogNormal{Mu: 1, Sigma: 0.5}.CDF},
 		"gumbel":      {Gumbel{distuv.GumbelRight{Mu: 5, Beta: 2}.Mean(), distuv.GumbelRight{Mu: 5, Beta: 2}.StdDev()}, distuv.GumbelRight{Mu: 5, Beta: 2}.CDF},
 		"uniform":     {Uniform{-1, 3}, distuv.Uniform{Min: -1, Max: 3}.CDF},
+		"loguniform":  {LogUniform{0.01, 100}, func(x float64) float64 { return (math.Log10(x) + 2) / 4 }},
+		"triangular":  {Triangular{1, 2, 6}, distuv.NewTriangle(1, 6, 2, nil).CDF},
+		"falling":     {Triangular{1, 1, 6}, distuv.NewTriangle(1, 6, 1, nil).CDF},
+		"beta":        {Beta{2, 5, -1, 3}, func(x float64) float64 { u := (x + 1) / 4; return 1 - math.Pow(1-u, 5)*(1+5*u) }},
 		"exponential": {Shifted{Exponential{25}, 15}, func(x float64) float64 { return distuv.Exponential{Rate: 0.04}.CDF(x - 15) }},
 		"weibull":     {Weibull{1.5, 4}, distuv.Weibull{K: 1.5, Lambda: 4}.CDF},
 		"truncated":   {cut, func(x float64) float64 { return (normal.CDF(x) - normal.CDF(2)) / (normal.CDF(8) - normal.CDF(2)) }},
@@ -47,6 +51,31 @@ func TestBothTailsStayPrecise(t *testing.T) {
 	const tail = 1.1285884059538e-19
 	if low, high := (Exponential{1}).At(-9), (Exponential{1}).At(9); !scalar.EqualWithinRel(low, tail, 1e-9) || !scalar.EqualWithinRel(math.Exp(-high), tail, 1e-9) {
 		t.Errorf("got %v and %v", low, high)
+	}
+}
+
+// Each has an end at 0, and a closed form for the chance to lie nearer to it than x.
+func TestBoundedDistributionsAreExactNearTheirEnds(t *testing.T) {
+	for _, c := range []struct {
+		Distribution
+		side   float64
+		nearer func(x float64) float64
+	}{
+		{Triangular{0, 1, 4}, -1, func(x float64) float64 { return x * x / 4 }},
+		{Triangular{0, 0, 4}, -1, func(x float64) float64 { return x/2 - x*x/16 }},
+		{Triangular{-4, 0, 0}, 1, func(x float64) float64 { return x/2 - x*x/16 }},
+		{Beta{2, 2, 0, 1}, -1, func(x float64) float64 { return x * x * (3 - 2*x) }},
+		{Beta{0.5, 0.5, -1, 0}, 1, func(x float64) float64 { return 2 / math.Pi * math.Asin(math.Sqrt(x)) }},
+		{Beta{1, 300, 0, 1}, -1, func(x float64) float64 { return -math.Expm1(300 * math.Log1p(-x)) }},
+		{Beta{1, 300, 0, 1}, 1, func(x float64) float64 { return math.Pow(1-x, 300) }},
+		{Beta{0.2, 1, 0, 1}, -1, func(x float64) float64 { return math.Pow(x, 0.2) }},
+	} {
+		for z := 2.0; z <= 12; z++ {
+			got := c.nearer(math.Abs(c.At(c.side * z)))
+			if !scalar.EqualWithinRel(got, distuv.UnitNormal.CDF(-z), 1e-6) {
+				t.Errorf("%+v: the score %v has %v beyond it", c.Distribution, c.side*z, got)
+			}
+		}
 	}
 }
 

@@ -103,6 +103,32 @@ func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
 	}
 }
 
+// Each tail has a closed form, and a second input that does not matter.
+func TestATailOfABoundedInputIsFound(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	const risk = 1e-4
+	for _, c := range []struct {
+		scenario.Distribution
+		side, threshold float64
+	}{
+		{scenario.Triangular{Min: 0, Mode: 1, Max: 4}, -1, math.Sqrt(4 * risk)},
+		{scenario.Triangular{Min: 0, Mode: 1, Max: 4}, 1, 4 - math.Sqrt(12*risk)},
+		{scenario.Beta{Alpha: 3, Beta: 1, Max: 1}, -1, math.Cbrt(risk)},
+		{scenario.Beta{Alpha: 1, Beta: 300, Max: 1}, 1, 1 - math.Pow(risk, 1.0/300)},
+		{scenario.LogUniform{Min: 1, Max: 1000}, -1, math.Pow(1000, risk)},
+		{scenario.LogUniform{Min: 1, Max: 1000}, 1, math.Pow(1000, 1-risk)},
+	} {
+		r := Reliability{Inputs: append(normals(1), c.Distribution), Risk: risk,
+			Margin: func(x []float64) float64 { return c.side * (c.threshold - x[1]) }}
+		for _, run := range repeatActive(t, r.Problem(), 200, 3).Runs {
+			if math.Abs(run.Value/risk-1) > 0.05 {
+				t.Errorf("%+v: %v", c, run.Value)
+			}
+		}
+	}
+}
+
 // The model's chance of danger in the safe middle is far above the risk.
 func TestAGloomyModelLeavesAnEstimate(t *testing.T) {
 	slow(t)

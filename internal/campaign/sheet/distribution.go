@@ -13,7 +13,7 @@ import (
 	"github.com/brakerisk/brakerisk/scenario"
 )
 
-const distributions = "normal, lognormal, gumbel, uniform, exponential, weibull, histogram, choice, constant"
+const distributions = "normal, lognormal, gumbel, uniform, loguniform, triangular, beta, exponential, weibull, histogram, choice, constant"
 
 // distribution reads that of an input, and its levels if it is categorical.
 // What it returns means nothing once the section has an error.
@@ -29,9 +29,20 @@ func (s *section) distribution() (scenario.Distribution, []Cell) {
 	case "gumbel":
 		d = scenario.Gumbel{Mean: s.number("mean"), SD: s.positive("sd")}
 	case "uniform":
-		uniform := scenario.Uniform{Min: s.number("min"), Max: s.number("max")}
-		s.require(uniform.Min < uniform.Max, words.New("min must be below max"))
-		return scenario.Shifted{Continuous: uniform, By: s.optional("shift", 0)}, nil
+		least, most, shift := s.ends(s.number("min"), s.number("max"))
+		return scenario.Shifted{Continuous: scenario.Uniform{Min: least, Max: most}, By: shift}, nil
+	case "loguniform":
+		least, most, shift := s.ends(s.positive("min"), s.number("max"))
+		return scenario.Shifted{Continuous: scenario.LogUniform{Min: least, Max: most}, By: shift}, nil
+	case "triangular":
+		least, most, shift := s.ends(s.number("min"), s.number("max"))
+		mode := s.number("mode")
+		s.require(least <= mode && mode <= most, words.New("mode must lie from min to max"))
+		return scenario.Triangular{Min: least + shift, Mode: mode + shift, Max: most + shift}, nil
+	case "beta":
+		alpha, beta := s.shape("alpha"), s.shape("beta")
+		least, most, shift := s.ends(s.optional("min", 0), s.optional("max", 1))
+		return scenario.Beta{Alpha: alpha, Beta: beta, Min: least + shift, Max: most + shift}, nil
 	case "exponential":
 		d = scenario.Exponential{Mean: s.positive("mean")}
 	case "weibull":
@@ -53,6 +64,20 @@ func (s *section) distribution() (scenario.Distribution, []Cell) {
 		return nil, nil
 	}
 	return s.bounded(scenario.Shifted{Continuous: d, By: s.optional("shift", 0)}), nil
+}
+
+// ends checks those of a distribution that has two, and reads the shift that moves them.
+func (s *section) ends(least, most float64) (_, _, shift float64) {
+	s.require(least < most, words.New("min must be below max"))
+	return least, most, s.optional("shift", 0)
+}
+
+// shape reads one of a beta distribution, whose quantiles are precise within these limits.
+func (s *section) shape(key string) float64 {
+	const least, most = 0.1, 1e6
+	value := s.number(key)
+	s.require(least <= value && value <= most, words.New("{1} must lie from 0.1 to 1e6", key))
+	return value
 }
 
 func (s *section) bounds() (least, most float64) {
