@@ -24,16 +24,15 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 	for _, all := range run.Target.Event() {
 		for i, test := range all {
 			var values []float64
+			name, alone := compared(names, test)
 			for _, r := range runs {
-				if r.Outputs != nil && !math.IsNaN(r.Outputs[test.Output]) {
-					values = append(values, r.Outputs[test.Output])
+				if r.Outputs != nil && !math.IsNaN(test.Of(r.Outputs)) {
+					values = append(values, value(test, r.Outputs))
 				}
 			}
-			doubts = append(doubts, outOfReach(names[test.Output], test, values)...)
-			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool {
-				return excludes(names, test, other)
-			}) {
-				column, _, _ := strings.Cut(names[test.Output], "==")
+			doubts = append(doubts, outOfReach(name, alone, values)...)
+			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool { return excludes(names, test, other) }) {
+				column, _, _ := strings.Cut(name, "==")
 				doubts = append(doubts, words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
 			}
 		}
@@ -41,10 +40,25 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 	return doubts
 }
 
-func meets(test estimand.Quantity, value float64) bool {
-	test.Output = 0
-	return test.Margin([]float64{value}) < 0
+// compared names the one value that a test holds against its threshold, and gives the test of that value alone.
+func compared(names []string, test estimand.Quantity) (name string, alone estimand.Quantity) {
+	name = names[test.Output]
+	if test.Against != nil {
+		name += "-" + names[*test.Against]
+	}
+	test.Output, test.Against = 0, nil
+	return name, test
 }
+
+// value is that one.
+func value(test estimand.Quantity, outputs []float64) float64 {
+	if test.Against != nil {
+		return test.Excess(outputs)
+	}
+	return outputs[test.Output]
+}
+
+func meets(alone estimand.Quantity, value float64) bool { return alone.Of([]float64{value}) == 1 }
 
 // outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
 // threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
@@ -69,8 +83,10 @@ func outOfReach(name string, test estimand.Quantity, values []float64) []words.M
 
 // excludes reports whether two tests of one column cannot both hold.
 func excludes(names []string, a, b estimand.Quantity) bool {
-	columnA, textA, onTextA := strings.Cut(names[a.Output], "==")
-	columnB, textB, onTextB := strings.Cut(names[b.Output], "==")
+	nameA, a := compared(names, a)
+	nameB, b := compared(names, b)
+	columnA, textA, onTextA := strings.Cut(nameA, "==")
+	columnB, textB, onTextB := strings.Cut(nameB, "==")
 	if columnA != columnB || onTextA != onTextB {
 		return false
 	}

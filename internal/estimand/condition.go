@@ -21,18 +21,42 @@ type Quantity struct {
 	Output     int
 	Comparison Comparison
 	Threshold  float64
-	// Rounding is how far an output may lie from the threshold, and count as equal to it.
+	// Against, if it is set, is another output that takes the place of the threshold.
+	Against *int
+	// Rounding is the share of the threshold by which an output may miss it, and count as equal to it.
 	Rounding float64
+}
+
+// Outputs lists those that it reads.
+func (q Quantity) Outputs() []int {
+	if q.Against == nil {
+		return []int{q.Output}
+	}
+	return []int{q.Output, *q.Against}
+}
+
+// Excess is the output less the threshold, or 0 if the two count as equal. It is NaN where an output is missing.
+func (q *Quantity) Excess(outputs []float64) float64 {
+	value, threshold := outputs[q.Output], q.Threshold
+	if q.Against != nil {
+		threshold = outputs[*q.Against]
+	}
+	if value == threshold || math.Abs(value-threshold) < q.Rounding*math.Abs(threshold) {
+		return 0
+	}
+	return value - threshold
 }
 
 // Of is the quantity's value, given a simulation's outputs. It is NaN where
 // the output is missing.
 func (q Quantity) Of(outputs []float64) float64 {
-	value := outputs[q.Output]
-	switch {
-	case q.Comparison == "" || math.IsNaN(value):
-		return value
-	case q.Margin(outputs) < 0:
+	if q.Comparison == "" {
+		return outputs[q.Output]
+	}
+	switch margin := q.Margin(outputs); {
+	case math.IsNaN(margin):
+		return margin
+	case margin < 0:
 		return 1
 	}
 	return 0
@@ -42,8 +66,8 @@ func (q Quantity) Of(outputs []float64) float64 {
 // and never 0.
 func (q *Quantity) Margin(outputs []float64) float64 {
 	const hair = 1e-300
-	excess := outputs[q.Output] - q.Threshold
-	if math.Abs(excess) <= q.Rounding {
+	excess := q.Excess(outputs)
+	if excess == 0 {
 		if q.Comparison == AtMost || q.Comparison == AtLeast || q.Comparison == Equal {
 			return -hair
 		}
@@ -68,8 +92,11 @@ func If(test Quantity) Condition { return Condition{{test}} }
 
 // Margin is negative where the condition holds. A missing output fails its test.
 func (c Condition) Margin(outputs []float64) float64 {
-	if len(c) == 1 && len(c[0]) == 1 && !math.IsNaN(outputs[c[0][0].Output]) { // most are a single test
-		return c[0][0].Margin(outputs)
+	if len(c) == 1 && len(c[0]) == 1 { // most are a single test
+		margin := c[0][0].Margin(outputs)
+		if !math.IsNaN(margin) {
+			return margin
+		}
 	}
 	least := math.Inf(1)
 	for _, all := range c {

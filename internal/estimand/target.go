@@ -3,6 +3,7 @@
 package estimand
 
 import (
+	"math"
 	"slices"
 
 	"github.com/brakerisk/brakerisk/internal/maths"
@@ -194,9 +195,13 @@ func (t *Target) Lacking(outputs []float64) (output int, lacks bool) {
 		if !maths.Finite(q.Of(outputs)) {
 			values[i] = 1
 			t.Combine(values, y)
-			if !slices.Equal(y, without) {
-				return q.Output, true
+			if slices.Equal(y, without) {
+				continue
 			}
+			if q.Against != nil && math.IsNaN(outputs[*q.Against]) {
+				return *q.Against, true
+			}
+			return q.Output, true
 		}
 	}
 	return 0, false

@@ -217,8 +217,8 @@ func (run *ActiveRun) review() {
 
 // outputsRead names those that the target reads.
 func (run *ActiveRun) outputsRead() (names []string) {
-	for _, quantity := range run.Target.Quantities {
-		name, _, _ := strings.Cut(run.Question.Outputs[quantity.Output], "==") // that of a test on text has the text
+	for _, output := range run.Question.Outputs {
+		name, _, _ := strings.Cut(output, "==") // that of a test on text has the text
 		if !slices.Contains(names, name) && !slices.Contains(run.Question.Inputs, name) {
 			names = append(names, name)
 		}

@@ -19,7 +19,9 @@ const rounding = 1e-13
 var (
 	// firstTest matches a name, a comparison, a value, and what joins it to the rest.
 	firstTest = regexp.MustCompile(`(?s)^\s*([^<>=\s][^<>=]*?)\s*(<=|>=|==|!=|<|>|=)\s*("[^"]*"|'[^']*'|[^<>="'\s][^<>="]*?)(?:\s*$|(\s+(?i:and|or)\s|\s*(?:&&?|\|\|?))(.*)$)`)
-	plainText = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+	// columnName may have a unit in brackets.
+	columnName = regexp.MustCompile(`^[\pL_][\pL\pN_. ]*(\([^()]*\)|\[[^]]*\])?$`)
+	plainText  = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 )
 
 // condition reads tests joined by "and" and "or", of which "and" binds first.
@@ -51,7 +53,7 @@ func (q *Question) condition(flag, text string) (c estimand.Condition, standard 
 }
 
 func badCondition(flag, text string) error {
-	return words.New("--{1} takes tests such as 'margin<0' or 'kind==cut_in', joined by and or by or, with no brackets. A number goes with < <= > >= == !=, a text with == or !=; got {2}", flag, strconv.Quote(text))
+	return words.New("--{1} takes tests such as 'margin<0', 'load>strength' or 'kind==cut_in', joined by and or by or, with no brackets or formulas. A number goes with < <= > >= == !=, another column with < <= > >=, a text with == or !=; got {2}", flag, strconv.Quote(text))
 }
 
 func (q *Question) test(name string, comparison estimand.Comparison, value string) (test estimand.Quantity, written string, ok bool) {
@@ -59,15 +61,17 @@ func (q *Question) test(name string, comparison estimand.Comparison, value strin
 		comparison = estimand.Equal
 	}
 	if threshold, number := parseNumber(value); number {
-		test = estimand.Quantity{Comparison: comparison, Threshold: threshold, Rounding: rounding * math.Abs(threshold)}
+		test = estimand.Quantity{Comparison: comparison, Threshold: threshold, Rounding: rounding}
 		test.Output = q.output(Output{Column: name, failing: failing(test).Text})
 		return test, name + string(comparison) + words.Exact(threshold), !strings.Contains(value, ",")
 	}
+	if comparison != estimand.Equal && comparison != estimand.Unequal {
+		return q.twoColumns(name, comparison, value)
+	}
 	if value[0] == '"' || value[0] == '\'' {
 		value = value[1 : len(value)-1]
-	} else if strings.Count(value, "(") != strings.Count(value, ")") || strings.ContainsAny(value, "&|") || Find([]string{"and", "or"}, value[strings.LastIndexByte(value, ' ')+1:]) >= 0 ||
-		strings.Contains(strings.ToLower(value), " or ") || strings.Contains(strings.ToLower(value), " and ") {
-		return test, "", false // a test was left unfinished, as in kind==lead or cut_in
+	} else if isUnfinished(value) {
+		return test, "", false
 	}
 	test = estimand.Quantity{Comparison: estimand.Above, Threshold: 0.5, Output: q.output(Output{Column: name, Text: value, folded: fold(value)})}
 	if comparison == estimand.Unequal {
@@ -76,7 +80,23 @@ func (q *Question) test(name string, comparison estimand.Comparison, value strin
 	if _, number := parseNumber(value); number || !plainText.MatchString(value) || Find([]string{"and", "or"}, value) >= 0 {
 		value = `"` + value + `"`
 	}
-	return test, name + string(comparison) + value, q.Outputs[test.Output].folded != "" && strings.Count(value, `"`) <= 2 && (comparison == estimand.Equal || comparison == estimand.Unequal)
+	return test, name + string(comparison) + value, q.Outputs[test.Output].folded != "" && strings.Count(value, `"`) <= 2
+}
+
+// twoColumns is a test such as load>strength. It refuses a formula, and a number with a unit.
+func (q *Question) twoColumns(left string, comparison estimand.Comparison, right string) (test estimand.Quantity, written string, ok bool) {
+	test = estimand.Quantity{Comparison: comparison, Rounding: rounding}
+	fails, _ := failing(test).Number()
+	test.Output = q.output(Output{Column: left, failing: NumberCell(fails).Text})
+	test.Against = new(q.output(Output{Column: right, failing: NumberCell(-fails).Text}))
+	return test, left + string(comparison) + right, columnName.MatchString(right) && !isUnfinished(right) && !Missing(right) && fold(left) != fold(right)
+}
+
+var joiner = regexp.MustCompile(`(?i)[&|]| (and|or) |(^| )(and|or)$`)
+
+// isUnfinished reports whether a value runs into another test, as in kind==lead or cut_in.
+func isUnfinished(value string) bool {
+	return strings.Count(value, "(") != strings.Count(value, ")") || joiner.MatchString(value)
 }
 
 // failing is a value that does not meet a test.

@@ -144,7 +144,9 @@ func (q Question) target(weight float64) (target estimand.Target) {
 func (q Question) knownTests() (possible estimand.Condition, whole bool) {
 	whole = true
 	for _, all := range q.among {
-		known := slices.DeleteFunc(slices.Clone(all), func(test estimand.Quantity) bool { return !q.Outputs[test.Output].Known })
+		known := slices.DeleteFunc(slices.Clone(all), func(test estimand.Quantity) bool {
+			return slices.ContainsFunc(test.Outputs(), func(j int) bool { return !q.Outputs[j].Known })
+		})
 		possible, whole = append(possible, known), whole && len(known) == len(all)
 	}
 	return possible, whole
