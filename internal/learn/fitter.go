@@ -13,6 +13,7 @@ type Fitter struct {
 	Learner Learner // as it was last tuned
 	Model   *Model  // nil until there is something to learn
 	runs    int     // at the last tuning
+	shallow bool
 }
 
 const (
@@ -30,6 +31,9 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 		return
 	}
 	earlier := f.Model
+	if f.shallow != (d.shallow() > 0) { // that calls for another scale
+		earlier, f.shallow = nil, !f.shallow
+	}
 	if earlier != nil && earlier.staysExact(d) {
 		earlier.errors = make([]float64, len(d.Y))
 		return

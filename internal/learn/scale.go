@@ -69,8 +69,6 @@ func (d Data) read(scale Scale) (Sample, reading) {
 			}
 		}
 	}
-	// The median would shrink to nothing as the runs gather at the threshold.
-	const upperQuartile = 0.75
 	r.unit = cmp.Or(r.unit, sizeAt(upperQuartile, g, censored), 1)
 	for i := range g {
 		switch {
@@ -85,6 +83,9 @@ func (d Data) read(scale Scale) (Sample, reading) {
 	x := encode(d.Features, scale.Scores, Transposed(d.Points), 0, len(g))
 	return Sample{x, g, censored, r.twoValued || r.floored, d.PoolSize}, r
 }
+
+// upperQuartile gives the usual size. The median would shrink to nothing as the runs gather at the threshold.
+const upperQuartile = 0.75
 
 // Piles marks the outcomes that are no measurements: infinite ones, and those of
 // a floor, a plateau or a stand-in, on which runs pile up. Rounded outcomes tie

@@ -1,11 +1,13 @@
 package trials
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/scenario"
@@ -100,6 +102,24 @@ func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
 	common := Reliability{Inputs: append(normals(2), repeat(levels(99, 1), 48)...), Risk: 0.2, Margin: func(x []float64) float64 { return 0.8416 - x[0] }}
 	if m := repeatActive(t, common.Problem(), 100, 1); m.RMSE > 0.04 { // the standard error of as many random draws
 		t.Errorf("the error is %v", m.RMSE)
+	}
+}
+
+// Only the difference of the two outputs can be learned, since both have the same noise.
+func TestTwoOutputsAreLearnedByTheirDifference(t *testing.T) {
+	t.Parallel()
+	p := Reliability{Inputs: normals(2), Risk: scenario.Below(-3)}.Problem()
+	p.Question.Outputs = []string{"load", "strength"}
+	p.Target = estimand.Rate(estimand.If(estimand.Quantity{Comparison: estimand.Above, Against: new(1)}))
+	p.Simulate = func(_ context.Context, runs []scenario.Run) error {
+		for _, run := range runs {
+			noise := 100 * hashedNormal(run.Inputs)
+			run.Outputs[0], run.Outputs[1] = noise+run.Inputs[0], noise+3
+		}
+		return nil
+	}
+	if m := repeatActive(t, p, 100, 2); m.RMSE > 0.02*p.Exact {
+		t.Errorf("the error is %v", m.RMSE/p.Exact)
 	}
 }
 
