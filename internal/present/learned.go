@@ -40,11 +40,11 @@ func learned(p Pen, run study.ActiveRun) blocks {
 }
 
 func regions(p Pen, run study.ActiveRun) blocks {
-	t := p.Table("Region", "Of the risk", "Of the scenarios")
+	t := p.Table("Region", "Of the risk", "Adds", "Of the scenarios")
 	var examples []study.Simulated
 	var tested []int
 	for _, r := range run.Regions {
-		t.Add(r.Condition, percent(r.ShareOfRisk), words.Percentage(r.ShareOfScenarios, 2))
+		t.Add(r.Condition, percent(r.ShareOfRisk), percent(r.Adds), words.Percentage(r.ShareOfScenarios, 2))
 		examples = append(examples, r.Example)
 		for _, test := range r.Tests {
 			tested = append(tested, test.Input)
@@ -54,10 +54,11 @@ func regions(p Pen, run study.ActiveRun) blocks {
 	if !t.Fits() {
 		where = nil
 		for _, row := range t.Rows {
-			where = append(where, p.Text("{1}: {2} of the risk, in {3} of the scenarios.", row...))
+			where = append(where, p.Text("{1}: {2} of the risk, in {4} of the scenarios. It adds {3}.", row...))
 		}
 	}
-	return slices.Concat(blocks{p.Text("Where it fails. These regions and their shares are the model's, and have no interval.")}, where,
+	return slices.Concat(blocks{p.Paragraph(p.T("Where it fails. These regions and their shares are the model's, and have no interval."),
+		p.T("What a region adds is the share of the risk that lies in it, and in none before it."))}, where,
 		blocks{p.Text("A simulated hit in each:"), hitTable(p, run, examples, tested)})
 }
 

@@ -20,6 +20,7 @@ type Pool struct {
 	Inputs     []scenario.Input
 	Columns    [][]float64 // one for each input
 	Mass, Risk []float64
+	Hits       [][]float64 // the inputs of simulated failures
 }
 
 // Region is where all of its tests hold.
@@ -27,6 +28,9 @@ type Region struct {
 	Tests            []Test  `json:"-"`
 	ShareOfRisk      float64 `json:"share_of_risk"`
 	ShareOfScenarios float64 `json:"share_of_scenarios"`
+	// Adds is the share of the risk that lies in it, and in no region before it.
+	Adds float64 `json:"added_share_of_risk"`
+	Hit  int     `json:"-"` // the first of the pool's Hits that lies there
 }
 
 // Holds reports whether a scenario lies in the region.
@@ -69,8 +73,32 @@ func Find(p Pool) (best []Region) {
 			best, most = found, news
 		}
 	}
-	slices.SortStableFunc(best, func(a, b Region) int { return cmp.Compare(b.ShareOfRisk, a.ShareOfRisk) })
-	return best[:min(len(best), mostRegions)]
+	return p.distinct(best)
+}
+
+// distinct takes the regions from the largest on. It leaves out one that adds little to those before
+// it, as one does that differs only a little in a threshold, and one that adds no simulated hit.
+func (p Pool) distinct(regions []Region) (kept []Region) {
+	slices.SortStableFunc(regions, func(a, b Region) int { return cmp.Compare(b.ShareOfRisk, a.ShareOfRisk) })
+	inputs, total := make([]float64, len(p.Inputs)), floats.Sum(p.Risk)
+	for _, r := range regions {
+		isNew := func(inputs []float64) bool {
+			return r.Holds(inputs) && !slices.ContainsFunc(kept, func(earlier Region) bool { return earlier.Holds(inputs) })
+		}
+		for i, risk := range p.Risk {
+			for j, column := range p.Columns {
+				inputs[j] = column[i]
+			}
+			if isNew(inputs) {
+				r.Adds += risk / total
+			}
+		}
+		r.Hit = slices.IndexFunc(p.Hits, isNew)
+		if r.Adds >= leastShare && r.Hit >= 0 && len(kept) < mostRegions {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // enclose adds one test at a time: that which keeps nearly all of the kind, in the fewest scenarios.

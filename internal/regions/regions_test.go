@@ -17,7 +17,7 @@ func pool(fails func(x, y float64, ice bool) bool) Pool {
 	for range 40000 {
 		x, y, road, risk := 100*rng.Float64(), 100*rng.Float64(), math.Floor(rng.Float64()+0.05), 0.0
 		if fails(x, y, road == 1) {
-			risk = 1
+			risk, p.Hits = 1, append(p.Hits, []float64{x, y, road})
 		}
 		for j, value := range []float64{x, y, road} {
 			p.Columns[j] = append(p.Columns[j], value)
@@ -48,5 +48,21 @@ func TestEachKindOfFailureGetsItsRegion(t *testing.T) {
 		} else if found != nil && (math.Abs(found[0].ShareOfRisk-c.risk) > 0.05 || math.Abs(found[0].ShareOfScenarios/c.scenarios-1) > 0.15) {
 			t.Errorf("%s: %+v", got[0], found[0])
 		}
+	}
+}
+
+func TestARegionSaysWhatItAdds(t *testing.T) {
+	p := pool(func(x, y float64, _ bool) bool { return x > 90 || y > 95 })
+	region := func(input int, threshold, share float64) Region {
+		return Region{Tests: []Test{{input, above, threshold}}, ShareOfRisk: share}
+	}
+	kept := p.distinct([]Region{region(0, 90.2, 0.68), region(1, 95, 0.34), region(0, 90, 0.69), region(0, 90.5, 0.66)})
+	if len(kept) != 2 || math.Abs(kept[0].Adds-0.1/0.145) > 0.02 || math.Abs(kept[1].Adds-0.045/0.145) > 0.02 || p.Hits[kept[1].Hit][0] > 90 {
+		t.Errorf("%+v", kept)
+	}
+	// The second of these adds hits, but under 1% of the risk.
+	near := region(0, 89, 0.6)
+	if kept := p.distinct([]Region{region(0, 90, 0.69), near}); len(kept) != 1 {
+		t.Errorf("%+v", kept)
 	}
 }

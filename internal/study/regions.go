@@ -9,7 +9,6 @@ import (
 
 	"github.com/brakerisk/brakerisk/importance"
 	"github.com/brakerisk/brakerisk/internal/regions"
-	"github.com/brakerisk/brakerisk/scenario"
 )
 
 // Region is where the model puts one kind of failure, with the likeliest hit that was simulated there.
@@ -55,12 +54,11 @@ func (run *ActiveRun) findRegions(ctx context.Context) (found []Region) {
 	if o.Fallback != "" || !(sure > leastSure) || !(apart < math.Log(mostApart)) {
 		return nil
 	}
+	for _, hit := range hits {
+		pool.Hits = append(pool.Hits, hit.Inputs)
+	}
 	for _, r := range regions.Find(pool) {
-		i := slices.IndexFunc(hits, func(hit scenario.Run) bool { return r.Holds(hit.Inputs) })
-		if i >= 0 {
-			found = append(found, Region{r.Condition(pool.Inputs), r, simulated(hits[i])})
-			hits = slices.DeleteFunc(hits, func(hit scenario.Run) bool { return r.Holds(hit.Inputs) })
-		}
+		found = append(found, Region{r.Condition(pool.Inputs), r, simulated(hits[r.Hit])})
 	}
 	if slices.ContainsFunc(found, run.belies) {
 		return nil
