@@ -57,6 +57,24 @@ func runTitle(p Pen, problem study.Problem) string {
 	return either(problem.Table != nil, p.T("Row"), p.T("Run"))
 }
 
+func runName(p Pen, number int) string {
+	return either(number > 0, strconv.Itoa(number), p.T("reused"))
+}
+
+// Corrected lists the corrections, if there are any.
+func (run Result) Corrected(p Pen) blocks {
+	if run.Kept == nil || run.Corrections == nil {
+		return nil
+	}
+	t := tables.NewTable(runTitle(p, run.Problem), p.T("Output"), p.T("Old value"), p.T("New value"))
+	for _, c := range run.Corrections {
+		for i, old := range c.Old {
+			t.Add(runName(p, c.Row), old.Name, old.String(), c.New[i].String())
+		}
+	}
+	return blocks{p.Heading("Corrections"), t}
+}
+
 // worstRuns goes by a rate's margin. For another target it cannot know which
 // end is the bad one, and shows both.
 func worstRuns(p Pen, run Result) blocks {
@@ -84,7 +102,7 @@ func worstRuns(p Pen, run Result) blocks {
 	}
 	t := tables.NewTable(titles...)
 	for _, r := range runs {
-		row := []string{either(r.Number > 0, strconv.Itoa(r.Number), p.T("reused"))}
+		row := []string{runName(p, r.Number)}
 		for _, value := range r.Outputs {
 			row = append(row, present.OutputValue(value, 4))
 		}

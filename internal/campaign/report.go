@@ -23,15 +23,16 @@ type Result struct {
 
 // Kept is what a journal adds to a result.
 type Kept struct {
-	Journal     string      `json:"journal"`
-	Fingerprint string      `json:"fingerprint"`
-	Missing     int         `json:"missing"` // runs of the open round that have no result
-	Faults      []sim.Fault `json:"faults"`  // those of them that have just failed twice
-	Batch       string      `json:"batch,omitzero"`
-	Retries     int         `json:"retries"` // runs that have a result, but failed before
-	Attempts    []sim.Fault `json:"failed_attempts"`
-	Reused      int         `json:"reused"`
-	Hints       int         `json:"reused_for_training"` // runs of another simulator
+	Journal     string               `json:"journal"`
+	Fingerprint string               `json:"fingerprint"`
+	Missing     int                  `json:"missing"` // runs of the open round that have no result
+	Faults      []sim.Fault          `json:"faults"`  // those of them that have just failed twice
+	Batch       string               `json:"batch,omitzero"`
+	Retries     int                  `json:"retries"` // runs that have a result, but failed before
+	Attempts    []sim.Fault          `json:"failed_attempts"`
+	Corrections []journal.Correction `json:"corrections"`
+	Reused      int                  `json:"reused"`
+	Hints       int                  `json:"reused_for_training"` // runs of another simulator
 	// Rechecked counts the runs that were made again before a verdict of below, and unchecked says that none could be.
 	Rechecked int `json:"rechecked"`
 	unchecked bool
@@ -43,7 +44,7 @@ type Kept struct {
 // describe takes the error that the study stopped with.
 func (c *campaign) describe(err error) *Kept {
 	record := c.record
-	k := &Kept{Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()),
+	k := &Kept{Fingerprint: record.Study.Fingerprint, Missing: len(record.Lacking()), Corrections: record.Corrections(),
 		Attempts: withoutOutputs(record.Faults), Reused: len(record.Reused), Hints: len(record.Hints), record: record}
 	faults, failed := errors.AsType[*sim.Faults](err)
 	if failed {
@@ -89,6 +90,7 @@ func (run Result) Report(p Pen, forAssessor bool) tables.Report {
 		p.If(len(run.Attempts) > 0, "Failed attempts: {1}.", count(len(run.Attempts))),
 		p.If(run.Retries > 0, "Runs that gave a result only on a retry: {1}. If the simulator tends to crash in dangerous runs, retries hide them, and the estimate is too safe. So the cautious interval takes their outcomes to be unknown.",
 			count(run.Retries))))
+	r.Add(run.Corrected(p)...)
 	if forAssessor {
 		r.Add(run.Pending(p)...)
 		r.Add(definition(p, run)...)
@@ -105,6 +107,8 @@ func (run Result) Report(p Pen, forAssessor bool) tables.Report {
 // checks says what was done to check the runs.
 func checks(p Pen, run Result) tables.Paragraph {
 	return p.Paragraph(
+		p.If(run.Corrections != nil, "Results that were replaced after they came in: {1}. The figures use the new values; see “Corrections” below.",
+			count(len(run.Corrections))),
 		p.If(run.unchecked, "No run was made again. The verdict assumes that all results are from today's simulator, and that no run affects another."),
 		p.If(run.Rechecked > 0, "As a check, {1} more runs repeated earlier ones from a fresh start, and gave the same results. That misses a change which touches only other runs. So the verdict still assumes that all results are from today's simulator, and that no run affects another.",
 			count(run.Rechecked)))

@@ -88,16 +88,22 @@ func (a *app) active() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c.ranWith(result.Study)
-			err = emit(c, result, func(p present.Pen) tables.Report {
-				return result.Report(p, c.output.format == "html")
-			})
-			if c.output.format != "text" || c.output.path != "" { // else the report says it
-				c.tell(result.Doubts...)
-			}
-			c.tellBlocks(result.Pending(c.Pen))
-			return cmp.Or(err, error(exitStatus(result.Status)))
+			return c.conclude(result, c.output.format == "html")
 		})
+}
+
+// conclude writes the report of a study, and gives its exit status.
+func (c *command) conclude(result campaign.Result, forAssessor bool) error {
+	c.ranWith(result.Study)
+	err := emit(c, result, func(p present.Pen) tables.Report { return result.Report(p, forAssessor) })
+	if c.output.format != "text" || c.output.path != "" { // else the report says it
+		c.tell(result.Doubts...)
+	}
+	if c.output.format == "csv" { // which holds only the rounds
+		c.tellBlocks(result.Corrected(c.Pen))
+	}
+	c.tellBlocks(result.Pending(c.Pen))
+	return cmp.Or(err, error(exitStatus(result.Status)))
 }
 
 func (c *command) tellBlocks(blocks []tables.Block) {

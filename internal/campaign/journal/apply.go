@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/brakerisk/brakerisk/active"
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/campaign/sim"
@@ -120,26 +118,4 @@ func (j *Journal) applyRound(r *roundEntry) bool {
 	plan.Reach = *r.Bounds
 	j.plans = append(j.plans, plan)
 	return !misfit(r.Base) && !slices.ContainsFunc(r.Deals, misfit) && len(r.Draws) > 0 && r.Weight >= 0
-}
-
-// correct replaces a run's results. Later rounds on a table count a known row in
-// their Base, with the y that it had then, so they change with it.
-func (j *Journal) correct(run *Run, results sheet.Record) bool {
-	before := run.Outputs
-	run.replaced = append(run.replaced, run.Results)
-	if !j.complete(run, results) {
-		return false
-	}
-	j.mended, run.corrected = true, run.corrected || !floats.Same(before, run.Outputs)
-	if run.Round < len(j.plans) {
-		j.target = j.target.Centred(run.Outputs)
-	}
-	change := j.target.Outcome(run.Outputs)
-	floats.Sub(change, j.target.Outcome(before))
-	for _, plan := range j.plans[run.Round:] {
-		if plan.Distinct && run.Row > 0 {
-			floats.AddScaled(plan.Base, j.Source.Table.Mass[run.Row-1], change)
-		}
-	}
-	return true
 }

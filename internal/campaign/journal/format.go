@@ -103,6 +103,8 @@ type resultEntry struct {
 	Hint bool `json:"hint,omitempty"`
 	// Retried marks a reused run of which an attempt had failed.
 	Retried bool `json:"retried,omitempty"`
+	// Replaced holds the outputs of a reused run before each correction.
+	Replaced []sheet.Record `json:"replaced,omitempty"`
 	// Seed is the one that the simulator got for a reused run, if that is known.
 	Seed *int `json:"seed,omitempty"`
 }

@@ -106,6 +106,7 @@ func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry,
 			failed[e.Fault.Row] = true
 		} else if e.Correction != nil {
 			if place, found := places[e.Correction.Row]; found {
+				earlier[place].Replaced = append(earlier[place].Replaced, earlier[place].Outputs.Record)
 				earlier[place].Outputs = e.Correction.Outputs
 			}
 		}
@@ -171,7 +172,7 @@ func (m *matcher) take(e resultEntry, path string) (verdict, error) {
 	}
 	m.taken[name(run)] = taken{path, e.Row, results}
 	result := m.result(run.Job, results)
-	result.Hint, result.Retried, result.Seed = e.Hint, e.Retried, e.Seed
+	result.Hint, result.Retried, result.Seed, result.Replaced = e.Hint, e.Retried, e.Seed, e.Replaced
 	m.entries = append(m.entries, *result)
 	return usable, nil
 }
@@ -247,7 +248,7 @@ func (j *Journal) applyReused(entries []resultEntry) bool {
 		if run == nil || j.Source.Space != nil && !complete || !j.complete(run, e.Outputs.Record) {
 			return false
 		}
-		run.Retried, run.OwnSeed = e.Retried, e.Seed
+		run.Retried, run.OwnSeed, run.replaced = e.Retried, e.Seed, e.Replaced
 		if e.Hint {
 			j.Hints = append(j.Hints, run)
 			continue
