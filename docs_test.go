@@ -90,7 +90,7 @@ func TestTheBatchLoopSurvivesRowsWithNoNumber(t *testing.T) {
 	}
 }
 
-var commands = []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "lesson", "homework", "grade", "serve"}
+var commands = []string{"", "verify", "repeat", "sweep", "find", "replay", "active", "report", "lesson", "homework", "grade", "serve"}
 
 // The shell's completion lists a command's flags without going through the groups of the help.
 func TestEveryFlagIsInTheFullHelpAndTheReference(t *testing.T) {

@@ -253,6 +253,8 @@ func TestStoredJournalsGiveTheirEstimates(t *testing.T) {
 		{"journal-v3-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.2115213126688868, Simulations: 30}},
 		{"journal-v4-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 41.92850892590088, Simulations: 30}},
 		{"journal-v4-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.16662819719363303, Simulations: 30}},
+		{"journal-v5-table.jsonl", table + "--mean stopping --among margin<0", result{Estimate: 49.37510470530698, Simulations: 30}},
+		{"journal-v5-space.jsonl", "testdata/space.toml --rate margin<0", result{Estimate: 0.19924159289628934, Simulations: 30}},
 	} {
 		dir := t.TempDir()
 		write(t, dir, "j", content("testdata", c.journal))
@@ -260,6 +262,10 @@ func TestStoredJournalsGiveTheirEstimates(t *testing.T) {
 		got := finished(t, run(t, ".", line+strconv.Itoa(c.want.Simulations)))
 		if math.Abs(got.Estimate-c.want.Estimate) > 1e-10 || got.Simulations != c.want.Simulations {
 			t.Errorf("%s: got %+v", c.journal, got)
+		}
+		if o := run(t, ".", "report --format json testdata/"+c.journal); !strings.Contains(c.journal, "waiting") &&
+			math.Abs(finished(t, o).Estimate-c.want.Estimate) > 1e-10 {
+			t.Errorf("%s, alone: got %+v", c.journal, o)
 		}
 		if o := run(t, ".", line+"80"); o.status != 3 {
 			t.Errorf("%s cannot be extended: %+v", c.journal, o)

@@ -27,20 +27,15 @@ func (s *Sampler) Derived(target importance.Target, forecast float64, outputs fu
 	again := New(study)
 	centre := 0.0 // what the round before predicted, since a bet may not depend on its own pool
 	for _, round := range s.rounds {
-		plan := round.Plan
-		plan.Base, plan.Replicates, plan.Draws = project(plan.Base), nil, nil
+		plan := round.withoutPredictions() // the bets' companions were for the other target
+		plan.Base, plan.Replicates = project(plan.Base), nil
 		plan.Forecast *= forecast
 		for _, replicate := range round.Replicates {
 			plan.Replicates = append(plan.Replicates, project(replicate))
 		}
-		for _, d := range round.Draws {
-			d.Run, d.Predicted = convert(d.Run), project(d.Predicted)
-			if d.Bet != nil { // its companions were for the other target
-				d.Bet = &Bet{Weight: d.Bet.Weight}
-			}
-			plan.Draws = append(plan.Draws, d)
+		for i, d := range round.Draws {
+			plan.Draws[i].Run, plan.Draws[i].Predicted = convert(d.Run), project(d.Predicted)
 		}
-		plan.Fresh.Rise, plan.Fresh.Fall = 0, 0
 		weight := plan.Reach.Weight // no term exceeds it
 		plan.Reach = Reach{Weight: weight, Rise: weight, Fall: weight, High: 1, Centre: centre}
 		if maths.Finite(target.Value(plan.Base)) {

@@ -24,6 +24,9 @@ func (s *Sampler) Resume(ctx context.Context, memory Memory, simulate scenario.S
 		if !paidFor && s.Stop() != "" {
 			break
 		}
+		if s.SecondQuestion && recalled {
+			plan = s.withoutModel(plan)
+		}
 		if !recalled {
 			plan, err = s.plan(ctx)
 		}

@@ -23,6 +23,8 @@ type Study struct {
 	// Hints are runs that may be wrong. They only train the models.
 	Hints  []scenario.Run
 	Design Design
+	// SecondQuestion says that the plans in the Memory were made for another target.
+	SecondQuestion bool
 	Settings
 }
 

@@ -25,7 +25,7 @@ func (c *campaign) gate(ctx context.Context, r *Result) (err error) {
 	r.Status = Failed
 	halted := r.Stop == study.Waiting || r.Stop == study.Faulted
 	if r.isBelow() && !halted && !r.BuiltIn {
-		r.Doubts = doubtTests(r.ActiveRun)
+		r.Doubts = append(r.Doubts, doubtTests(r.ActiveRun)...)
 	}
 	if c.record != nil {
 		r.Doubts = append(r.Doubts, c.record.Doubts()...)

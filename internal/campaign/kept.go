@@ -122,6 +122,9 @@ func (c *campaign) conduct(ctx context.Context) (r Result, err error) {
 	if err == nil {
 		err = c.gate(ctx, &r)
 	}
+	if err == nil && ctx.Err() == nil {
+		err = c.record.End(c.ending(r))
+	}
 	if ctx.Err() != nil {
 		c.Tell(words.New("stopped; the same command goes on. Finished simulations in {1}: {2}", c.record.Path(),
 			words.Count(c.record.Done())))

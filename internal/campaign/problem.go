@@ -76,7 +76,7 @@ func (c *campaign) pose() (p study.Problem) {
 		words.New("Rows that the workbook hides, as a filter does, count too: {1}. Use --among to leave rows out.",
 			words.Count(s.Hidden)).If(s.Hidden > 0),
 	}
-	if !c.IsKept() {
+	if c.record == nil {
 		p = p.WithOutcomes(s.Outcomes)
 	}
 	if c.Columns != nil {

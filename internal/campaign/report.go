@@ -24,6 +24,7 @@ type Result struct {
 // Kept is what a journal adds to a result.
 type Kept struct {
 	Journal     string               `json:"journal"`
+	SHA256      string               `json:"journal_sha256,omitzero"` // if the result is from the journal alone
 	Fingerprint string               `json:"fingerprint"`
 	Missing     int                  `json:"missing"` // runs of the open round that have no result
 	Faults      []sim.Fault          `json:"faults"`  // those of them that have just failed twice
@@ -101,12 +102,13 @@ func (run Result) Report(p Pen, forAssessor bool) tables.Report {
 		r.Add(simulator(p, run)...)
 	}
 	r.Add(p.Text("Journal: {1}", run.Journal))
+	r.Add(aboutJournal(p, run)...)
 	return r
 }
 
 // checks says what was done to check the runs.
 func checks(p Pen, run Result) tables.Paragraph {
-	return p.Paragraph(
+	return p.Paragraph(aboutSecond(p, run),
 		p.If(run.Corrections != nil, "Results that were replaced after they came in: {1}. The figures use the new values; see “Corrections” below.",
 			count(len(run.Corrections))),
 		p.If(run.unchecked, "No run was made again. The verdict assumes that all results are from today's simulator, and that no run affects another."),
@@ -145,8 +147,10 @@ func (run Result) Pending(p Pen) blocks {
 			rows = append(rows, strconv.Itoa(fault.Row))
 		}
 		return append(Faults(p, run.Problem, run.Faults),
-			p.Text("Round {1} lacks these: {2}. None is counted as safe, and none is dropped. Run the same command to retry them, or give their outcomes with --results.",
+			p.Text("Round {1} lacks these: {2}. None is counted as safe, and none is dropped. Run the study's command to retry them, or give their outcomes with --results.",
 				count(len(run.Rounds)+1), strings.Join(rows, ", ")))
+	case run.SHA256 != "" && run.Missing > 0:
+		return blocks{p.Paragraph(needs)}
 	case run.Kept.Batch != "":
 		return blocks{p.Paragraph(needs,
 			p.T("Fill in the empty columns of {1}, then run this command again with --results {1}",

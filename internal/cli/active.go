@@ -92,6 +92,36 @@ func (a *app) active() *cobra.Command {
 		})
 }
 
+func (a *app) report() *cobra.Command {
+	c := a.newCommand("report JOURNAL", a.T("Report from a study's journal alone"),
+		a.T("Gives the report of a study with no table, no space and no simulator. It runs nothing, and changes nothing. With a target, it answers a second question from the same runs."),
+		`  brakerisk report space.journal.jsonl -o report.html
+  brakerisk report space.journal.jsonl --rate 'min_ttc<1' --limit 1%`)
+	c.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return words.New("report takes one journal")
+		}
+		return nil
+	}
+	spec := &specFlags{command: c}
+	spec.offerTarget()
+	c.offer("limit", "whole-table", "range", "smooth", "variance", "details")
+	c.offerOutput(formats, true)
+	return c.does("rate mean among limit range output", func(ctx context.Context, args []string) error {
+		err := spec.takeKind()
+		if err != nil {
+			return err
+		}
+		spec.Settings, spec.Given, spec.Journal, spec.Tell = c.settings.Settings, c.given(), args[0], func(words.Message) {}
+		result, err := campaign.Review(ctx, spec.Spec)
+		if err != nil {
+			return err
+		}
+		c.settings.Settings = result.Settings
+		return c.conclude(result, true)
+	})
+}
+
 // conclude writes the report of a study, and gives its exit status.
 func (c *command) conclude(result campaign.Result, forAssessor bool) error {
 	c.ranWith(result.Study)

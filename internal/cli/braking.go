@@ -22,7 +22,6 @@ func (a *app) compare() *cobra.Command {
 		`  brakerisk
   brakerisk --road ice --driver alert
   brakerisk --gap-min 60 --methods random,tuned,active
-  brakerisk -o report.html
   brakerisk lesson`)
 	c.offer(classroom.World...)
 	c.offer("extra-inputs", "samples", "rounds", "round-size", "budget", "methods", "seed", "jobs", "details")

@@ -94,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.AddCommand(a.lesson(), a.homework(), a.grade(), a.serve(), a.active(), a.repeat(), a.sweep(), a.find(),
+	root.AddCommand(a.lesson(), a.homework(), a.grade(), a.serve(), a.active(), a.report(), a.repeat(), a.sweep(), a.find(),
 		a.replay(), a.verify())
 	a.offerHelp(root)
 	return root

@@ -32,14 +32,7 @@ func (c *command) offerSpec() *specFlags {
 		c.T("the `COLS` that are known before a simulation; of a space, those that the model may use"))
 	c.offerNames(&s.Asked.Categorical, "categorical", c.T("the `COLS` among them whose numbers are only labels"))
 	c.offerOnce(&s.Asked.Weight, "weight", c.T("the `COL` of exposure weights (default: equal)"))
-	c.offerOnce(&s.Asked.Of, "mean", c.T("target: the weighted mean of `COL`"))
-	c.offerOnce(&s.Asked.Of, "total", c.T("target: the weighted sum of `COL`"))
-	c.offerOnce(&s.Asked.Of, "rate", c.T("target: how often `CONDITION` holds, as in 'margin<0 or kind==cut_in'"))
-	c.offerOnce(&s.Asked.Of, "ratio", c.T("target: one total over another, `A/B`"))
-	c.offerOnce(&s.Asked.Of, "slope", c.T("target: the regression slope, `Y~X`"))
-	c.offerOnce(&s.Asked.Versus, "versus",
-		c.T("with --rate: the `CONDITION` under which a second system fails, in the same runs"))
-	c.offerOnce(&s.Asked.Among, "among", c.T("only the scenarios that meet `CONDITION`"))
+	s.offerTarget()
 	flags.StringVar(&s.Format.Sheet, "sheet", "",
 		c.T("the `NAME` of a workbook's sheet (default: the one with the columns)"))
 	flags.StringVar(&s.Format.Encoding, "encoding", "",
@@ -53,6 +46,18 @@ func (c *command) offerSpec() *specFlags {
 	c.offerNames(&s.passedOn, "pass-on",
 		c.T("the `NAMES` of brakerisk's flags that stand after -- on purpose, as in seed,output"))
 	return s
+}
+
+func (s *specFlags) offerTarget() {
+	c := s.command
+	c.offerOnce(&s.Asked.Of, "mean", c.T("target: the weighted mean of `COL`"))
+	c.offerOnce(&s.Asked.Of, "total", c.T("target: the weighted sum of `COL`"))
+	c.offerOnce(&s.Asked.Of, "rate", c.T("target: how often `CONDITION` holds, as in 'margin<0 or kind==cut_in'"))
+	c.offerOnce(&s.Asked.Of, "ratio", c.T("target: one total over another, `A/B`"))
+	c.offerOnce(&s.Asked.Of, "slope", c.T("target: the regression slope, `Y~X`"))
+	c.offerOnce(&s.Asked.Versus, "versus",
+		c.T("with --rate: the `CONDITION` under which a second system fails, in the same runs"))
+	c.offerOnce(&s.Asked.Among, "among", c.T("only the scenarios that meet `CONDITION`"))
 }
 
 func (s *specFlags) offerJournal() {

@@ -118,6 +118,8 @@ func modelOf(p Pen, round study.Round) string {
 		return p.T("none: subset too thin")
 	case search.NoVariation:
 		return p.T("none: outcomes alike")
+	case search.Elsewhere:
+		return p.T("aimed elsewhere")
 	case search.NoSignal:
 		return p.T("none predicts well")
 	}

@@ -78,14 +78,14 @@ func whatItTakes(p Pen, run study.ActiveRun) string {
 		return ""
 	case !finite(more):
 		return p.Join(p.T("There is no telling yet how many more runs it would take."),
-			p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The same command goes on with a larger --budget."))
+			p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The study goes on with a larger --budget."))
 	case more > float64(active.MostBudget-run.Simulations):
 		return p.T("It would take about {1} more runs, but a study has at most {2}.", words.Worth(more),
 			count(active.MostBudget))
 	}
 	return p.Join(p.T("If the estimate is right, it takes about {1} more runs.", words.Worth(more)),
 		p.If(run.Stop == active.BudgetSpent &&
-			!p.OnPage, "The same command goes on with a larger budget, such as --budget {1}.", budgetFor(run, more)))
+			!p.OnPage, "The study goes on with a larger budget, such as --budget {1}.", budgetFor(run, more)))
 }
 
 func provable(p Pen, run study.ActiveRun) string {

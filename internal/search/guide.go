@@ -174,9 +174,10 @@ type Fallback string
 // The reasons.
 const (
 	Pilot       Fallback = "pilot"
-	FewInSubset Fallback = "few-in-subset" // a denominator rests on too few draws
-	NoVariation Fallback = "no-variation"  // too few outcomes, or all alike
-	NoSignal    Fallback = "no-signal"     // no model beats a constant
+	FewInSubset Fallback = "few-in-subset"   // a denominator rests on too few draws
+	NoVariation Fallback = "no-variation"    // too few outcomes, or all alike
+	NoSignal    Fallback = "no-signal"       // no model beats a constant
+	Elsewhere   Fallback = "aimed-elsewhere" // the round was drawn for another target
 )
 
 // Summary describes the models of a round.

@@ -18,6 +18,7 @@ import (
 type Table struct {
 	inputs
 	rows        *Pool
+	size        int
 	heaviest    float64
 	lighterThan []float64 // [m] is the mass outside the m heaviest rows, while there is any
 }
@@ -45,6 +46,7 @@ func NewTable(table scenario.Table) *Table {
 	masses := slices.DeleteFunc(slices.Sorted(slices.Values(table.Mass)), func(mass float64) bool { return mass == 0 })
 	t.lighterThan = floats.CumSum(masses, masses)
 	slices.Reverse(t.lighterThan)
+	t.size = len(masses)
 	return t
 }
 
@@ -85,7 +87,10 @@ func commonestFirst(values, mass []float64) []float64 {
 }
 
 // Size counts the rows that have any weight.
-func (t *Table) Size() int { return len(t.lighterThan) }
+func (t *Table) Size() int { return t.size }
+
+// StandFor makes a few rows stand for a whole table, in a study that draws no more.
+func (t *Table) StandFor(size int, heaviest float64) { t.size, t.heaviest = size, heaviest }
 
 // Mass implements Source.
 func (t *Table) Mass(run scenario.Run) float64 { return t.rows.Mass[run.Row-1] }
@@ -102,7 +107,7 @@ func (t *Table) Rarity(run scenario.Run) float64 {
 // Unknown implements Source.
 func (t *Table) Unknown(draws int) float64 {
 	const rounding = 1e-15
-	return max(t.lighterThan[min(draws, t.Size()-1)], rounding)
+	return max(t.lighterThan[min(draws, len(t.lighterThan)-1)], rounding)
 }
 
 func (t *Table) pool(maths.Mixture, int, *rand.Rand) *Pool { return t.rows }

@@ -147,7 +147,7 @@ func (run *ActiveRun) inRounds(ctx context.Context) (err error) {
 	if !s.Terse {
 		run.Importance, run.Regions = run.sampler.Ranking(ctx), run.findRegions(ctx)
 	}
-	if s.Pictures {
+	if s.Pictures && !s.Terse {
 		run.survey(ctx)
 	}
 	return ctx.Err()

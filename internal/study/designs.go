@@ -51,7 +51,8 @@ func guarded(m *Method) *Method {
 // Sampler starts a method that works in rounds.
 func (s *Study) Sampler(m *Method) *active.Sampler {
 	study := active.Study{Source: s.Source, Target: s.Target, Outputs: len(s.Question.Outputs), Learned: s.Learned,
-		Reused: s.Known, Hints: s.Hints, Design: m.design(&s.Problem, s.ExploreOf(m)), Settings: s.Settings.Settings}
+		Reused: s.Known, Hints: s.Hints, SecondQuestion: s.SecondQuestion,
+		Design: m.design(&s.Problem, s.ExploreOf(m)), Settings: s.Settings.Settings}
 	study.Smooth, study.Range, study.WholeTable = s.vouched(), cmp.Or(s.Range, s.KnownRange), s.WholeTable || s.BuiltIn
 	if m.Cheats { // what it peeks at is measured from 0
 		study.Target = s.Target.Uncentred()

@@ -71,11 +71,12 @@ type Problem struct {
 	Plane       *Plane              // if it is on the road
 
 	// These are of a user's.
-	Memory  active.Memory      // nil for none
-	Known   []scenario.Run     // paid for earlier
-	Hints   []scenario.Run     // of another simulator
-	Steer   scenario.Simulator // nil, or see importance.Experiment
-	Learned []int              // the inputs that a model may use; nil for all
+	Memory         active.Memory      // nil for none
+	SecondQuestion bool               // the Memory is of a study with another target
+	Known          []scenario.Run     // paid for earlier
+	Hints          []scenario.Run     // of another simulator
+	Steer          scenario.Simulator // nil, or see importance.Experiment
+	Learned        []int              // the inputs that a model may use; nil for all
 	// Within, if set, is false of scenarios that lie outside the subset, and need no simulation.
 	Within func(inputs []float64) bool
 

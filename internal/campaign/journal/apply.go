@@ -13,7 +13,11 @@ import (
 
 // apply takes in an entry, and reports whether it can follow those before it.
 func (j *Journal) apply(e entry) bool {
+	j.ended = e.Ended != nil
 	switch {
+	case j.ended:
+		j.Ending = e.Ended
+		return true
 	case e.Table != nil:
 		j.Study.Identity = *e.Table
 		return true

@@ -16,7 +16,7 @@ import (
 
 // version is that of the format in docs/formats.md. Every later version of the
 // program must read it, and those before it.
-const version = 4
+const version = 5
 
 // entry is one line of a journal. Exactly one field is set, or the simulator's Identity.
 type entry struct {
@@ -30,6 +30,16 @@ type entry struct {
 	Correction *resultEntry  `json:"correction,omitempty"`
 	Fault      *sim.Fault    `json:"fault,omitempty"`
 	Differed   int           `json:"differed,omitempty"` // a run that gave another result when it was made again
+	Ended      *Ending       `json:"ended,omitempty"`
+}
+
+// Ending is what a command that has come to its report adds, so that the journal alone can give that again.
+type Ending struct {
+	Flags     sheet.Record  `json:"flags"` // those that a study may change as it goes
+	Stop      active.Reason `json:"stop"`
+	Rechecked int           `json:"rechecked"`
+	NoRecheck bool          `json:"no_recheck,omitempty"`
+	sheet.Extent
 }
 
 // Study is a journal's first line.

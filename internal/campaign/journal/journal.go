@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/brakerisk/brakerisk/internal/campaign/sheet"
 	"github.com/brakerisk/brakerisk/internal/campaign/sim"
 	"github.com/brakerisk/brakerisk/internal/estimand"
-	"github.com/brakerisk/brakerisk/internal/study"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -36,7 +36,8 @@ type Journal struct {
 	Simulator sim.Identity
 	Faults    []sim.Fault // every attempt that failed
 	Reused    []*Run
-	Hints     []*Run // reused from another simulator
+	Hints     []*Run  // reused from another simulator
+	Ending    *Ending // the latest, if there is one
 
 	file     *file
 	levels   []func(string) int // for each input, once inputsOf needs them
@@ -54,6 +55,7 @@ type Journal struct {
 	differed int      // a run that gave another result when it was made again
 	untried  bool     // the Simulator has given no result since it was recorded
 	vouched  bool     // the user says that changes of the simulator do not matter
+	ended    bool     // the Ending is the last line
 	mended   bool     // a result was corrected
 }
 
@@ -110,6 +112,14 @@ func (j *Journal) resume(entries []entry) error {
 	if err := j.check(entries); err != nil {
 		return err
 	}
+	err := j.replay(entries)
+	if err == nil && j.TableChanged && !j.sameSource(j.Study.Identity) {
+		return j.append(entry{Table: &j.Source.Identity})
+	}
+	return err
+}
+
+func (j *Journal) replay(entries []entry) error {
 	j.Study = *entries[0].Study
 	j.upgradeTarget()
 	for i, e := range entries[1:] {
@@ -117,10 +127,15 @@ func (j *Journal) resume(entries []entry) error {
 			return damaged(j.Path(), i+2)
 		}
 	}
-	if j.TableChanged && !j.sameSource(j.Study.Identity) {
-		return j.append(entry{Table: &j.Source.Identity})
-	}
 	return nil
+}
+
+// End records an ending, unless the journal ends so already.
+func (j *Journal) End(e Ending) error {
+	if j.ended && reflect.DeepEqual(e, *j.Ending) {
+		return nil
+	}
+	return j.append(entry{Ended: &e})
 }
 
 // Path is where the journal is now.
@@ -215,7 +230,7 @@ func (j *Journal) Around(program *sim.Program) scenario.Simulator {
 			return err
 		}
 		if len(j.lacking) > 0 && program == nil {
-			err = study.ErrWaiting
+			err = j.halt()
 		} else if len(j.lacking) > 0 {
 			// Runs that failed before come last, or they could keep the others from ever starting.
 			jobs := slices.Clone(j.lacking)

@@ -3,7 +3,6 @@ package journal
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,9 +80,9 @@ func (j *Journal) readEarlier(path string, format sheet.Format, vouched bool) (e
 
 // readJournal needs no lock, since a line that is half written is left out.
 func (j *Journal) readJournal(path string, vouched bool) (earlier []resultEntry, err error) {
-	text, err := os.ReadFile(path)
+	text, err := readWhole(path)
 	if err != nil {
-		return nil, sheet.Unreadable(path, err)
+		return nil, err
 	}
 	entries, _, err := decode(path, text)
 	if err != nil || len(entries) == 0 {

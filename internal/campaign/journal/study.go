@@ -26,10 +26,15 @@ type flag struct{ name, value string }
 
 // flags lists what must agree for a study to go on, as the user would type it.
 func (s Study) flags() []flag {
-	size := func(n int) string { return strings.TrimPrefix(fmt.Sprint(n), "0") }
-	return []flag{
+	return append([]flag{
 		{"inputs", strings.Join(s.Inputs, ",")}, {"categorical", strings.Join(s.Categorical, ",")},
 		{"weight", s.Weight}, {string(s.Target), s.Of}, {"versus", s.Versus}, {"among", s.Among},
+	}, s.Sampling.flags()...)
+}
+
+func (s Sampling) flags() []flag {
+	size := func(n int) string { return strings.TrimPrefix(fmt.Sprint(n), "0") }
+	return []flag{
 		{"methods", s.Method}, {"model", s.Model}, {"pilot", size(s.Pilot)}, {"batch", size(s.Batch)},
 		{"explore", words.Exact(s.Explore)}, {"inflate", words.Exact(s.Inflate)}, {"seed", fmt.Sprint(s.Seed)},
 	}

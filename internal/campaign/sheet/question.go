@@ -152,6 +152,12 @@ func (q Question) knownTests() (possible estimand.Condition, whole bool) {
 	return possible, whole
 }
 
+// Narrows reports whether what is known of a scenario can put it outside the subset, so that it is never drawn.
+func (q Question) Narrows() bool {
+	possible, _ := q.knownTests()
+	return possible != nil && !slices.ContainsFunc(possible, func(all []estimand.Quantity) bool { return len(all) == 0 })
+}
+
 // Simulated lists the columns that the target reads and only a simulation gives.
 func (q Question) Simulated() (names []string) {
 	for _, o := range q.Outputs {

@@ -18,7 +18,6 @@ import (
 	"github.com/BurntSushi/toml"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/words"
 	"github.com/brakerisk/brakerisk/scenario"
 )
@@ -255,7 +254,7 @@ func (f *spaceFile) ask(s *Source, a Asked) (err error) {
 // within is nil unless the inputs alone can put a scenario outside the subset.
 func (s *Source) within() func(inputs []float64) bool {
 	possible, _ := s.Question.knownTests()
-	if possible == nil || slices.ContainsFunc(possible, func(all []estimand.Quantity) bool { return len(all) == 0 }) {
+	if !s.Question.Narrows() {
 		return nil
 	}
 	return func(inputs []float64) bool {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,6 +173,26 @@ func TestALevelOnItsBoundIsKept(t *testing.T) {
 		got, _ := s.Space.Distributions[0].(scenario.Choice).Chances()
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: the levels are %v", keys, got)
+		}
+	}
+}
+
+func TestASpaceIsRebuiltFromItsSketches(t *testing.T) {
+	text := input("a & b", `"normal"; mean = 1e-7; sd = 2e20; min = 0`) + input("c: d", `"histogram"; edges = [0, 0.5, 2]; shift = 1`) +
+		input("e", `"choice"; values = [3, 1, 9007199254740993]; weights = [1, 2, 0]; shift = 1; max = 4`) +
+		input("f", `"choice"; values = ["wet, cold", "say \"冰\"", "a, b"]`) + input("g", `"choice"; values = ["1", "2"]`) +
+		input("h", `"constant"; value = "x"`) + input("i", `"constant"; value = -2`) + input("j", `"choice"; values = [true, false]`) +
+		input("k", `"beta"; alpha = 2; beta = 3; max = 5`) + input("l", `"triangular"; min = 0; mode = 1; max = 3`) + correlation("k", "a & b", -0.4)
+	s, err := readSpace("s.toml", []byte(text), "", rateOfY)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, score := range []float64{-2, 0.1, 3} {
+		run := at(s, slices.Repeat([]float64{score}, len(s.Inputs))...)
+		recorded := Recorded{Identity: s.Identity, Scenarios: map[int]Record{1: s.Scenario(run)}}
+		again, err := recorded.Source(rateOfY)
+		if err != nil || !reflect.DeepEqual(again.Space, s.Space) || !reflect.DeepEqual(again.Scenario(run), s.Scenario(run)) {
+			t.Errorf("%v, from\n%s", err, recorded.spaceFile())
 		}
 	}
 }
