@@ -22,7 +22,7 @@ import (
 )
 
 // Version is that of the newest entry in CHANGELOG.md.
-const Version = "0.3.0"
+const Version = "0.4.0"
 
 // exitStatus ends a command that has already said all there is to say.
 type exitStatus int
