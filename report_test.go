@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -107,7 +108,9 @@ func TestAJournalThatIsCutOrDamagedIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "cut short", whole[:10]: "cut short", whole[:len(whole)/2]: "cut short", whole[:lastLine]: "cut short",
 		whole[:len(whole)-5]: "cut short", content("testdata", "journal-v3-space.jsonl")[:5000]: "cut short",
-		strings.Replace(whole, `"margin":-`, `"margin":`, 1): "damaged here", "gap,speed\n1,2\n": "no brakerisk journal",
+		strings.Replace(whole, `"margin":-`, `"margin":`, 1):                   "damaged here",
+		regexp.MustCompile(`(?m)^\{"command".*\n`).ReplaceAllString(whole, ""): "a line before is missing",
+		"gap,speed\n1,2\n": "no brakerisk journal",
 	} {
 		write(t, dir, "j", text)
 		if o := run(t, dir, "report j"); o.status != 2 || o.stdout != "" || strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, want) {

@@ -103,7 +103,7 @@ func recorded(path string, entries []entry) (sheet.Recorded, error) {
 			r.Masses[d.Row], sound = d.Mass, sound && fits(d.Row)
 		}
 		if e.Ended != nil {
-			r.Extent = e.Ended.Extent
+			r.Extent, sound = e.Ended.Extent, sound && e.Ended.Lines == i
 		}
 		if !sound {
 			return r, damaged(path, i+1)

@@ -35,6 +35,7 @@ type entry struct {
 
 // Ending is what a command that has come to its report adds, so that the journal alone can give that again.
 type Ending struct {
+	Lines     int           `json:"lines"` // before it, so that none can be lost unseen
 	Flags     sheet.Record  `json:"flags"` // those that a study may change as it goes
 	Stop      active.Reason `json:"stop"`
 	Rechecked int           `json:"rechecked"`

@@ -4,6 +4,7 @@
 package journal
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -132,9 +133,13 @@ func (j *Journal) replay(entries []entry) error {
 
 // End records an ending, unless the journal ends so already.
 func (j *Journal) End(e Ending) error {
-	if j.ended && reflect.DeepEqual(e, *j.Ending) {
-		return nil
+	if j.ended {
+		e.Lines = j.Ending.Lines
+		if reflect.DeepEqual(e, *j.Ending) {
+			return nil
+		}
 	}
+	e.Lines = bytes.Count(bytes.TrimSpace(j.file.text), []byte("\n")) + 1
 	return j.append(entry{Ended: &e})
 }
 
