@@ -30,7 +30,7 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 					values = append(values, value(test, r.Outputs))
 				}
 			}
-			doubts = append(doubts, outOfReach(name, alone, values)...)
+			doubts = append(doubts, outOfReach(name, alone, values, test.Against != nil)...)
 			if slices.ContainsFunc(all[:i], func(other estimand.Quantity) bool { return excludes(names, test, other) }) {
 				column, _, _ := strings.Cut(name, "==")
 				doubts = append(doubts, words.New("no value of {1} can meet both of its tests; join them with or in place of and", column))
@@ -62,7 +62,7 @@ func meets(alone estimand.Quantity, value float64) bool { return alone.Of([]floa
 
 // outOfReach doubts a test that no value has met, if the output never varies, is cut off at the
 // threshold, or has to equal it. One that is always 0 or 1 is the yes or no of a system that has not failed.
-func outOfReach(name string, test estimand.Quantity, values []float64) []words.Message {
+func outOfReach(name string, test estimand.Quantity, values []float64, isDifference bool) []words.Message {
 	if len(values) < 2 || test.Comparison == estimand.Unequal || slices.ContainsFunc(values, func(value float64) bool {
 		return meets(test, value)
 	}) {
@@ -70,6 +70,8 @@ func outOfReach(name string, test estimand.Quantity, values []float64) []words.M
 	}
 	least, most := slices.Min(values), slices.Max(values)
 	switch {
+	case least == most && isDifference:
+		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario", name, words.Exact(least))}
 	case least == most && least != 0 && least != 1 && maths.Finite(least):
 		return []words.Message{words.New("every run gave {1} = {2}, as if the simulator had not read its scenario. If that is right, name the safe value instead, as in '{1}!={2}'",
 			name, words.Exact(least))}

@@ -100,9 +100,12 @@ func (c *campaign) recall(alone journal.Alone, second bool) error {
 
 // aboutSecond stands beside the answer to a second question.
 func aboutSecond(p Pen, run Result) string {
-	first := run.record.Study
+	first, among := run.record.Study, run.Question.Among
 	return words.When(run.SecondQuestion, p.Join(
-		p.T("This is a second question: the draws were aimed at {1}.", "--"+string(first.Target)+" "+words.ForShell(first.Of)),
+		p.T("This is a second question: the draws were aimed at {1}.", "--"+string(first.Target)+" "+words.ForShell(first.Of)+
+			words.When(first.Among != "", " --among "+words.ForShell(first.Among))),
+		either(among == "", p.T("It is about all scenarios."), p.T("It is about only the scenarios with {1}.", among)),
+		p.If(run.Limit == nil, "It has no verdict unless you give it a --limit."),
 		p.If(!run.IsExact(), "So the answer is rough; for a sharper one, start a study with --reuse."),
 		p.T("A 95% holds for one question that was chosen before the results were seen. Of 20 questions, about one may get a wrong answer, and to pick the best of many proves nothing.")))
 }

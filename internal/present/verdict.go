@@ -78,7 +78,7 @@ func whatItTakes(p Pen, run study.ActiveRun) string {
 		return ""
 	case !finite(more):
 		return p.Join(p.T("There is no telling yet how many more runs it would take."),
-			p.If(run.Stop == active.BudgetSpent && !p.OnPage, "The study goes on with a larger --budget."))
+			p.If(run.Stop == active.BudgetSpent && !p.OnPage && !run.SecondQuestion, "The study goes on with a larger --budget."))
 	case more > float64(active.MostBudget-run.Simulations):
 		return p.T("It would take about {1} more runs, but a study has at most {2}.", words.Worth(more),
 			count(active.MostBudget))

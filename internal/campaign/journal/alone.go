@@ -152,19 +152,29 @@ func (a *Alone) Ask(asked sheet.Asked) (another bool, err error) {
 	case a.plans == nil && a.order != nil:
 		return true, words.New("a second question needs a study of a method that works in rounds, such as active")
 	}
-	for _, run := range slices.Concat(a.Reused, a.order) {
-		if run.Outputs == nil {
-			continue
-		}
+	err = a.reread(source)
+	a.Source, a.Hints, a.mended = source, nil, false
+	return true, err
+}
+
+// reread gives the runs the outputs of another question. With no table to look in, a text that no run's input has had is taken for a slip.
+func (a *Alone) reread(source *sheet.Source) error {
+	runs := slices.DeleteFunc(slices.Concat(a.Reused, a.order), func(run *Run) bool { return run.Outputs == nil })
+	for _, run := range runs {
 		var lack *sheet.Lack
 		run.Outputs, lack = source.Outputs(run.Run, run.Results)
 		if lack != nil {
-			return true, words.New("{1}, run {2}, output {3}: {0}. That run has: {4}", a.Path(), strconv.Itoa(run.Number),
-				sheet.Quote(lack.Column), sheet.List(run.Results.Names())).Because(lack.Why)
+			return words.New("{1}: run {2} has no value of {3} that the target can use. It may read the study's inputs ({4}) and outputs ({5})",
+				a.Path(), strconv.Itoa(run.Number), sheet.Quote(lack.Column), sheet.List(source.Question.Inputs), sheet.List(run.Results.Names()))
 		}
 	}
-	a.Source, a.Hints, a.mended = source, nil, false
-	return true, nil
+	for i, o := range source.Question.Outputs {
+		isNew := o.Known && o.Text != "" && source.Table != nil && !slices.Contains(a.Source.Question.Outputs, o)
+		if isNew && !slices.ContainsFunc(runs, func(run *Run) bool { return run.Outputs[i] == 1 }) {
+			return words.New("no run in {1} has {2} as its {3}; check the spelling", a.Path(), sheet.Quote(o.Text), sheet.Quote(o.Column))
+		}
+	}
+	return nil
 }
 
 // Flags are those of the sampling, as the user would type them.
@@ -185,11 +195,12 @@ func (a *Alone) Draws() (count int) {
 
 // Mixed is a doubt if a run once gave another result, unless the simulator is known not to repeat its runs.
 func (a *Alone) Mixed() (doubts []words.Message) {
-	if a.differed == 0 || a.Ending != nil && a.Ending.NoRecheck {
+	run := cmp.Or(a.differed, a.mismatch)
+	if run == 0 || a.Ending != nil && a.Ending.NoRecheck {
 		return nil
 	}
 	return []words.Message{words.New("run {1} once gave another result when it was made again, so the journal may mix two simulators",
-		strconv.Itoa(a.differed))}
+		strconv.Itoa(run))}
 }
 
 // halt is why runs are lacking, with no simulator: they are awaited, or those of a study that is only read have failed.

@@ -17,6 +17,12 @@ func (j *Journal) apply(e entry) bool {
 	switch {
 	case j.ended:
 		j.Ending = e.Ended
+		if e.Ended.Rechecked > 0 {
+			j.mismatch = 0
+		}
+		return true
+	case e.Mismatch != 0:
+		j.mismatch = e.Mismatch
 		return true
 	case e.Table != nil:
 		j.Study.Identity = *e.Table

@@ -30,6 +30,7 @@ type entry struct {
 	Correction *resultEntry  `json:"correction,omitempty"`
 	Fault      *sim.Fault    `json:"fault,omitempty"`
 	Differed   int           `json:"differed,omitempty"` // a run that gave another result when it was made again
+	Mismatch   int           `json:"mismatch,omitempty"` // the same, with no new runs; a later check that passes clears it
 	Ended      *Ending       `json:"ended,omitempty"`
 }
 

@@ -54,6 +54,7 @@ type Journal struct {
 	watcher  sim.Watcher
 	edited   []string // the simulator's files that have changed while it ran
 	differed int      // a run that gave another result when it was made again
+	mismatch int      // the same, until the simulator is shown to be the old one again
 	untried  bool     // the Simulator has given no result since it was recorded
 	vouched  bool     // the user says that changes of the simulator do not matter
 	ended    bool     // the Ending is the last line

@@ -65,10 +65,11 @@ func (j *Journal) compare(run *Run, results sheet.Record) error {
 	if run.isNew {
 		cause = words.New("under --keep-running, the simulator carries something over from run to run; mend that, or leave the flag out, and start anew with another --journal")
 	}
-	var err error
+	mark := entry{Mismatch: run.Number}
 	if slices.ContainsFunc(j.order, func(run *Run) bool { return run.isNew }) {
-		err = j.append(entry{Differed: run.Number})
+		mark = entry{Differed: run.Number}
 	}
+	err := j.append(mark)
 	return cmp.Or(err, error(words.New("run {1} gave {2} = {3}, but now gives {4} from a fresh start. So {0}. A random simulator must take its randomness from the run's seed; if it cannot, add --no-recheck",
 		strconv.Itoa(run.Number), sheet.Quote(output), sheet.Quote(was.String()), sheet.Quote(now.String())).Because(cause)))
 }
