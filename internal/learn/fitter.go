@@ -13,7 +13,7 @@ type Fitter struct {
 	Learner Learner // as it was last tuned
 	Model   *Model  // nil until there is something to learn
 	runs    int     // at the last tuning
-	shallow bool
+	shallow bool    // its failures are only a hair deep
 }
 
 const (
@@ -30,10 +30,24 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 	if d.Features == nil || len(d.Y) < fewestRuns || slices.Min(d.Y) == slices.Max(d.Y) {
 		return
 	}
-	earlier := f.Model
-	if f.shallow != (d.shallow() > 0) { // that calls for another scale
-		earlier, f.shallow = nil, !f.shallow
+	depth := d.shallowDepth()
+	if f.shallow && depth == 0 { // it needs the usual scale again
+		f.Model, f.shallow = nil, false
 	}
+	if !f.shallow {
+		f.update(d, rng)
+		// The first hits are shallow in any study, but then the model foresees deeper ones.
+		if depth == 0 || d.Candidates == nil || f.Model.deepest(d.Candidates()) >= hair {
+			return
+		}
+		f.Model, f.shallow = nil, true
+	}
+	d.depth = depth
+	f.update(d, rng)
+}
+
+func (f *Fitter) update(d Data, rng *rand.Rand) {
+	earlier := f.Model
 	if earlier != nil && earlier.staysExact(d) {
 		earlier.errors = make([]float64, len(d.Y))
 		return

@@ -16,8 +16,12 @@ type Data struct {
 	// Margin says that the outcome is 1 where Y is negative, and else 0. Then Y may be infinite.
 	Margin   bool
 	PoolSize int // about how many predictions a round needs
+	// Candidates, if set, gives the columns of some scenarios that could be drawn.
+	Candidates func() Matrix
 	// Stopped, if set, is asked while tuning. An error cuts that short.
 	Stopped func() error
+
+	depth float64 // see shallowDepth
 }
 
 // fewestRuns is the least that anything is learned from.

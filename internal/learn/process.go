@@ -84,18 +84,17 @@ func (p Process) Tune(d Data) (Learner, Scale) {
 	if d.Margin && !slices.Contains(Piles(d.Y), false) { // no run tells more than its sign, so none is far
 		ways = ways[1:2]
 	}
-	depth := d.shallow()
-	if depth > 0 { // the least loss would go to a model that fits all but the failures
-		ways = []farValue{{1 / depth, mildKappa}}
+	if d.depth > 0 { // the least loss would go to a model that fits all but the failures
+		ways = []farValue{{1 / d.depth, mildKappa}}
 	}
-	onlyScores := d.reachesFar() || depth > 0
+	onlyScores := d.reachesFar() || d.depth > 0
 	for _, way := range ways {
 		try(p.scale.Scores || onlyScores, way.compression, way.kappa)
 	}
 	if !onlyScores {
 		try(!p.scale.Scores, best.scale.Compression, best.kappa)
 	}
-	if few.spansDecades() && depth == 0 {
+	if few.spansDecades() && d.depth == 0 {
 		try(true, logarithmic, 0.1)
 	}
 	best = best.likeliest(many)
@@ -113,21 +112,6 @@ func (d Data) reachesFar() bool {
 	return slices.ContainsFunc(encode(d.Features, false, Transposed(d.Points), 0, len(d.Y)), func(x []float64) bool {
 		return floats.Norm(x, math.Inf(1)) > mostSpreads
 	})
-}
-
-// shallow is how far the worst run lies beyond the threshold, in units of the margins' usual size, if that is
-// only a hair, and some other runs are as near. Otherwise it is 0. So it is at the very end of a bounded
-// input. A model's least noise would hide such failures, unless it compresses all that lies farther.
-func (d Data) shallow() (depth float64) {
-	const hair, fewestNear = 0.02, 5
-	piled, worst := Piles(d.Y), floats.MinIdx(d.Y)
-	unit := sizeAt(upperQuartile, d.Y, piled)
-	depth = -d.Y[worst] / unit
-	near := floats.Count(func(g float64) bool { return g < hair*unit }, d.Y)
-	if d.Margin && !piled[worst] && 0 < depth && depth < hair && near >= fewestNear {
-		return depth
-	}
-	return 0
 }
 
 // logarithmic is a compression that reads any outcome by its sign and its logarithm.

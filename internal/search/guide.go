@@ -102,6 +102,9 @@ func (g *Guide) refit(ctx context.Context, k Knowledge, i int, rng *rand.Rand) {
 	}
 	m, quantity, in := &g.models[i], k.Target.Quantities[i], g.Source.description()
 	d, value := learn.Data{Features: learn.Features(in.axes, g.Learned), PoolSize: in.poolSize, Stopped: ctx.Err}, quantity.Of
+	d.Candidates = func() learn.Matrix {
+		return g.Source.pool(g.aim, smallestPool, maths.Stream(g.Seed, "candidates", g.studied)).Columns
+	}
 	if quantity.Comparison != "" { // of a test, the margin is learned
 		d.Margin, value = true, quantity.Margin
 	}

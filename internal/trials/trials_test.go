@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/brakerisk/brakerisk/importance"
+	"github.com/brakerisk/brakerisk/internal/classroom"
 	"github.com/brakerisk/brakerisk/internal/estimand"
 	"github.com/brakerisk/brakerisk/internal/learn"
 	"github.com/brakerisk/brakerisk/internal/study"
@@ -102,6 +103,16 @@ func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
 	common := Reliability{Inputs: append(normals(2), repeat(levels(99, 1), 48)...), Risk: 0.2, Margin: func(x []float64) float64 { return 0.8416 - x[0] }}
 	if m := repeatActive(t, common.Problem(), 100, 1); m.RMSE > 0.04 { // the standard error of as many random draws
 		t.Errorf("the error is %v", m.RMSE)
+	}
+}
+
+// Its first hits lie on the boundary, as shallow as those at the end of a bounded input.
+func TestAVeryRareRiskKeepsItsExactModel(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	p := classroom.Defaults().With("--gap-min 120 --mu 1.2 --reaction 0.75").Study().Problem
+	if m := repeatActive(t, p, 200, 12); m.RMSE > 0.02*p.Exact {
+		t.Errorf("the error is %v", m.RMSE/p.Exact)
 	}
 }
 
