@@ -55,7 +55,7 @@ func (r request) compare(ctx context.Context, v *View) error {
 			proposal.SpeedMean},
 		Traffic: Handle{"", s.Prior.GapMin + s.Prior.GapScale, 0},
 	}
-	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to move the black dot, and try one. Drag the blue ring to aim the biased draws. What they are drawn from is called the proposal.")))
+	v.fill("hint", text(r.T("A scenario is dangerous if the car cannot stop within the gap. Tap the plane to try one: the black dot. Drag the blue ring to aim the biased draws, whose source is the proposal.")))
 	v.fill("car", r.sideView())
 	v.fill("controls", r.controls(except(classroom.World, "bias-gap-scale", "bias-speed-mean"), // the ring shows those two
 		"reaction", "mu", "gap-min", "bias", "samples", "road", "driver"))

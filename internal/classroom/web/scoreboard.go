@@ -84,6 +84,6 @@ func (r request) status(c classroom.Comparison) tables.Block {
 	case slices.ContainsFunc(c.Estimates, warned):
 		return tables.Warning{Mark: "⚠", Text: r.T("See the notes on {1}.", c.MethodsWhere(r.Pen, warned))}
 	}
-	return r.Paragraph(words.Either(c.Proposal() == c.Prior, r.T("With no bias, biased and both weighted methods share one random sample, and its luck."),
+	return r.Paragraph(words.Either(c.Proposal() == c.Prior, r.T("With no bias, the three middle rows share one sample."),
 		r.T("This proposal's weights raise no warning.")))
 }
