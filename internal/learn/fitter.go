@@ -36,8 +36,7 @@ func (f *Fitter) Update(d Data, rng *rand.Rand) {
 	}
 	if !f.shallow {
 		f.update(d, rng)
-		// The first hits are shallow in any study, but then the model foresees deeper ones.
-		if depth == 0 || d.Candidates == nil || f.Model.deepest(d.Candidates()) >= hair {
+		if depth == 0 || d.Candidates == nil || !f.Model.isTooCoarse(depth, d.Candidates()) {
 			return
 		}
 		f.Model, f.shallow = nil, true

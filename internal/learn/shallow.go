@@ -19,6 +19,14 @@ func (d Data) shallowDepth() float64 {
 	return 0
 }
 
+// isTooCoarse reports whether its least noise is what hides the failures. The first hits are shallow in any
+// study, but then a model foresees deeper ones. One that is not exact may yet be only learning a small island.
+func (m *Model) isTooCoarse(depth float64, candidates Matrix) bool {
+	const ofAHair = 0.1
+	depth = max(depth, m.deepest(candidates))
+	return depth < ofAHair*hair || depth < hair && 1-m.R2 < Rounding
+}
+
 // deepest is the worst failure that it predicts among the rows of the inputs' columns.
 func (m *Model) deepest(inputs Matrix) (depth float64) {
 	const most = 5000 // rows, which soon show a deep one

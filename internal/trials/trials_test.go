@@ -116,6 +116,16 @@ func TestAVeryRareRiskKeepsItsExactModel(t *testing.T) {
 	}
 }
 
+// Its failures are shallow, but no model is too coarse for them.
+func TestASmallIslandIsLearnedOnTheUsualScale(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	p := Named("an island").Problem()
+	if m := repeatActive(t, p, 300, 7); m.RMSE > 0.02*p.Exact {
+		t.Errorf("the error is %v", m.RMSE/p.Exact)
+	}
+}
+
 // Only the difference of the two outputs can be learned, since both have the same noise.
 func TestTwoOutputsAreLearnedByTheirDifference(t *testing.T) {
 	t.Parallel()
