@@ -96,6 +96,25 @@ func TestAJournalAloneGivesWhatItsStudyGave(t *testing.T) {
 	}
 }
 
+func TestAReportNumbersATablesLevelsAsItsStudyDid(t *testing.T) {
+	t.Parallel()
+	dir, table := newStudy(t), "gap,speed,glance,road,w\n20,10,0,ice,0\n" // no run can have the first level
+	for _, row := range lines(dir, "todo.csv")[1:] {
+		table += row + ",dry,1\n"
+	}
+	write(t, dir, "roads.csv", table)
+	for _, line := range []string{
+		"active roads.csv --inputs gap,speed,glance,road --weight w --rate margin<0 --model linear --budget 30 --journal j --format json --keep-running -- sim",
+		"report j --format json",
+	} {
+		var result struct{ Likeliest []struct{ Inputs [4]float64 } }
+		json.Unmarshal([]byte(run(t, dir, line).stdout), &result)
+		if len(result.Likeliest) == 0 || result.Likeliest[0].Inputs[3] != 1 {
+			t.Errorf("%s: %+v", line, result)
+		}
+	}
+}
+
 func asJSON(f findings) []byte {
 	text, _ := json.Marshal(f)
 	return text

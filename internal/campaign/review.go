@@ -120,7 +120,7 @@ func aboutJournal(p Pen, run Result) blocks {
 	const withFresh, withFiles = 4, 3 // the first versions that have them
 	return blocks{p.Text("The journal's SHA-256:"), tables.Verbatim{run.SHA256},
 		p.Paragraph(p.T("This report is from the journal alone, and no run was made for it. It cannot show that the results came from the simulator, nor that the scenarios are those of real traffic. Nor can it show that nobody has rewritten the journal: compare its SHA-256 with one that was noted when the study ended."),
-			p.If(onTable, "The journal holds only the rows that were simulated. So this report has no regions, no ranking of the inputs, and no warning of a level that no run had.")),
+			p.If(onTable, "The journal holds only the rows that were simulated. So this report has no regions, no ranking of the inputs, and no warning of a level that no run had. Among hits of equal weight, it may list others than the study did.")),
 		p.Paragraph(p.If(j.Ending == nil, "A journal of version {1} does not record how its study ended. It lacks the units, and any --limit, --range, --smooth or --whole-table: give those here. It may have been cut off between two rounds.",
 			strconv.Itoa(version)),
 			p.If(j.Ending == nil && j.Study.Weight != "", "It lacks the weights of the other rows, so a verdict needs --whole-table."),

@@ -24,12 +24,13 @@ type Recorded struct {
 
 // Extent is what a report needs of a file, and its runs do not show.
 type Extent struct {
-	Size     int      `json:"rows_with_weight,omitempty"`
-	Heaviest float64  `json:"heaviest,omitempty"` // mass
-	Total    float64  `json:"total_weight,omitempty"`
-	Units    []string `json:"units,omitempty"` // of the inputs
-	Unit     string   `json:"unit,omitempty"`  // of the target
-	Doubt    string   `json:"doubt,omitempty"`
+	Size     int        `json:"rows_with_weight,omitempty"`
+	Heaviest float64    `json:"heaviest,omitempty"` // mass
+	Total    float64    `json:"total_weight,omitempty"`
+	Units    []string   `json:"units,omitempty"`  // of the inputs
+	Levels   [][]string `json:"levels,omitempty"` // of a table's inputs
+	Unit     string     `json:"unit,omitempty"`   // of the target
+	Doubt    string     `json:"doubt,omitempty"`
 }
 
 // Extent gives its own.
@@ -40,6 +41,9 @@ func (s *Source) Extent() (e Extent) {
 	if s.Table != nil {
 		e.Size = floats.Count(func(mass float64) bool { return mass > 0 }, s.Table.Mass)
 		e.Heaviest, e.Total = slices.Max(s.Table.Mass), s.Table.Total
+		for _, input := range s.Inputs {
+			e.Levels = append(e.Levels, input.Levels)
+		}
 	}
 	if s.Doubt != nil {
 		e.Doubt = s.Doubt.Error()
@@ -79,8 +83,12 @@ func (r *Recorded) table(a Asked) (*Source, error) {
 	}
 	s := &Source{Name: r.File, Question: q, Scenario: func(run scenario.Run) Record { return r.Scenarios[run.Row] }}
 	s.Table = &scenario.Table{}
-	for _, name := range q.Inputs {
-		input, values := r.input(name, Find(q.Categorical, name) >= 0)
+	for j, name := range q.Inputs {
+		input := scenario.Input{Name: name, Categorical: Find(q.Categorical, name) >= 0 || r.hasText(name)}
+		if j < len(r.Levels) {
+			input.Levels = slices.Clone(r.Levels[j])
+		}
+		values := r.values(&input)
 		s.Inputs, s.Table.Columns = append(s.Inputs, input), append(s.Table.Columns, values)
 	}
 	for _, o := range q.Outputs {
@@ -141,16 +149,15 @@ func (r *Recorded) hasText(name string) bool {
 	return false
 }
 
-func (r *Recorded) input(name string, categorical bool) (input scenario.Input, values []float64) {
-	input = scenario.Input{Name: name, Categorical: categorical || r.hasText(name)}
-	values = r.column(name, func(cell string) float64 {
+// values reads an input's, and adds any level that it lacks.
+func (r *Recorded) values(input *scenario.Input) []float64 {
+	return r.column(input.Name, func(cell string) float64 {
 		if !input.Categorical || Missing(cell) {
 			return Output{}.of(cell)
 		}
-		if !slices.Contains(input.Levels, cell) {
+		if Find(input.Levels, cell) < 0 {
 			input.Levels = append(input.Levels, cell)
 		}
-		return float64(slices.Index(input.Levels, cell))
+		return float64(Find(input.Levels, cell))
 	})
-	return input, values
 }
