@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,10 +19,11 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 	for _, d := range run.Draws {
 		runs = append(runs, d.Run)
 	}
-	if run.Target.IsVersus() && run.Question.Versus == run.Question.Of {
+	event := ordered(names, run.Target.Event())
+	if run.Target.IsVersus() && reflect.DeepEqual(event, ordered(names, run.Target.Second())) {
 		doubts = append(doubts, words.New("--versus repeats the condition of --rate; give that of the second system"))
 	}
-	for _, all := range run.Target.Event() {
+	for _, all := range event {
 		for i, test := range all {
 			var values []float64
 			name, alone := compared(names, test)
@@ -38,6 +40,22 @@ func doubtTests(run study.ActiveRun) (doubts []words.Message) {
 		}
 	}
 	return doubts
+}
+
+// ordered is the same condition, with two compared columns in the order of their names: b>a becomes a<b.
+func ordered(names []string, c estimand.Condition) (same estimand.Condition) {
+	mirror := strings.NewReplacer("<", ">", ">", "<")
+	for _, all := range c {
+		all = slices.Clone(all)
+		for i, test := range all {
+			if test.Against != nil && names[*test.Against] < names[test.Output] {
+				all[i].Output, all[i].Against = *test.Against, &test.Output
+				all[i].Comparison = estimand.Comparison(mirror.Replace(string(test.Comparison)))
+			}
+		}
+		same = append(same, all)
+	}
+	return same
 }
 
 // compared names the one value that a test holds against its threshold, and gives the test of that value alone.

@@ -63,6 +63,9 @@ func Versus(first, second Condition) Target {
 // Event is the condition of a rate, or of the first of two systems. Any other target has none.
 func (t Target) Event() Condition { return slices.Concat(t.event, t.first) }
 
+// Second is the condition of the second of two systems.
+func (t Target) Second() Condition { return t.second }
+
 // Twin gives, for a test of the second of two systems, the test of the first that stands in the same place.
 func (t Target) Twin(quantity int) (twin int, exists bool) {
 	return quantity - t.ofFirst, t.own == 2*t.ofFirst && t.ofFirst <= quantity && quantity < t.own
