@@ -183,11 +183,12 @@ func (d Choice) balance(score, mean, sd, even float64) (moved, ratio float64) {
 	const edge = 1e-9 // keeps the moved score inside its value's range
 	count, below := float64(len(d.upTo)), Below(score)
 	upTo := func(i int) float64 { return Below((ScoreOf(d.upTo.before(i)) - mean) / sd) }
-	balanced := func(i int) float64 { return (1-even)*upTo(i) + even*float64(i)/count }
-	i := sort.Search(len(d.upTo)-1, func(i int) bool { return balanced(i+1) > below })
-	chance, share := upTo(i+1)-upTo(i), balanced(i+1)-balanced(i)
-	into := min(max((below-balanced(i))/share, edge), 1-edge)
-	return ScoreOf(min(max(upTo(i)+into*chance, 1e-300), 1-1e-16)), chance / share
+	balanced := func(i int, upTo float64) float64 { return (1-even)*upTo + even*float64(i)/count }
+	i := sort.Search(len(d.upTo)-1, func(i int) bool { return balanced(i+1, upTo(i+1)) > below })
+	from, to := upTo(i), upTo(i+1)
+	chance, share := to-from, balanced(i+1, to)-balanced(i, from)
+	into := min(max((below-balanced(i, from))/share, edge), 1-edge)
+	return ScoreOf(min(max(from+into*chance, 1e-300), 1-1e-16)), chance / share
 }
 
 // odds is the chance of a value over that of the likeliest.
