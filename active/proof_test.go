@@ -254,6 +254,7 @@ func TestAnImpossibleEstimateGivesWayToTheAverage(t *testing.T) {
 }
 
 func TestAForecastIsRightOrWithheld(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for limit, margin := range map[float64]func(x []float64) float64{
 		0.01: func([]float64) float64 { return 1 },

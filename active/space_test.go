@@ -175,6 +175,7 @@ func TestNoDrawGoesWhereItCannotMatter(t *testing.T) {
 
 // The second kind holds two thirds of the risk, and no trace of it lies near the first.
 func TestASmoothStopLooksForASecondKindOfFailure(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	truth, s := 1-scenario.Below(3)*scenario.Below(2.8), usual(negative, 150)
 	s.Goal, s.Smooth = Goal{0.05, true}, true

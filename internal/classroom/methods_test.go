@@ -26,6 +26,7 @@ func TestACollapsedEstimateNeverLooksGood(t *testing.T) {
 
 // Under any proposal, the intervals that get no "do not trust" hold about as often as they should.
 func TestTrustedIntervalsCover(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 1))
 	var trusted, held float64
@@ -63,6 +64,7 @@ func TestOnlyAMissThatLuckExplainsIsUnlucky(t *testing.T) {
 
 // Luck may leave a value outside a narrow interval, but not outside twice its reach, nor outside a cautious one on these few seeds.
 func TestEveryRoundOfEveryMethodHoldsOnEveryBuiltInProblem(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for _, problem := range []Problem{Braking, BlindSpot, Curve, AEB} {
 		s := with(t, "bias=0.3", "samples=4000", "budget=150", "model=spline")

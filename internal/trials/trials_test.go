@@ -16,6 +16,7 @@ import (
 
 // A risk that is not too rare can be counted, which shows a mistyped margin.
 func TestTheRisksAreThoseOfTheMargins(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const draws = 50_000
 	for _, r := range All() {
@@ -99,6 +100,7 @@ func TestNoGateLetsTwiceTheLimitPass(t *testing.T) {
 }
 
 func TestManyRareChoicesDoNotSpoilTheEstimate(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	common := Reliability{Inputs: append(normals(2), repeat(levels(99, 1), 48)...), Risk: 0.2, Margin: func(x []float64) float64 { return 0.8416 - x[0] }}
 	if m := repeatActive(t, common.Problem(), 100, 1); m.RMSE > 0.04 { // the standard error of as many random draws
