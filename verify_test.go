@@ -39,7 +39,7 @@ func TestVerifyNamesWhatIsBroken(t *testing.T) {
 		"plain's error doubled":     {"importance/weighted.go", "Within(unit*spread", "Within(2*unit*spread", "weighted-plain: real over claimed"},
 		"self's error a third":      {"importance/weighted.go", "Within(spread,", "Within(spread/3,", "weighted-self: coverage"},
 		"Σwy/n 3% too high":         {"importance/weighted.go", "unit*hits.sum/n,", "1.03*unit*hits.sum/n,", "weighted-plain came out"},
-		"a tenth of the bootstrap":  {"active/variance.go", "return stat.StdDev(sums, nil)", "return stat.StdDev(sums, nil) / 10", "active: real over claimed"},
+		"a tenth of the bootstrap":  {"active/bootstrap.go", "return stat.StdDev(sums, nil)", "return stat.StdDev(sums, nil) / 10", "active on the curve: real over claimed"},
 		"shares that sum to 0.9":    {"active/shares.go", "len(rounds)), 1.0,", "len(rounds)), 0.9,", "active came out"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -23,9 +23,10 @@ const byLuck, standardErrors = 1e-6, 4.9
 func (s Settings) checkSamplers(ctx context.Context) (checks []Check, err error) {
 	for _, flags := range []string{ // more draws or seeds would take seconds
 		"--samples 4000 --repeats 200 --methods random,biased,weighted-plain,defensive,stratified,control,tuned",
-		"--budget 100 --repeats 24 --methods active --variance bootstrap",
+		"--budget 100 --repeats 24 --methods active",
 		onTheCurve + "--samples 200 --repeats 400 --methods random,control,ratio",
-		onTheCurve + "--batch 60 --repeats 100 --methods oracle,active-classic,active",
+		onTheCurve + "--batch 60 --repeats 100 --methods oracle,active-classic",
+		onTheCurve + "--batch 60 --repeats 250 --methods active --variance bootstrap",
 	} {
 		summaries, err := s.overSeeds(ctx, flags)
 		if err != nil {
@@ -51,6 +52,8 @@ func checkRuns(name words.Message, runs []study.Answer, truth float64, isRate bo
 	// A 95% interval rests on approximations, and so does a standard error.
 	const coverageSlack, errorSlack = 0.03, 1.25
 	const seldom = 20 // one run in so many may be warned of by luck
+	// active adds the error that its model foresees to the one that it has seen. So it claims up to so many times too much.
+	const forTheForeseen = 2
 	var values, errors, claimed []float64
 	n, held, untrusted := float64(len(runs)), 0.0, 0
 	for _, run := range runs {
@@ -71,10 +74,14 @@ func checkRuns(name words.Message, runs []study.Answer, truth float64, isRate bo
 	worst := floats.MaxIdx(errors)
 	errors[worst], claimed[worst] = 0, 0
 	ratio, factor := floats.Norm(errors, 2)/floats.Norm(claimed, 2), errorSlack*math.Exp(standardErrors/math.Sqrt(2*n))
+	room := 1.0
+	if runs[0].Method == study.Active {
+		room = forTheForeseen
+	}
 	checks := []Check{
 		ours(name, truth, mean, mean-reach, mean+reach),
 		ours(words.New("{0}: coverage").Because(name), 0.95, held/n, 0, min(coverage+coverageSlack, 1)).asRate(),
-		ours(words.New("{0}: real over claimed error").Because(name), 1, ratio, ratio/factor, ratio*factor),
+		ours(words.New("{0}: real over claimed error").Because(name), 1, ratio, ratio/factor, ratio*factor*room),
 	}
 	if isRate {
 		checks[0] = ours(name, truth, mean, max(mean-reach, 0), min(mean+reach, 1)).asRate()

@@ -164,7 +164,7 @@ func (v Verification) ourMethods(p Pen) blocks {
 	}
 	mean, spread := v.ess[0], v.ess[1]
 	return blocks{p.Heading("Our methods against the exact value, over many seeds"), t,
-		p.Paragraph(p.T("Coverage is how often the 95% interval held. The error ratio is the real error over the one that the method claims, without the worst run, and should be about 1. A method disagrees if luck would put one of its figures so far out only once in a million runs."),
+		p.Paragraph(p.T("Coverage is how often the 95% interval held. The error ratio is the real error over the one that the method claims, without the worst run, and should be about 1. That of active may be half as large, since it also allows for errors that no draw has shown yet. A method disagrees if luck would put one of its figures so far out only once in a million runs."),
 			p.T("biased is held against the exact hit rate. weighted-self gets a milder proposal, whose weights are bounded. “cannot tell” means that a run had no hit, or that many had unsound weights.")),
 		p.Text("For that proposal a formula says how the ESS varies from run to run: {1} ± {2}. Our runs give {3} ± {4}.",
 			digits(mean.Published, 3), digits(spread.Published, 2), digits(mean.Model, 3), digits(spread.Model, 2))}
